@@ -1,0 +1,45 @@
+import { Agent, request } from 'node:http'
+
+export async function timeOnce(work) {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+/** Each contender's best time in ms. They take turns, so that a busy moment falls on all alike. */
+export async function race(contenders, rounds = 7) {
+  const best = contenders.map(() => Infinity)
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, work] of contenders.entries()) best[index] = Math.min(best[index], await timeOnce(work))
+  }
+  return best
+}
+
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1]
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0)
+export const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 1)}x`
+export const percent = (part) => `${(100 * part).toFixed(1)}%`
+
+export function table(title, header, rows) {
+  const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`)
+  console.log(`\n### ${title}\n\n${lines.join('\n')}`)
+}
+
+const agent = new Agent({ keepAlive: true })
+
+/** A lean client, so that the server's time is what shows. It throws on a status that was not expected. */
+export function send(url, { method = 'POST', body, headers, expect = [200] } = {}) {
+  return new Promise((resolve, reject) => {
+    const onResponse = (response) =>
+      response.toArray().then((chunks) => {
+        const answer = { status: response.statusCode, headers: response.headers, bytes: Buffer.concat(chunks) }
+        if (expect.includes(answer.status)) resolve(answer)
+        else reject(new Error(`${url}: ${answer.status} ${answer.bytes.subarray(0, 300)}`))
+      }, reject)
+    request(url, { method, headers, agent }, onResponse).on('error', reject).end(body)
+  })
+}
+
+export async function inTurn(items, work) {
+  for (const item of items) await work(item)
+}

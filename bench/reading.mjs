@@ -1,0 +1,19 @@
+import { decode, encode } from '@toon-format/toon'
+import { importSource } from '../scripts/bundle.mjs'
+import { race, table, times } from './measure.mjs'
+
+export async function run({ timed, warm }) {
+  const { readToon } = await importSource('toon/read')
+  const readers = { 'Reference decoder': decode, 'Our reader': readToon }
+  const over = (texts) => {
+    const documents = texts.map((text) => encode(JSON.parse(text)))
+    return Object.values(readers).map((read) => () => documents.map((text) => read(text)))
+  }
+  await race(over(warm), 3)
+  const ms = await race(over(timed))
+  table(
+    'Reading TOON',
+    ['Reader', 'Time', 'Speed against the reference'],
+    Object.keys(readers).map((name, index) => [name, `${ms[index].toFixed(1)} ms`, times(ms[0] / ms[index])]),
+  )
+}

@@ -1,0 +1,26 @@
+// npm run bench -- [DIR] [--only a,b]: DIR holds JSON files to measure on, in place of generated data.
+import { cpus } from 'node:os'
+import { resolve } from 'node:path'
+import { parseArgs } from 'node:util'
+import { startServer } from '../scripts/server.mjs'
+import { samples } from './data.mjs'
+import { send } from './measure.mjs'
+
+const SUITES = ['counting', 'reading', 'encoding', 'scaling']
+
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } })
+const dir = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])
+const suites = values.only?.split(',') ?? SUITES
+if (suites.some((suite) => !SUITES.includes(suite))) throw new Error(`--only takes ${SUITES.join(', ')}`)
+
+console.log(
+  `Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, on ${dir ? positionals[0] : 'generated data'}`,
+)
+const server = await startServer()
+const ask = (path, body, options) =>
+  send(server.url + path, { body, ...options, headers: { 'x-toon-key': server.key, ...options?.headers } })
+try {
+  for (const suite of suites) await (await import(`./${suite}.mjs`)).run({ dir, ask, ...samples(dir) })
+} finally {
+  await server.stop()
+}

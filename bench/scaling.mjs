@@ -1,0 +1,38 @@
+import { encode } from '@toon-format/toon'
+import { dice, tickets } from './data.mjs'
+import { race, table, times } from './measure.mjs'
+
+const cjk = (length) => {
+  const { below } = dice(3)
+  return Array.from({ length }, () => String.fromCharCode(0x4e00 + below(3000))).join('')
+}
+const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index))
+
+/** Each makes its input at scale `n`. */
+const CASES = [
+  ['/v1/tokens', 'one letter', (n) => 'x'.repeat(100_000 * n)],
+  ['/v1/tokens', 'spaces', (n) => ' '.repeat(100_000 * n)],
+  ['/v1/tokens', 'unspaced CJK', (n) => cjk(50_000 * n)],
+  ['/v1/encode', 'records', (n) => JSON.stringify(tickets(800 * n))],
+  ['/v1/encode', 'one long string', (n) => JSON.stringify(['='.repeat(50_000 * n)])],
+  ['/v1/encode', '64-bit ids', (n) => `[${repeat(10_000 * n, (index) => 2n ** 62n + BigInt(index))}]`],
+  ['/v1/decode', 'records', (n) => encode(tickets(800 * n))],
+  [
+    '/v1/decode',
+    'tables between blank lines',
+    (n) => repeat(6000 * n, (index) => `t${index}[1]{a}:\n  1\n`).join('\n'),
+  ],
+  ['/v1/decode', 'a run of spaces', (n) => `a: b${' '.repeat(100_000 * n)}c`],
+]
+
+export async function run({ ask }) {
+  const rows = []
+  for (const [path, name, make, options] of CASES) {
+    const [small, large] = await race(
+      [make(1), make(10)].map((body) => () => ask(path, body, options)),
+      4,
+    )
+    rows.push([`\`${path}\``, name, `${large.toFixed(0)} ms`, times(large / small)])
+  }
+  table('Ten times the input, in workerd', ['Route', 'Input', 'Time', 'Growth'], rows)
+}

@@ -1,0 +1,31 @@
+import { basename, join, relative } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { build } from 'esbuild'
+import { root } from './project.mjs'
+
+/** Bundles TypeScript for Node, where a `.bin` import becomes a read of that file in `generated/`. */
+export function bundleForNode(entry, outfile, options = {}) {
+  const tablesAsFiles = {
+    name: 'tables-as-files',
+    setup(bundler) {
+      bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => {
+        const url = relative(join(root, outfile, '..'), join(root, 'generated', basename(path))).replaceAll('\\', '/')
+        return { contents: tableModule(`new URL(${JSON.stringify(url)}, import.meta.url)`) }
+      })
+    },
+  }
+  const common = { absWorkingDir: root, bundle: true, platform: 'node', format: 'esm', packages: 'external' }
+  return build({ ...common, ...entry, outfile, plugins: [tablesAsFiles], ...options })
+}
+
+export const tableModule = (fileExpression) => `import { readFileSync } from 'node:fs'
+const { buffer, byteOffset, length } = readFileSync(${fileExpression})
+export default length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length)`
+
+/** Imports source modules into a script, as one module with all their exports. */
+export async function importSource(...modules) {
+  const contents = modules.map((module) => `export * from './src/${module}'`).join('\n')
+  const outfile = `.cache/${modules.join('+').replaceAll('/', '-').slice(0, 200)}.mjs`
+  await bundleForNode({ stdin: { contents, resolveDir: root } }, outfile)
+  return import(pathToFileURL(join(root, outfile)))
+}

@@ -1,0 +1,56 @@
+// Runs the cases and real data in DIR (default ../shared) against the built server.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { encode } from '@toon-format/toon'
+import { startServer } from './server.mjs'
+
+const dir = resolve(process.argv[2] ?? '../shared')
+if (!existsSync(dir)) {
+  console.log(`Skipped: there is no ${dir}.`)
+  process.exit(0)
+}
+
+const read = (...path) => readFileSync(join(dir, 'corpus', ...path), 'utf8')
+const server = await startServer()
+const post = (to, body, type) =>
+  fetch(server.url + to, { method: 'POST', body, headers: { 'x-toon-key': server.key, 'content-type': type } })
+
+const results = []
+const check = (name, passed) => {
+  results.push(passed)
+  if (!passed) console.log(`FAILED ${name}`)
+}
+
+const queryOf = ({ delimiter, indentSize, indent = indentSize, strict } = {}) => {
+  const options = { delimiter: { ',': 'comma', '\t': 'tab', '|': 'pipe' }[delimiter], indent, strict }
+  return new URLSearchParams(Object.entries(options).filter(([, value]) => value !== undefined))
+}
+
+try {
+  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url, 'convert'], { stdio: 'inherit' })
+  check('cases', cases.status === 0)
+
+  for (const { name, input, expected, options, shouldError } of JSON.parse(read('spec/decode.json'))) {
+    const answer = await post(`/v1/decode?${queryOf(options)}`, input, 'text/toon')
+    const value = await answer.json()
+    check(`decode: ${name}`, shouldError ? answer.status === 400 : isDeepStrictEqual(value, expected))
+  }
+  for (const { name, input, expected, options } of JSON.parse(read('spec/encode.json'))) {
+    const answer = await post(`/v1/encode?${queryOf(options)}`, JSON.stringify(input), 'application/json')
+    check(`encode: ${name}`, (await answer.text()) === expected)
+  }
+  for (const file of readdirSync(join(dir, 'corpus/api'))) {
+    const json = read('api', file)
+    const toon = await (await post('/v1/encode', json, 'application/json')).text()
+    const back = await (await post('/v1/decode', toon, 'text/toon')).json()
+    check(`round trip: ${file}`, encode(back) === encode(JSON.parse(json)))
+  }
+} finally {
+  await server.stop()
+}
+
+const failed = results.filter((passed) => !passed).length
+console.log(`${results.length - failed} passed, ${failed} failed`)
+process.exitCode = failed ? 1 : 0

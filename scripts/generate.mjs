@@ -1,0 +1,41 @@
+// Writes what the Worker imports but the repository does not hold.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { importSource } from './bundle.mjs'
+import { root, whenChanged } from './project.mjs'
+
+const require = createRequire(import.meta.url)
+
+// Unicode 16, as in tiktoken. Node's own tables would make the counts depend on the version that built them.
+const PROPERTIES = {
+  UPPER: ['General_Category/Uppercase_Letter', 'General_Category/Titlecase_Letter'],
+  LOWER: ['General_Category/Lowercase_Letter'],
+  CASELESS: ['General_Category/Modifier_Letter', 'General_Category/Other_Letter'],
+  MARK: ['General_Category/Mark'],
+  NUMBER: ['General_Category/Number'],
+  SPACE: ['Binary_Property/White_Space'],
+}
+
+await whenChanged(['src/tokens', 'scripts/generate.mjs', 'package-lock.json'], 'generated/.tables', async () => {
+  const source = await importSource('tokens/vocabulary', 'tokens/split', 'tokens/tokenizer')
+  const classes = new Uint8Array(source.CLASSED_CODE_POINTS).fill(source.CLASSES.OTHER)
+  for (const [name, properties] of Object.entries(PROPERTIES)) {
+    for (const property of properties) {
+      const points = require(`regenerate-unicode-properties/${property}.js`).characters.toArray()
+      for (const point of points) classes[point] = source.CLASSES[name]
+    }
+  }
+  classes[0x0a] = classes[0x0d] = source.CLASSES.NEWLINE
+
+  mkdirSync(join(root, 'generated'), { recursive: true })
+  for (const name of source.TOKENIZER_NAMES) {
+    const tokens = []
+    for (const line of require(`js-tiktoken/ranks/${name}`).bpe_ranks.split('\n').filter(Boolean)) {
+      const [, firstRank, ...spellings] = line.split(' ')
+      for (const [index, base64] of spellings.entries())
+        tokens[Number(firstRank) + index] = Buffer.from(base64, 'base64')
+    }
+    writeFileSync(join(root, `generated/${name}.bin`), new Uint8Array(source.packVocabulary(tokens, classes)))
+  }
+})

@@ -1,0 +1,54 @@
+import { OpenAPIHono } from '@hono/zod-openapi'
+import { didYouMean } from './core/nearest'
+import { Problem } from './core/problem'
+import { quoted } from './core/text'
+import { assertOwnHost, identify, settingsOf } from './http/access'
+import { discardBody } from './http/body'
+import type { App, AppContext, AppEnv } from './http/context'
+import { corsByRoute } from './http/cors'
+import { problemResponse } from './http/respond'
+import { decode, encode } from './routes/convert'
+import { health, openapi } from './routes/service'
+import { tokens } from './routes/tokens'
+
+const OPERATIONS = [encode, decode, tokens, health, openapi]
+
+export const app: App = new OpenAPIHono<AppEnv>()
+
+app.use(async (c, next) => {
+  await next()
+  c.res.headers.set('X-Content-Type-Options', 'nosniff')
+  if (c.error || c.res.status === 404 || c.res.status === 405) await discardBody(c.req.raw)
+})
+
+app.use(corsByRoute, (c, next) => {
+  assertOwnHost(c)
+  c.set('settings', settingsOf(c.env))
+  c.set('key', identify(c.req.raw.headers, c.var.settings))
+  return next()
+})
+
+for (const register of OPERATIONS) register(app)
+
+app.notFound(noRoute)
+app.onError((error) => {
+  if (error instanceof Problem) return problemResponse(error)
+  // The message may quote users' data, so only the frames are logged.
+  console.error(JSON.stringify({ error: error.name, stack: error.stack?.match(/^ +at .*/gm) }))
+  return problemResponse(new Problem('internal', 'The request could not be finished.'))
+})
+
+function noRoute(c: AppContext): Response {
+  const { method, path } = c.req
+  const allowed = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].filter((other) =>
+    app.router.match(other, path)[0].some(([[, route]]) => route.method === other),
+  )
+  if (allowed.length > 0) {
+    const problem = new Problem('method-not-allowed', `This route takes ${allowed.join(', ')}, not ${method}.`)
+    return problemResponse(problem, { Allow: allowed.join(', ') })
+  }
+  const known = new Set(app.routes.map((route) => route.path).filter((route) => route !== '/*'))
+  return problemResponse(
+    new Problem('no-such-route', `There is no route ${quoted(path)}.`, { hint: didYouMean(path, known) }),
+  )
+}

@@ -1,0 +1,57 @@
+import { randomBytes } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { KEY_PREFIX, readSettings } from '../settings/settings'
+import { workerOptions } from './worker-options'
+
+export interface ServeOptions {
+  port: number
+  dataDir: string
+}
+
+const HOST = '127.0.0.1'
+const SETTING_NAMES = ['API_KEYS', 'PUBLIC_CONVERT', 'CORS_ORIGINS']
+
+export async function serve({ port, dataDir }: ServeOptions): Promise<void> {
+  const bindings: Record<string, string> = { LOOPBACK_ONLY: 'true' }
+  for (const name of SETTING_NAMES) if (process.env[name]) bindings[name] = process.env[name]
+  readSettings(bindings)
+  await assertFree(port)
+
+  mkdirSync(dataDir, { recursive: true })
+  const ownKey = bindings.API_KEYS ? undefined : keptKey(join(dataDir, 'key'))
+  if (ownKey)
+    bindings.API_KEYS = JSON.stringify([{ name: 'local', key: ownKey, spaces: { '*': 'write' }, upstreams: ['*'] }])
+
+  const { Miniflare } = await import('miniflare')
+  const packageDir = fileURLToPath(new URL('..', import.meta.url))
+  const server = new Miniflare({
+    ...workerOptions(packageDir),
+    bindings,
+    host: HOST,
+    port,
+    defaultPersistRoot: resolve(dataDir),
+  })
+  const { origin } = await server.ready
+  if (ownKey) console.log(`Key with all rights: ${ownKey}`)
+  console.log(`toon-edge is ready at ${origin}`)
+}
+
+function keptKey(file: string): string {
+  if (!existsSync(file)) writeFileSync(file, `${KEY_PREFIX}${randomBytes(24).toString('hex')}\n`, { mode: 0o600 })
+  return readFileSync(file, 'utf8').trim()
+}
+
+/** workerd's own message for a taken port is a stack trace. */
+function assertFree(port: number): Promise<void> {
+  return new Promise((free, refuse) => {
+    const probe = createServer()
+    probe.once('error', (error: NodeJS.ErrnoException) => {
+      const cause = error.code === 'EADDRINUSE' ? 'is already in use' : `cannot be opened (${error.code})`
+      refuse(new Error(`Port ${port} ${cause}. Choose another with --port.`))
+    })
+    probe.listen(port, HOST, () => probe.close(() => free()))
+  })
+}

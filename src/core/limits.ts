@@ -1,0 +1,11 @@
+export const KIB = 1024
+export const MIB = 1024 * KIB
+
+export const MAX_BODY_BYTES = 4 * MIB
+export const MAX_OUTPUT_BYTES = 16 * MIB
+export const MAX_VALUES = 500_000
+export const MAX_DEPTH = 100
+
+export function describeSize(bytes: number): string {
+  return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`
+}

@@ -1,0 +1,73 @@
+import { describeSize, MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES } from './limits'
+
+/** Every refusal: its status, and the hint it gives unless it has a better one. Feeds the type, OpenAPI and the docs. */
+export const PROBLEMS = {
+  'empty-body': [400, 'Send the data as the request body, for example with curl --data-binary @file.'],
+  'unreadable-body': [400, 'Send the whole body, plain or as gzip.'],
+  'bad-encoding': [
+    400,
+    'Save the file as UTF-8, or name its encoding, as in Content-Type: text/plain; charset=windows-1252.',
+  ],
+  'unknown-format': [400, 'Name the format with from= or Content-Type.'],
+  'wrong-format': [400, 'Send it to /v1/encode, or name its format with from= or Content-Type.'],
+  'invalid-json': [400, 'Correct the JSON at the line and column given.'],
+  'invalid-toon': [400, 'Correct the TOON at the line and column given.'],
+  'unknown-option': [400, 'See /openapi.json for the options of each route.'],
+  'invalid-option': [400, 'See /openapi.json for the values of each option.'],
+  unauthorized: [401, 'Send a key as X-Toon-Key or Authorization: Bearer.'],
+  forbidden: [403, 'Use a key that has this right in API_KEYS.'],
+  'foreign-host': [403, 'Call this server as localhost or 127.0.0.1.'],
+  'no-such-route': [404, 'See /openapi.json for the routes.'],
+  'method-not-allowed': [405, 'Use a method from the Allow header.'],
+  'not-acceptable': [406, 'Accept application/toon or application/json, or set format=.'],
+  'too-large': [413, 'Split the data and send it in parts.'],
+  'too-deep': [422, 'Flatten the data.'],
+  'unpaired-surrogate': [
+    422,
+    'The text was probably cut inside an emoji. Mend it at its source, or ask for format=json.',
+  ],
+  'rate-limited': [429, 'Wait a minute, or send a key.'],
+  internal: [500, 'This is a fault in toon-edge. Please report it with the request that caused it.'],
+  'bad-setting': [503, 'Correct the setting and start or deploy again.'],
+} as const satisfies Record<string, readonly [status: number, hint: string]>
+
+export type ProblemCode = keyof typeof PROBLEMS
+
+/** Members of the RFC 9457 body besides its code and detail. */
+export interface ProblemFacts {
+  hint?: string
+  line?: number
+  column?: number
+  path?: string
+  [member: string]: unknown
+}
+
+export class Problem extends Error {
+  readonly status: number
+  readonly hint: string
+
+  constructor(
+    readonly code: ProblemCode,
+    detail: string,
+    readonly facts: ProblemFacts = {},
+  ) {
+    super(detail)
+    this.status = PROBLEMS[code][0]
+    this.hint = facts.hint ?? PROBLEMS[code][1]
+  }
+
+  toJSON(): Record<string, unknown> {
+    const title = this.code.replaceAll('-', ' ').replace(/^./, (first) => first.toUpperCase())
+    const { code, status, message: detail, facts, hint } = this
+    return { type: `urn:toon-edge:problem:${code}`, title, status, code, detail, ...facts, hint }
+  }
+}
+
+export const tooDeep = (facts?: ProblemFacts): Problem =>
+  new Problem('too-deep', `The data nests deeper than the limit of ${MAX_DEPTH} levels.`, facts)
+
+export const tooManyValues = (): Problem =>
+  new Problem('too-large', `The data holds more than the limit of ${MAX_VALUES.toLocaleString('en')} values.`)
+
+export const outputTooLarge = (): Problem =>
+  new Problem('too-large', `The answer would be larger than the limit of ${describeSize(MAX_OUTPUT_BYTES)}.`)

@@ -1,0 +1,26 @@
+import { ExactNumber, type Numeric } from './number'
+
+export type Primitive = string | Numeric | boolean | null
+export type Value = Primitive | Value[] | ValueObject
+export interface ValueObject {
+  [key: string]: Value
+}
+
+export function isContainer(value: Value | undefined): value is Value[] | ValueObject {
+  return typeof value === 'object' && value !== null && !(value instanceof ExactNumber)
+}
+
+export function isObject(value: Value | undefined): value is ValueObject {
+  return isContainer(value) && !Array.isArray(value)
+}
+
+/** Keys such as `constructor` are data, so nothing inherited may answer for them. */
+export function getOwn(object: ValueObject, key: string): Value | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined
+}
+
+/** Plain assignment to `__proto__` would change the prototype and lose the value. */
+export function setOwn(object: ValueObject, key: string, value: Value): void {
+  if (key !== '__proto__') object[key] = value
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
+}

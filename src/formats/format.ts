@@ -1,0 +1,21 @@
+import type { Value } from '../core/value'
+import type { ToonStyle } from '../toon/write'
+
+export interface ReadSettings {
+  strict?: boolean
+  /** Spaces per level in TOON input. */
+  indentSize?: number
+}
+
+export type WriteSettings = ToonStyle
+
+/** Whatever a reader or writer skips, assumes or changes, it says here. */
+export type Notes = string[]
+
+export interface Format {
+  /** The first is the one to answer with, unless another was asked for. */
+  mediaTypes: readonly string[]
+  read?(text: string, settings: ReadSettings, notes: Notes): Value
+  /** Throws a Problem if the format cannot hold the value. */
+  write(value: Value, settings: WriteSettings, notes: Notes): string
+}

@@ -1,0 +1,35 @@
+import { withoutBom } from '../core/text'
+import { readToon } from '../toon/read'
+import { writeToon } from '../toon/write'
+import type { Format } from './format'
+import { readJson, writeJson } from './json'
+
+const json: Format = {
+  mediaTypes: ['application/json'],
+  read: (text) => readJson(withoutBom(text)),
+  write: (value) => writeJson(value),
+}
+
+/** Every format, in the order of preference among those that a wildcard accepts. */
+export const FORMATS = {
+  toon: { mediaTypes: ['application/toon', 'text/toon'], read: readToon, write: writeToon },
+  json,
+  'json-pretty': { ...json, write: (value) => writeJson(value, 2) },
+} satisfies Record<string, Format>
+
+export type FormatName = keyof typeof FORMATS
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[]
+export const INPUT_FORMAT_NAMES = FORMAT_NAMES.filter((name) => formatNamed(name).read)
+
+export function formatNamed(name: FormatName): Format {
+  return FORMATS[name]
+}
+
+/** The format that a Content-Type labels. `text/plain` is no label: it is what many clients send for anything. */
+export function formatLabelled(contentType: string | null | undefined): FormatName | undefined {
+  const type = contentType?.split(';')[0]?.trim().toLowerCase()
+  if (!type || type === 'text/plain') return undefined
+  if (type.endsWith('+json')) return 'json'
+  return INPUT_FORMAT_NAMES.find((name) => formatNamed(name).mediaTypes.includes(type))
+}

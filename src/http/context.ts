@@ -1,0 +1,19 @@
+import type { OpenAPIHono } from '@hono/zod-openapi'
+import type { Context } from 'hono'
+import type { ApiKey, Settings } from '../settings/settings'
+
+/** The bindings of `wrangler.toml`. Settings and secrets come beside them, as text. */
+export interface Bindings {
+  RATE_LIMIT: RateLimit
+  /** Set by `toon-edge serve`. */
+  LOOPBACK_ONLY?: string
+  [setting: string]: unknown
+}
+
+export interface AppEnv {
+  Bindings: Bindings
+  Variables: { settings: Settings; key: ApiKey | undefined }
+}
+
+export type App = OpenAPIHono<AppEnv>
+export type AppContext = Context<AppEnv>

@@ -1,0 +1,45 @@
+import type { Rendered, Savings } from '../pipeline/render'
+import { describeTokenizer } from '../tokens/tokenizer'
+
+/** Our headers on an answer, for OpenAPI and for CORS to expose. */
+export const ANSWER_HEADERS = {
+  'X-Tokens': 'Tokens in this body.',
+  'X-Tokens-Baseline': 'Tokens in the whole input as received; JSON is minified first.',
+  'X-Tokens-Saved': 'Baseline minus tokens; negative when the answer costs more.',
+  'X-Tokens-Saved-Percent': 'The saving as a percentage of the baseline.',
+  'X-Tokenizer': 'The vocabulary counted with, and `; approximate` if the model has another.',
+  'X-Source-Format': 'The format that the input was read as.',
+  'X-Toon-Notes': 'Whatever was skipped, assumed, repaired or neutralised.',
+}
+
+const MAX_HEADER_LENGTH = 2000
+
+export function renderedHeaders({ mediaType, savings, notes }: Rendered): Record<string, string> {
+  return {
+    'Content-Type': mediaType === 'application/json' ? mediaType : `${mediaType}; charset=utf-8`,
+    ...(savings && savingsHeaders(savings)),
+    ...(notes.length > 0 && { 'X-Toon-Notes': headerText(notes.join('; ')) }),
+  }
+}
+
+export function savingsHeaders({ tokens, baseline, tokenizer }: Savings): Record<string, string> {
+  const tenths = baseline === 0 ? 0 : Math.round((1000 * (baseline - tokens)) / baseline)
+  // Rounding must not claim that an answer which costs something is free.
+  const percent = Math.min(tenths, tokens > 0 ? 999 : 1000) / 10
+  return {
+    'X-Tokens': String(tokens),
+    'X-Tokens-Baseline': String(baseline),
+    'X-Tokens-Saved': String(baseline - tokens),
+    'X-Tokens-Saved-Percent': percent.toFixed(1),
+    'X-Tokenizer': describeTokenizer(tokenizer),
+  }
+}
+
+/** Users' text in a header: printable ASCII, the rest percent-encoded, and short. */
+export function headerText(text: string): string {
+  const safe = text
+    .slice(0, MAX_HEADER_LENGTH + 1)
+    .toWellFormed()
+    .replace(/[^ -~]+/g, encodeURIComponent)
+  return safe.length > MAX_HEADER_LENGTH ? `${safe.slice(0, MAX_HEADER_LENGTH)}...` : safe
+}

@@ -1,0 +1,38 @@
+import { Problem } from '../core/problem'
+import { withoutBom } from '../core/text'
+import type { Value } from '../core/value'
+import { detectFormat } from '../formats/detect'
+import type { Notes, ReadSettings } from '../formats/format'
+import { type FormatName, formatNamed } from '../formats/formats'
+import { writeJson } from '../formats/json'
+import { countTokens } from '../tokens/count'
+import type { TokenizerName } from '../tokens/tokenizer'
+
+/** Data that has been read, ready to be rendered any number of ways. */
+export interface Source {
+  value: Value
+  format: FormatName
+  notes: Notes
+  /** What the input cost as it came: the figure that every saving is measured from. */
+  baseline(tokenizer: TokenizerName): number
+}
+
+export function readSource(text: string, label: FormatName | undefined, settings: ReadSettings = {}): Source {
+  // An empty TOON document is `{}`, but an empty body that does not say it is TOON is a mistake.
+  if (label !== 'toon' && text.trim() === '') throw new Problem('empty-body', 'The body is empty.')
+  const format = label ?? detectFormat(text)
+  const notes: Notes = []
+  const value = formatNamed(format).read!(text, settings, notes)
+  // JSON is minified first, so that its layout cannot flatter the saving.
+  const isJson = format === 'json' || format === 'json-pretty'
+  return { value, format, notes, baseline: baselineOf(isJson ? () => writeJson(value) : () => withoutBom(text)) }
+}
+
+/** Counts the text only when asked, and once for each tokenizer. */
+export function baselineOf(text: () => string): Source['baseline'] {
+  const counts: Partial<Record<TokenizerName, number>> = {}
+  return (tokenizer) => {
+    counts[tokenizer] ??= countTokens(text(), tokenizer)
+    return counts[tokenizer]
+  }
+}

@@ -1,0 +1,28 @@
+import type { WriteSettings } from '../formats/format'
+import { type FormatName, formatNamed } from '../formats/formats'
+import type { Tokenizer } from '../tokens/tokenizer'
+
+/** A format, under the media type to answer with. */
+export interface Offer {
+  format: FormatName
+  mediaType: string
+}
+
+/** Everything that a caller asks of an answer, settled before any work is done. */
+export interface View {
+  /** Ranks of offers, best first. The first rank that can hold the value answers, with its cheapest offer. */
+  offers: Offer[][]
+  style: WriteSettings
+  tokenizer: Tokenizer
+  /** Whether to report tokens and savings. */
+  counts: boolean
+}
+
+export function offerOf(format: FormatName): Offer {
+  return { format, mediaType: formatNamed(format).mediaTypes[0]! }
+}
+
+/** The offers that `format=` stands for. */
+export function offersNamed(format: FormatName | 'auto'): Offer[] {
+  return format === 'auto' ? [offerOf('toon'), offerOf('json')] : [offerOf(format)]
+}

@@ -1,0 +1,30 @@
+import type { RouteConfig } from '@hono/zod-openapi'
+import type { z } from 'zod'
+import { FORMAT_NAMES, type FormatName, formatNamed, INPUT_FORMAT_NAMES } from '../formats/formats'
+import type { Contract } from '../http/operation'
+import { ANSWER_HEADERS } from '../http/savings'
+
+// The pieces of OpenAPI that several contracts share.
+
+type Answer = RouteConfig['responses'][string]
+type RequestBody = Contract<z.ZodRawShape>['body']
+
+export const text = { schema: { type: 'string' } } as const
+
+function contentOf(formats: FormatName[]): Record<string, { schema: object }> {
+  const types = formats.flatMap((name) => formatNamed(name).mediaTypes)
+  return Object.fromEntries(types.map((type) => [type, type === 'application/json' ? { schema: {} } : text]))
+}
+
+export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): RequestBody {
+  return { description, required: true, content: { ...contentOf(formats), 'text/plain': text } }
+}
+
+export function dataAnswer(description: string): Answer {
+  const headers = Object.entries(ANSWER_HEADERS).map(([name, about]) => [name, { description: about, ...text }])
+  return { description, headers: Object.fromEntries(headers), content: contentOf(FORMAT_NAMES) }
+}
+
+export function jsonAnswer(description: string, schema: z.ZodType, others: Record<string, typeof text> = {}): Answer {
+  return { description, content: { 'application/json': { schema }, ...others } }
+}

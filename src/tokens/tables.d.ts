@@ -1,0 +1,4 @@
+declare module '*.bin' {
+  const tables: ArrayBuffer
+  export default tables
+}
