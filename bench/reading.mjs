@@ -3,8 +3,8 @@ import { importSource } from '../scripts/bundle.mjs'
 import { race, table, times } from './measure.mjs'
 
 export async function run({ timed, warm }) {
-  const { readToon } = await importSource('toon/read')
-  const readers = { 'Reference decoder': decode, 'Our reader': readToon }
+  const { readToon, lint } = await importSource('toon/read', 'lint/lint')
+  const readers = { 'Reference decoder': decode, 'Our reader': readToon, 'Our validator, with warnings': lint }
   const over = (texts) => {
     const documents = texts.map((text) => encode(JSON.parse(text)))
     return Object.values(readers).map((read) => () => documents.map((text) => read(text)))

@@ -8,6 +8,14 @@ const cjk = (length) => {
 }
 const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index))
 
+const DAMAGE = {
+  'four-space records': (n) => encode(tickets(400 * n), { indentSize: 4 }),
+  'a fault on every line': (n) => repeat(3000 * n, (index) => `t${index}[N]:\n  a: b\n\n  "c" d\nwords`).join('\n'),
+  'faults on one line': (n) => `t[1]: ${'"\\/",'.repeat(10_000 * n)}`,
+  'runs of signs': (n) =>
+    repeat(10, (index) => `a${' [\t\\"#-|,{'[index].repeat(20_000 * n)}b[N] : x\n${' '.repeat(9000 * n)}`).join('\n'),
+}
+
 /** Each makes its input at scale `n`. */
 const CASES = [
   ['/v1/tokens', 'one letter', (n) => 'x'.repeat(100_000 * n)],
@@ -23,6 +31,9 @@ const CASES = [
     (n) => repeat(6000 * n, (index) => `t${index}[1]{a}:\n  1\n`).join('\n'),
   ],
   ['/v1/decode', 'a run of spaces', (n) => `a: b${' '.repeat(100_000 * n)}c`],
+  ...['/v1/validate', '/v1/repair?level=assumed'].flatMap((path) =>
+    Object.entries(DAMAGE).map(([name, make]) => [path, name, make, { expect: [200, 422] }]),
+  ),
 ]
 
 export async function run({ ask }) {

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { encode } from '@toon-format/toon'
+import { decode, encode } from '@toon-format/toon'
 import { startServer } from './server.mjs'
 
 const dir = resolve(process.argv[2] ?? '../shared')
@@ -28,8 +28,18 @@ const queryOf = ({ delimiter, indentSize, indent = indentSize, strict } = {}) =>
   return new URLSearchParams(Object.entries(options).filter(([, value]) => value !== undefined))
 }
 
+function referenceAccepts(toon) {
+  try {
+    return decode(toon) !== undefined
+  } catch {
+    return false
+  }
+}
+
 try {
-  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url, 'convert'], { stdio: 'inherit' })
+  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url, 'convert', 'repair'], {
+    stdio: 'inherit',
+  })
   check('cases', cases.status === 0)
 
   for (const { name, input, expected, options, shouldError } of JSON.parse(read('spec/decode.json'))) {
@@ -47,6 +57,24 @@ try {
     const back = await (await post('/v1/decode', toon, 'text/toon')).json()
     check(`round trip: ${file}`, encode(back) === encode(JSON.parse(json)))
   }
+
+  const mended = { broken: 0, safe: 0, assumed: 0 }
+  for (const file of readdirSync(join(dir, 'corpus/toon'))) {
+    const toon = read('toon', file)
+    const { valid } = await (await post('/v1/validate', toon, 'text/toon')).json()
+    check(`verdict: ${file}`, valid === referenceAccepts(toon))
+    if (valid) continue
+    mended.broken++
+    for (const level of ['safe', 'assumed']) {
+      const result = await (await post(`/v1/repair?level=${level}`, toon, 'text/toon')).json()
+      check(`${level} repair: ${file}`, result.valid === referenceAccepts(result.text))
+      if (result.valid) mended[level]++
+    }
+  }
+  console.log(
+    `Of ${mended.broken} broken files, ${mended.safe} are mended safely and ${mended.assumed} with assumptions.`,
+  )
+  check('most broken files are mended', mended.safe >= mended.broken / 3 && mended.assumed >= 0.75 * mended.broken)
 } finally {
   await server.stop()
 }

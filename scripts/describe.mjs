@@ -5,7 +5,7 @@ import { importSource } from './bundle.mjs'
 import './generate.mjs'
 import { root } from './project.mjs'
 
-const source = await importSource('app', 'routes/service', 'core/problem')
+const source = await importSource('app', 'routes/service', 'core/problem', 'lint/rules')
 
 const errorsPage = () => `# Errors
 
@@ -21,7 +21,34 @@ ${Object.entries(source.PROBLEMS)
   .join('\n')}
 `
 
+const FIXES = { safe: 'Safe fix', assumed: 'Assumed fix', recount: 'With `recount=true`' }
+
+function ruleEntry({ code, summary, example, watch, recover }) {
+  const block = (text) => `~~~~\n${text.replaceAll('\r', '␍').replace(/ $/gm, '␠').trimEnd()}\n~~~~`
+  const kind = watch && !recover ? 'Warning' : 'Error'
+  return [
+    `## ${code}`,
+    `${kind}. ${summary}`,
+    block(example.broken),
+    `${FIXES[example.fix] ?? 'Mended by hand'}:`,
+    block(example.repaired),
+  ].join('\n\n')
+}
+
+const diagnosticsPage = () => `# Diagnostics
+
+<!-- Written by \`npm run describe\` from src/lint/rules. -->
+
+Every code that [validation](validation.md) gives. Each example is also that rule's test. A fault whose cause no
+rule knows has the code \`syntax\`.
+
+${source.RULES.toSorted((a, b) => (a.code < b.code ? -1 : 1))
+  .map(ruleEntry)
+  .join('\n\n')}
+`
+
 const files = {
+  'docs/diagnostics.md': diagnosticsPage(),
   'openapi/openapi.json': source.describeApi(source.app),
   'docs/errors.md': errorsPage(),
 }

@@ -8,10 +8,11 @@ import type { App, AppContext, AppEnv } from './http/context'
 import { corsByRoute } from './http/cors'
 import { problemResponse } from './http/respond'
 import { decode, encode } from './routes/convert'
+import { repairDocument, validate } from './routes/lint'
 import { health, openapi } from './routes/service'
 import { tokens } from './routes/tokens'
 
-const OPERATIONS = [encode, decode, tokens, health, openapi]
+const OPERATIONS = [encode, decode, tokens, validate, repairDocument, health, openapi]
 
 export const app: App = new OpenAPIHono<AppEnv>()
 

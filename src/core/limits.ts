@@ -5,6 +5,8 @@ export const MAX_BODY_BYTES = 4 * MIB
 export const MAX_OUTPUT_BYTES = 16 * MIB
 export const MAX_VALUES = 500_000
 export const MAX_DEPTH = 100
+export const MAX_LISTED_DIAGNOSTICS = 100
+export const MAX_REPAIR_EDITS = 200_000
 
 export function describeSize(bytes: number): string {
   return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`

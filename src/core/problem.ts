@@ -11,7 +11,7 @@ export const PROBLEMS = {
   'unknown-format': [400, 'Name the format with from= or Content-Type.'],
   'wrong-format': [400, 'Send it to /v1/encode, or name its format with from= or Content-Type.'],
   'invalid-json': [400, 'Correct the JSON at the line and column given.'],
-  'invalid-toon': [400, 'Correct the TOON at the line and column given.'],
+  'invalid-toon': [400, 'POST it to /v1/validate to see every fault, or to /v1/repair.'],
   'unknown-option': [400, 'See /openapi.json for the options of each route.'],
   'invalid-option': [400, 'See /openapi.json for the values of each option.'],
   unauthorized: [401, 'Send a key as X-Toon-Key or Authorization: Bearer.'],
@@ -21,6 +21,8 @@ export const PROBLEMS = {
   'method-not-allowed': [405, 'Use a method from the Allow header.'],
   'not-acceptable': [406, 'Accept application/toon or application/json, or set format=.'],
   'too-large': [413, 'Split the data and send it in parts.'],
+  'unsafe-repair': [422, 'Nothing was changed. Mend the file by hand; /v1/validate lists its faults.'],
+  'invalid-document': [422, 'Mend the faults in `diagnostics`, or add repair=safe or repair=assumed.'],
   'too-deep': [422, 'Flatten the data.'],
   'unpaired-surrogate': [
     422,

@@ -24,3 +24,14 @@ export function setOwn(object: ValueObject, key: string, value: Value): void {
   if (key !== '__proto__') object[key] = value
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }
+
+/** Equal as data: the order of keys does not matter. */
+export function isSameValue(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true
+  if (a instanceof ExactNumber) return b instanceof ExactNumber && a.text === b.text
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, index) => isSameValue(item, b[index]))
+  if (!isObject(a) || !isObject(b)) return false
+  const keys = Object.keys(a)
+  return keys.length === Object.keys(b).length && keys.every((key) => isSameValue(a[key], getOwn(b, key)))
+}

@@ -11,7 +11,7 @@ const FENCE_OR_COMMENT = /^(?:(?:```|~~~)(?!toon)\w*\s*[[{]|\/[/*])/
 export function detectFormat(text: string): FormatName {
   const start = text.trimStart()
   if (resemblesJson(start)) return 'json'
-  const { from, to, done } = new Lines(text, 2, 'spaces', true)
+  const { from, to, done } = new Lines(text, 2, 'tolerant')
   if (done || findUnquoted(text, from, to, COLON) < to) return 'toon'
   throw new Problem('unknown-format', 'The body is neither JSON nor TOON; it looks like plain text.')
 }

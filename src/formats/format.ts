@@ -5,6 +5,8 @@ export interface ReadSettings {
   strict?: boolean
   /** Spaces per level in TOON input. */
   indentSize?: number
+  repair?: 'safe' | 'assumed'
+  recount?: boolean
 }
 
 export type WriteSettings = ToonStyle

@@ -1,5 +1,5 @@
 import { withoutBom } from '../core/text'
-import { readToon } from '../toon/read'
+import { readChecked } from '../lint/checked'
 import { writeToon } from '../toon/write'
 import type { Format } from './format'
 import { readJson, writeJson } from './json'
@@ -12,7 +12,7 @@ const json: Format = {
 
 /** Every format, in the order of preference among those that a wildcard accepts. */
 export const FORMATS = {
-  toon: { mediaTypes: ['application/toon', 'text/toon'], read: readToon, write: writeToon },
+  toon: { mediaTypes: ['application/toon', 'text/toon'], read: readChecked, write: writeToon },
   json,
   'json-pretty': { ...json, write: (value) => writeJson(value, 2) },
 } satisfies Record<string, Format>

@@ -33,6 +33,11 @@ export const inputOptions = {
   from: choice('The format of the body. It wins over Content-Type.', INPUT_FORMAT_NAMES),
 }
 
+export const repairOptions = {
+  repair: choice('Repair TOON input first, at this level.', ['safe', 'assumed']),
+  recount: flag('Accept fewer rows than declared, although the text may have been cut.'),
+}
+
 export const tokenizerOptions = {
   tokenizer: choice('The vocabulary to count with. Default o200k_base.', TOKENIZER_NAMES),
   model: z

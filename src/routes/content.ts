@@ -1,5 +1,5 @@
 import type { RouteConfig } from '@hono/zod-openapi'
-import type { z } from 'zod'
+import { z } from 'zod'
 import { FORMAT_NAMES, type FormatName, formatNamed, INPUT_FORMAT_NAMES } from '../formats/formats'
 import type { Contract } from '../http/operation'
 import { ANSWER_HEADERS } from '../http/savings'
@@ -10,6 +10,20 @@ type Answer = RouteConfig['responses'][string]
 type RequestBody = Contract<z.ZodRawShape>['body']
 
 export const text = { schema: { type: 'string' } } as const
+
+const diagnostic = z
+  .object({
+    code: z.string().describe('See docs/diagnostics.md.'),
+    severity: z.enum(['error', 'warning']),
+    line: z.int(),
+    column: z.int(),
+    message: z.string(),
+    fix: z.enum(['safe', 'assumed']).nullable(),
+    remedy: z.string().optional().describe('What the fix does, or assumes.'),
+  })
+  .meta({ id: 'Diagnostic' })
+
+export const diagnostics = z.array(diagnostic).describe('At most 100.')
 
 function contentOf(formats: FormatName[]): Record<string, { schema: object }> {
   const types = formats.flatMap((name) => formatNamed(name).mediaTypes)

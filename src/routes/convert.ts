@@ -4,7 +4,7 @@ import { readBody } from '../http/body'
 import { negotiate } from '../http/negotiation'
 import { operation } from '../http/operation'
 import { respond } from '../http/respond'
-import { flag, inputOptions, outputOptions, viewOf } from '../pipeline/options'
+import { flag, inputOptions, outputOptions, repairOptions, viewOf } from '../pipeline/options'
 import { render } from '../pipeline/render'
 import { readSource } from '../pipeline/source'
 import { dataAnswer, dataBody } from './content'
@@ -38,7 +38,12 @@ export const decode = operation(
     summary: 'Convert TOON to JSON, or to another format',
     description: 'Here `indent` is also the indentation of the TOON that is read.',
     access: 'convert',
-    query: { ...inputOptions, strict: flag('`false` applies the recoveries of spec §14.4.'), ...outputOptions },
+    query: {
+      ...inputOptions,
+      strict: flag('`false` applies the recoveries of spec §14.4.'),
+      ...repairOptions,
+      ...outputOptions,
+    },
     body: dataBody('TOON, unless labelled as another format.'),
     responses: { 200: dataAnswer('The data, as JSON by default.') },
   },
@@ -47,7 +52,7 @@ export const decode = operation(
     const body = await readBody(c.req.raw)
     const label = options.from ?? body.label
     if (!label) assertNotMistaken(body.text)
-    const source = readSource(body.text, label ?? 'toon', { strict: options.strict, indentSize: options.indent })
+    const source = readSource(body.text, label ?? 'toon', { ...options, indentSize: options.indent })
     return respond(c, render(source, view), { 'X-Source-Format': source.format })
   },
 )

@@ -31,8 +31,7 @@ export interface FaultDetails {
   escape: { at: number }
 }
 
-export type FaultOf<Details> = { [Kind in keyof Details]: { kind: Kind } & Span & Details[Kind] }[keyof Details]
-export type Fault = FaultOf<FaultDetails>
+export type Fault = { [Kind in keyof FaultDetails]: { kind: Kind } & Span & FaultDetails[Kind] }[keyof FaultDetails]
 
-/** Throw to stop reading; return, and the reader goes on as well as it can. */
-export type Report = (fault: Fault) => void
+/** Throw to stop reading; return, and the reader goes on. For a faulty quoted token, it may return the text meant. */
+export type Report = (fault: Fault) => unknown

@@ -25,7 +25,7 @@ export interface Header extends Span {
 }
 
 const BRACKET_SEGMENT = /\[(0|[1-9]\d*)(:?)([\t|]?)\]/y
-const DELIMITER_NAMES: Record<string, string> = { ',': 'comma', '|': 'pipe', '\t': 'tab' }
+export const DELIMITER_NAMES: Record<string, string> = { ',': 'comma', '|': 'pipe', '\t': 'tab' }
 
 /** Reads the header whose bracket is at `bracket`, or says what is wrong with it. */
 export function readHeader(text: string, from: number, bracket: number, to: number, report: Report): Header | string {

@@ -20,16 +20,17 @@ export class Lines {
   /** The first blank line and the first comment passed on the way to this line, or -1. */
   blankAt = -1
   commentAt = -1
+  /** Starts of lines to read as content although they begin with "#". */
+  notComments: Set<number> | undefined
 
   constructor(
     readonly text: string,
     private readonly indentSize: number,
-    /** How to measure indentation: `levels` is the recovery of §14.4. */
-    private readonly measure: 'spaces' | 'levels',
-    /** Whether a line of tabs counts as blank. */
-    private readonly blankTabs: boolean,
+    /** `lenient` is the recovery of §14.4. `tolerant` also lets tabs stand before a comment. */
+    private readonly mode: 'strict' | 'lenient' | 'tolerant',
+    offset = text.startsWith(BOM) ? 1 : 0,
   ) {
-    this.following = text.startsWith(BOM) ? 1 : 0
+    this.following = offset
     this.advance()
   }
 
@@ -43,13 +44,18 @@ export class Lines {
   }
 
   /** Goes on from the line that begins at `offset`. */
-  seek(offset: number, keepComments = false): void {
+  seek(offset: number): void {
     this.following = offset
-    this.advance(keepComments)
+    this.advance()
   }
 
-  advance(keepComments = false): void {
-    const { text, indentSize } = this
+  /** A second cursor on this line, to look ahead with. */
+  fork(): Lines {
+    return Object.assign(new Lines(this.text, this.indentSize, this.mode, this.text.length), this)
+  }
+
+  advance(): void {
+    const { text, indentSize, mode } = this
     this.blankAt = -1
     this.commentAt = -1
     while (this.following < text.length) {
@@ -65,9 +71,13 @@ export class Lines {
         if (code === TAB) tabs++
         else if (code !== SPACE) break
       }
-      if (from === end && (tabs === 0 || this.blankTabs)) {
+      if (from === end && (tabs === 0 || mode !== 'strict')) {
         if (this.blankAt < 0) this.blankAt = start
-      } else if (tabs === 0 && text.charCodeAt(from) === HASH && !keepComments) {
+      } else if (
+        text.charCodeAt(from) === HASH &&
+        (tabs === 0 || mode === 'tolerant') &&
+        !this.notComments?.has(start)
+      ) {
         if (this.commentAt < 0) this.commentAt = start
       } else {
         const spaces = from - start - tabs
@@ -75,7 +85,7 @@ export class Lines {
         this.from = from
         this.to = trimmedEnd(text, from, end)
         this.tabs = tabs
-        this.column = tabs * indentSize + (this.measure === 'levels' ? spaces - (spaces % indentSize) : spaces)
+        this.column = tabs * indentSize + (mode === 'lenient' ? spaces - (spaces % indentSize) : spaces)
         return
       }
     }

@@ -3,6 +3,8 @@ import { type Field, type Header, type Key, readHeader } from './header'
 import { Scopes } from './scopes'
 import { COLON, findUnquoted, OPEN_BRACKET, readName, readPrimitive, skipSpaces, trimmedEnd } from './token'
 
+export type Members = Value[] | ValueObject
+
 /**
  * The grammar of TOON 4.4, in one linear pass. Each fault goes to `report`, and reading goes on if that returns.
  * Methods that take `from` and `to` read a line already taken; `column` is where that line stands.
@@ -53,8 +55,13 @@ export class Reader extends Scopes {
       const key = this.key(object, from, mark)
       const start = skipSpaces(text, mark + 1, to)
       if (isHeader) setOwn(object, key.name, this.array(from, mark, to, column, key))
-      else setOwn(object, key.name, start === to ? this.object(column, from, key) : this.inlineValue(start, to, key))
+      else setOwn(object, key.name, start === to ? this.below(key, to, column) : this.inlineValue(start, to, key))
     }
+  }
+
+  /** The value of a key with nothing after its colon. */
+  below(key: Key, _to: number, column: number): Value {
+    return this.object(column, key.start, key)
   }
 
   key(siblings: ValueObject, start: number, mark: number): Key {
@@ -100,20 +107,24 @@ export class Reader extends Scopes {
   }
 
   /** The rows, entries or items under a header. */
-  members(header: Header, parent: number): Value[] | ValueObject {
-    const members: Value[] | ValueObject = header.keyed ? {} : []
+  members(header: Header, parent: number): Members {
+    const members: Members = header.keyed ? {} : []
     const column = this.open(parent)
     const outerSpans = this.openSpans
-    while (this.within(parent, column)) this.member(header, members, outerSpans)
+    while (this.within(parent, column)) this.takeMember(header, members, outerSpans)
     this.openSpans = outerSpans
     return members
   }
 
-  member(header: Header, members: Value[] | ValueObject, outerSpans: number): void {
-    const { text } = this
+  takeMember(header: Header, members: Members, outerSpans: number): void {
     const { from, to, column, isItem } = this.lines
     this.take()
     this.openSpans = outerSpans + 1
+    this.member(header, members, from, to, column, isItem)
+  }
+
+  member(header: Header, members: Members, from: number, to: number, column: number, isItem: boolean): void {
+    const { text } = this
     if (!Array.isArray(members)) {
       const colon = findUnquoted(text, from, to, COLON)
       const key = colon < to ? this.key(members, from, colon) : undefined
@@ -194,10 +205,8 @@ export class Reader extends Scopes {
   /** Whether the current line, which has no colon, is a root value: the only line, or `[]`. */
   private isWholeDocument(): boolean {
     const { lines } = this
-    const { start, from, to } = lines
-    lines.advance()
-    const isOnly = lines.done
-    lines.seek(start)
-    return isOnly || this.text.slice(from, to) === '[]'
+    const ahead = lines.fork()
+    ahead.advance()
+    return ahead.done || this.text.slice(lines.from, lines.to) === '[]'
   }
 }

@@ -34,7 +34,7 @@ export class Scopes {
     this.strict = strict
     this.indentSize = indentSize
     this.listener = listener
-    this.lines = new Lines(text, indentSize, strict ? 'spaces' : 'levels', !strict)
+    this.lines = new Lines(text, indentSize, strict ? 'strict' : 'lenient')
   }
 
   /** The column of the scope that opens under a line at column `parent`. */

@@ -38,6 +38,12 @@ export function findUnquoted(text: string, start: number, end: number, one: numb
   return end
 }
 
+export function countCells(text: string, start: number, end: number, delimiter: string): number {
+  let count = 0
+  for (let at = start; at <= end; at = findUnquoted(text, at, end, delimiter.charCodeAt(0)) + 1) count++
+  return count
+}
+
 /** The quote that closes the one at `open`, or `end`. */
 export function closingQuote(text: string, open: number, end: number): number {
   for (let at = open + 1; at < end; at++) {
@@ -68,17 +74,18 @@ function readQuoted(text: string, start: number, end: number, report: Report): s
   if (isPlain) return inner
   const close = closingQuote(text, start, end)
   if (close !== end - 1) {
-    report({ kind: close === end ? 'unterminated-string' : 'text-after-quote', start, end })
-    return text.slice(start, end)
+    const meant = report({ kind: close === end ? 'unterminated-string' : 'text-after-quote', start, end })
+    return typeof meant === 'string' ? meant : text.slice(start, end)
   }
-  let reported = false
-  return inner.replace(/\\(?:u[0-9a-f]{4}|.)/gis, (sequence: string, offset: number) => {
+  let badEscape = -1
+  const unescaped = inner.replace(/\\(?:u[0-9a-f]{4}|.)/gis, (sequence: string, offset: number) => {
     const unit = sequence.length === 6 && sequence[1] === 'u' ? Number.parseInt(sequence.slice(2), 16) : -1
     if (unit >= 0 && (unit < 0xd800 || unit > 0xdfff)) return String.fromCharCode(unit)
     const known = ESCAPES[sequence[1]!]
     if (known) return known
-    if (!reported) report({ kind: 'escape', start, end, at: start + 1 + offset })
-    reported = true
+    if (badEscape < 0) badEscape = start + 1 + offset
     return sequence
   })
+  const meant = badEscape < 0 ? undefined : report({ kind: 'escape', start, end, at: badEscape })
+  return typeof meant === 'string' ? meant : unescaped
 }
