@@ -8,6 +8,13 @@ const cjk = (length) => {
 }
 const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index))
 
+const TABLES = {
+  records: (n) => tickets(800 * n),
+  'a wide table': (n) =>
+    repeat(10, (row) => Object.fromEntries(repeat(1000 * n, (column) => [`c${column}`, `v/${row * column}`]))),
+  'a sparse table': (n) => repeat(6000 * n, (row) => ({ id: row, [`k${row}`]: 1 })),
+}
+
 const DAMAGE = {
   'four-space records': (n) => encode(tickets(400 * n), { indentSize: 4 }),
   'a fault on every line': (n) => repeat(3000 * n, (index) => `t${index}[N]:\n  a: b\n\n  "c" d\nwords`).join('\n'),
@@ -24,6 +31,14 @@ const CASES = [
   ['/v1/encode', 'records', (n) => JSON.stringify(tickets(800 * n))],
   ['/v1/encode', 'one long string', (n) => JSON.stringify(['='.repeat(50_000 * n)])],
   ['/v1/encode', '64-bit ids', (n) => `[${repeat(10_000 * n, (index) => 2n ** 62n + BigInt(index))}]`],
+  ...['pack=max', 'max_tokens=20000'].flatMap((query) =>
+    Object.entries(TABLES).map(([name, make]) => [
+      `/v1/encode?${query}`,
+      name,
+      (n) => JSON.stringify(make(n)),
+      { expect: [200, 422] },
+    ]),
+  ),
   ['/v1/decode', 'records', (n) => encode(tickets(800 * n))],
   [
     '/v1/decode',

@@ -37,7 +37,7 @@ function referenceAccepts(toon) {
 }
 
 try {
-  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url, 'convert', 'repair'], {
+  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url, 'convert', 'repair', 'slice'], {
     stdio: 'inherit',
   })
   check('cases', cases.status === 0)

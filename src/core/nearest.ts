@@ -25,7 +25,7 @@ export function nearestNames(name: string, known: Iterable<string>, count: numbe
 }
 
 /** Insertions and deletions only, so that swapped letters stay near. */
-function editDistance(a: string, b: string): number {
+export function editDistance(a: string, b: string): number {
   let row = Array.from({ length: b.length + 1 }, (_, index) => index)
   for (let i = 0; i < a.length; i++) {
     const next = [i + 1]

@@ -2,6 +2,19 @@ import { isContainer, type Value } from './value'
 
 export type Path = readonly string[]
 
+/** A JSON Pointer if it starts with a slash, else a dotted name. */
+export function parsePath(text: string): Path {
+  return text.startsWith('/') ? text.slice(1).split('/').map(unescapeSegment) : parseDotted(text)
+}
+
+export function parseDotted(text: string): Path {
+  return text === '' ? [] : text.split('.').map(unescapeSegment)
+}
+
+function unescapeSegment(segment: string): string {
+  return segment.replace(/~([012])/g, (_escape, digit: string) => '~/.'[Number(digit)]!)
+}
+
 /** The dotted spelling of a path, or its JSON Pointer where the dotted one would read as something else. */
 export function spellPath(path: Path): string {
   const dotted = path.map(escapeSegment).join('.')

@@ -25,6 +25,18 @@ export function setOwn(object: ValueObject, key: string, value: Value): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }
 
+/** A copy of a container with each member, and each key of an object, changed. */
+export function mapMembers(
+  container: Value[] | ValueObject,
+  change: (member: Value, key?: string) => Value,
+  changeKey?: (key: string) => string,
+): Value[] | ValueObject {
+  if (Array.isArray(container)) return container.map((member) => change(member))
+  const object: ValueObject = {}
+  for (const key in container) setOwn(object, changeKey ? changeKey(key) : key, change(container[key]!, key))
+  return object
+}
+
 /** Equal as data: the order of keys does not matter. */
 export function isSameValue(a: Value | undefined, b: Value | undefined): boolean {
   if (a === b) return true

@@ -17,6 +17,10 @@ export type Notes = string[]
 export interface Format {
   /** The first is the one to answer with, unless another was asked for. */
   mediaTypes: readonly string[]
+  /** It holds more than a flat table, and so has a place for the notice of a cut. */
+  nests?: boolean
+  /** Which layout of packed data suits it, if it can hold any. */
+  packsAs?: 'toon' | 'json'
   read?(text: string, settings: ReadSettings, notes: Notes): Value
   /** Throws a Problem if the format cannot hold the value. */
   write(value: Value, settings: WriteSettings, notes: Notes): string

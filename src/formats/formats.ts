@@ -6,13 +6,21 @@ import { readJson, writeJson } from './json'
 
 const json: Format = {
   mediaTypes: ['application/json'],
+  nests: true,
+  packsAs: 'json',
   read: (text) => readJson(withoutBom(text)),
   write: (value) => writeJson(value),
 }
 
 /** Every format, in the order of preference among those that a wildcard accepts. */
 export const FORMATS = {
-  toon: { mediaTypes: ['application/toon', 'text/toon'], read: readChecked, write: writeToon },
+  toon: {
+    mediaTypes: ['application/toon', 'text/toon'],
+    nests: true,
+    packsAs: 'toon',
+    read: readChecked,
+    write: writeToon,
+  },
   json,
   'json-pretty': { ...json, write: (value) => writeJson(value, 2) },
 } satisfies Record<string, Format>

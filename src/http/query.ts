@@ -8,7 +8,16 @@ export function readQuery<Schema extends z.ZodObject>(
   pairs: Iterable<[string, string]>,
 ): z.output<Schema> {
   const given = new Map<string, unknown>()
+  const where: Record<string, string[]> = Object.create(null)
   for (const [name, value] of pairs) {
+    if (name.startsWith('where.')) {
+      const field = name.slice('where.'.length)
+      // Schemas drop this key, which would drop its filter in silence.
+      if (field === '__proto__') throw new Problem('invalid-filter', 'Rows cannot be filtered by "__proto__".')
+      where[field] = [...(where[field] ?? []), value]
+      if (!given.has('where')) given.set('where', where)
+      continue
+    }
     if (given.has(name) && given.get(name) !== value) {
       throw new Problem('invalid-option', `The option ${quoted(name)} is given twice.`, { hint: 'Give it once.' })
     }

@@ -8,16 +8,26 @@ export const ANSWER_HEADERS = {
   'X-Tokens-Saved': 'Baseline minus tokens; negative when the answer costs more.',
   'X-Tokens-Saved-Percent': 'The saving as a percentage of the baseline.',
   'X-Tokenizer': 'The vocabulary counted with, and `; approximate` if the model has another.',
+  'X-Rows-Total': 'The rows that matched, before offset, limit and the budget.',
+  'X-Unknown-Fields': 'Those of `fields` that matched nothing.',
   'X-Source-Format': 'The format that the input was read as.',
   'X-Toon-Notes': 'Whatever was skipped, assumed, repaired or neutralised.',
 }
 
 const MAX_HEADER_LENGTH = 2000
 
-export function renderedHeaders({ mediaType, savings, notes }: Rendered): Record<string, string> {
+export function renderedHeaders({
+  mediaType,
+  savings,
+  notes,
+  rowsTotal,
+  unknownFields,
+}: Rendered): Record<string, string> {
   return {
     'Content-Type': mediaType === 'application/json' ? mediaType : `${mediaType}; charset=utf-8`,
     ...(savings && savingsHeaders(savings)),
+    ...(rowsTotal !== undefined && { 'X-Rows-Total': String(rowsTotal) }),
+    ...(unknownFields.length > 0 && { 'X-Unknown-Fields': headerText(unknownFields.join(',')) }),
     ...(notes.length > 0 && { 'X-Toon-Notes': headerText(notes.join('; ')) }),
   }
 }

@@ -3,6 +3,8 @@ import { didYouMean } from '../core/nearest'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import { FORMAT_NAMES, INPUT_FORMAT_NAMES } from '../formats/formats'
+import type { Slice } from '../slice/slice'
+import { type Condition, parseCondition } from '../slice/where'
 import { chooseTokenizer, TOKENIZER_NAMES } from '../tokens/tokenizer'
 import type { Offer, View } from './view'
 
@@ -47,6 +49,47 @@ export const tokenizerOptions = {
     .describe("Count with this model's vocabulary, or approximately if it has another."),
 }
 
+const names = (description: string, most: number) => {
+  const split = (given: unknown): unknown =>
+    typeof given === 'string' ? given.split(',').map((name) => name.trim()) : given
+  const list = z
+    .array(z.string().min(1, 'must not have an empty name'))
+    .min(1)
+    .max(most, `must have at most ${most} names`)
+  return z.preprocess(split, list).optional().describe(description)
+}
+
+const operand = z.union([z.string(), z.number(), z.boolean(), z.null()])
+const MAX_CONDITIONS = 20
+
+export const rowOptions = {
+  path: z
+    .string()
+    .optional()
+    .describe('The value to take: `a.b.0`, or a JSON Pointer. A segment `id=restic` picks the row with that value.'),
+  where: z
+    .record(z.string(), z.union([operand, z.array(operand)]), 'must name its field, as in where.plan=Pro')
+    .refine(
+      (where) => Object.values(where).flat().length <= MAX_CONDITIONS,
+      `must have at most ${MAX_CONDITIONS} conditions`,
+    )
+    .optional()
+    .describe(
+      'Row filters by field, all of which must hold; in a query, `where.age=gte.30`. A bare value means equal. Operators: eq. neq. gt. gte. lt. lte. in.(a,b) like.*text* has.x is.null; not. negates one.',
+    ),
+  sort: names('Fields to sort the rows by; `-stars` sorts downwards.', 10),
+  offset: whole('Rows to skip.', 0),
+  limit: whole('The most rows to give.', 0),
+  fields: names('The fields to keep, in this order. Dotted names reach through objects and arrays.', 200),
+}
+
+export const sliceOptions = {
+  ...rowOptions,
+  outline: flag('In place of the data, a table of its paths with type, rows, field names and tokens.'),
+  pack: choice('Reversible reshaping that saves tokens. Default off.', ['off', 'tables', 'max']),
+  max_tokens: whole('The answer never exceeds this. Rows that were left out are named under `_omitted`.', 1),
+}
+
 export const outputOptions = {
   format: choice('The format of the answer. It wins over Accept. `auto` is the cheaper of TOON and minified JSON.', [
     ...FORMAT_NAMES,
@@ -59,11 +102,30 @@ export const outputOptions = {
 }
 
 export type Options<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>
-export type ViewOptions = Options<typeof outputOptions>
+export const viewOptions = { ...sliceOptions, ...outputOptions }
+export type ViewOptions = Options<typeof viewOptions>
+
+export function sliceOf({ path, where = {}, sort, offset, limit, fields }: Options<typeof rowOptions>): Slice {
+  const conditions = Object.entries(where).flatMap(([field, given]) =>
+    [given]
+      .flat()
+      .map((text): [string, Condition] => [field, parseCondition(text === null ? 'is.null' : String(text))]),
+  )
+  return { path, where: conditions, sort, offset, limit, fields }
+}
 
 export function viewOf(options: ViewOptions, offers: Offer[][]): View {
   const { delimiter, indent } = options
-  return { offers, style: { delimiter, indent }, tokenizer: chooseTokenizer(options), counts: options.tokens !== false }
+  return {
+    offers,
+    slice: sliceOf(options),
+    outline: options.outline ?? false,
+    pack: options.pack ?? 'off',
+    maxTokens: options.max_tokens,
+    style: { delimiter, indent },
+    tokenizer: chooseTokenizer(options),
+    counts: options.tokens !== false,
+  }
 }
 
 /** Checks named options against a schema, refusing a mistaken one with the nearest right name. */

@@ -1,5 +1,7 @@
 import type { WriteSettings } from '../formats/format'
 import { type FormatName, formatNamed } from '../formats/formats'
+import type { PackLevel } from '../pack/pack'
+import type { Slice } from '../slice/slice'
 import type { Tokenizer } from '../tokens/tokenizer'
 
 /** A format, under the media type to answer with. */
@@ -12,6 +14,10 @@ export interface Offer {
 export interface View {
   /** Ranks of offers, best first. The first rank that can hold the value answers, with its cheapest offer. */
   offers: Offer[][]
+  slice: Slice
+  outline: boolean
+  pack: PackLevel | 'off'
+  maxTokens: number | undefined
   style: WriteSettings
   tokenizer: Tokenizer
   /** Whether to report tokens and savings. */

@@ -4,7 +4,8 @@ import { readBody } from '../http/body'
 import { negotiate } from '../http/negotiation'
 import { operation } from '../http/operation'
 import { respond } from '../http/respond'
-import { flag, inputOptions, outputOptions, repairOptions, viewOf } from '../pipeline/options'
+import { unpack } from '../pack/unpack'
+import { flag, inputOptions, repairOptions, viewOf, viewOptions } from '../pipeline/options'
 import { render } from '../pipeline/render'
 import { readSource } from '../pipeline/source'
 import { dataAnswer, dataBody } from './content'
@@ -17,7 +18,7 @@ export const encode = operation(
     tag: 'Convert',
     summary: 'Convert data to TOON, or to another format',
     access: 'convert',
-    query: { ...inputOptions, ...outputOptions },
+    query: { ...inputOptions, ...viewOptions },
     body: dataBody('Data in any format. An unlabelled body is detected.'),
     responses: { 200: dataAnswer('The data, as TOON by default.') },
   },
@@ -42,7 +43,8 @@ export const decode = operation(
       ...inputOptions,
       strict: flag('`false` applies the recoveries of spec §14.4.'),
       ...repairOptions,
-      ...outputOptions,
+      unpack: flag('Restore packed data first. It does nothing to other data.'),
+      ...viewOptions,
     },
     body: dataBody('TOON, unless labelled as another format.'),
     responses: { 200: dataAnswer('The data, as JSON by default.') },
@@ -53,6 +55,7 @@ export const decode = operation(
     const label = options.from ?? body.label
     if (!label) assertNotMistaken(body.text)
     const source = readSource(body.text, label ?? 'toon', { ...options, indentSize: options.indent })
+    if (options.unpack) source.value = unpack(source.value)
     return respond(c, render(source, view), { 'X-Source-Format': source.format })
   },
 )
