@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { decode, encode } from '@toon-format/toon'
+import { startMock } from './mock-server.mjs'
 import { startServer } from './server.mjs'
 
 const dir = resolve(process.argv[2] ?? '../shared')
@@ -13,7 +14,10 @@ if (!existsSync(dir)) {
 }
 
 const read = (...path) => readFileSync(join(dir, 'corpus', ...path), 'utf8')
-const server = await startServer()
+const mock = await startMock(({ url }, response) =>
+  response.writeHead(200, { 'content-type': 'application/json' }).end(read('api', url)),
+)
+const server = await startServer({ args: ['--upstream', `api=${mock.url}`] })
 const post = (to, body, type) =>
   fetch(server.url + to, { method: 'POST', body, headers: { 'x-toon-key': server.key, 'content-type': type } })
 
@@ -56,6 +60,14 @@ try {
     const toon = await (await post('/v1/encode', json, 'application/json')).text()
     const back = await (await post('/v1/decode', toon, 'text/toon')).json()
     check(`round trip: ${file}`, encode(back) === encode(JSON.parse(json)))
+    for (const pack of ['off', 'tables', 'max']) {
+      const proxied = await fetch(`${server.url}/proxy/api/${file}?toon.pack=${pack}`)
+      const restored = await post('/v1/decode?unpack=true', await proxied.text(), proxied.headers.get('content-type'))
+      check(
+        `proxy, pack=${pack}: ${file}`,
+        isDeepStrictEqual(await restored.json(), back) && proxied.headers.get('x-tokens-saved') >= 0,
+      )
+    }
   }
 
   const mended = { broken: 0, safe: 0, assumed: 0 }
@@ -76,6 +88,7 @@ try {
   )
   check('most broken files are mended', mended.safe >= mended.broken / 3 && mended.assumed >= 0.75 * mended.broken)
 } finally {
+  mock.stop()
   await server.stop()
 }
 

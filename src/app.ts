@@ -3,23 +3,26 @@ import { didYouMean } from './core/nearest'
 import { Problem } from './core/problem'
 import { quoted } from './core/text'
 import { assertOwnHost, identify, settingsOf } from './http/access'
-import { discardBody } from './http/body'
 import type { App, AppContext, AppEnv } from './http/context'
 import { corsByRoute } from './http/cors'
+import { logRequest } from './http/log'
 import { problemResponse } from './http/respond'
+import { discard } from './http/stream'
 import { decode, encode } from './routes/convert'
 import { repairDocument, validate } from './routes/lint'
+import { proxy } from './routes/proxy'
 import { health, openapi } from './routes/service'
 import { tokens } from './routes/tokens'
 
-const OPERATIONS = [encode, decode, tokens, validate, repairDocument, health, openapi]
+const OPERATIONS = [encode, decode, tokens, validate, repairDocument, proxy, health, openapi]
 
 export const app: App = new OpenAPIHono<AppEnv>()
 
 app.use(async (c, next) => {
   await next()
   c.res.headers.set('X-Content-Type-Options', 'nosniff')
-  if (c.error || c.res.status === 404 || c.res.status === 405) await discardBody(c.req.raw)
+  if (c.error || c.res.status === 404 || c.res.status === 405) await discard(c.req.raw.body)
+  logRequest(c)
 })
 
 app.use(corsByRoute, (c, next) => {

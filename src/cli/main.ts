@@ -9,10 +9,11 @@ Runs toon-edge in workerd on 127.0.0.1.
 Options:
   --port N               the port (default 8787; 0 picks a free one)
   --data DIR             where memory and the generated key are kept (default .toon-edge)
+  --upstream NAME=URL    add a public upstream at /proxy/NAME/; may be repeated
   -h, --help             show this text
   -v, --version          show the version
 
-Settings come from the environment: API_KEYS, PUBLIC_CONVERT, CORS_ORIGINS.`
+Settings come from the environment: API_KEYS, UPSTREAMS, PUBLIC_CONVERT, CORS_ORIGINS.`
 
 try {
   const { values, positionals } = parseArgs({
@@ -20,6 +21,7 @@ try {
     options: {
       port: { type: 'string', default: '8787' },
       data: { type: 'string', default: '.toon-edge' },
+      upstream: { type: 'string', multiple: true, default: [] },
       help: { type: 'boolean', short: 'h' },
       version: { type: 'boolean', short: 'v' },
     },
@@ -29,7 +31,7 @@ try {
   else if (positionals.join(' ') !== 'serve')
     throw new Error(`There is no command "${positionals.join(' ')}". Try --help.`)
   else if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) throw new Error('--port must be from 0 to 65535.')
-  else await serve({ port: Number(values.port), dataDir: values.data })
+  else await serve({ port: Number(values.port), dataDir: values.data, upstreams: values.upstream })
 } catch (error) {
   console.error(`toon-edge: ${error instanceof Error ? error.message : error}`)
   process.exit(1)

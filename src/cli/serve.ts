@@ -4,19 +4,28 @@ import { createServer } from 'node:net'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { KEY_PREFIX, readSettings } from '../settings/settings'
+import { secretNames, UPSTREAM_KINDS } from '../settings/upstreams'
 import { workerOptions } from './worker-options'
 
 export interface ServeOptions {
   port: number
   dataDir: string
+  /** Each as NAME=URL. */
+  upstreams: string[]
 }
 
 const HOST = '127.0.0.1'
-const SETTING_NAMES = ['API_KEYS', 'PUBLIC_CONVERT', 'CORS_ORIGINS']
+const SETTING_NAMES = ['API_KEYS', 'UPSTREAMS', 'PUBLIC_CONVERT', 'CORS_ORIGINS']
 
-export async function serve({ port, dataDir }: ServeOptions): Promise<void> {
+export async function serve({ port, dataDir, upstreams }: ServeOptions): Promise<void> {
   const bindings: Record<string, string> = { LOOPBACK_ONLY: 'true' }
-  for (const name of SETTING_NAMES) if (process.env[name]) bindings[name] = process.env[name]
+  for (const name of [...SETTING_NAMES, ...secretNames(process.env.UPSTREAMS ?? '')])
+    if (process.env[name]) bindings[name] = process.env[name]
+  readSettings(bindings)
+  bindings.UPSTREAMS = JSON.stringify({
+    ...JSON.parse(bindings.UPSTREAMS ?? '{}'),
+    ...Object.fromEntries(upstreams.map(publicUpstream)),
+  })
   readSettings(bindings)
   await assertFree(port)
 
@@ -37,6 +46,12 @@ export async function serve({ port, dataDir }: ServeOptions): Promise<void> {
   const { origin } = await server.ready
   if (ownKey) console.log(`Key with all rights: ${ownKey}`)
   console.log(`toon-edge is ready at ${origin}`)
+}
+
+function publicUpstream(flag: string): [string, object] {
+  const [, name, url] = /^([^=]+)=(.+)$/.exec(flag) ?? []
+  if (!name) throw new Error('--upstream takes NAME=URL, such as github=https://api.github.com.')
+  return [name, { url, public: true, kind: UPSTREAM_KINDS.find((kind) => kind === name) }]
 }
 
 function keptKey(file: string): string {

@@ -18,11 +18,13 @@ export const PROBLEMS = {
   'unknown-field': [400, 'Ask with outline=true to see the fields.'],
   'no-rows': [400, 'Choose an array, or an object of objects, with path=.'],
   'ambiguous-path': [400, 'Pick the row by a column that is unique, or filter with where.'],
+  'bad-path': [400, 'Leave ".." out of the path, however it is encoded.'],
   unauthorized: [401, 'Send a key as X-Toon-Key or Authorization: Bearer.'],
   forbidden: [403, 'Use a key that has this right in API_KEYS.'],
   'foreign-host': [403, 'Call this server as localhost or 127.0.0.1.'],
   'no-such-route': [404, 'See /openapi.json for the routes.'],
   'no-such-path': [404, 'Ask with outline=true to see the paths.'],
+  'no-such-upstream': [404, 'Name it in UPSTREAMS, or start with --upstream NAME=URL.'],
   'method-not-allowed': [405, 'Use a method from the Allow header.'],
   'not-acceptable': [406, 'Accept application/toon or application/json, or set format=.'],
   'too-large': [413, 'Split the data and send it in parts.'],
@@ -37,6 +39,8 @@ export const PROBLEMS = {
   ],
   'rate-limited': [429, 'Wait a minute, or send a key.'],
   internal: [500, 'This is a fault in toon-edge. Please report it with the request that caused it.'],
+  'upstream-failed': [502, "Check the upstream's URL, and that it is up."],
+  'upstream-timeout': [504, "Try again, or raise the upstream's timeout_ms."],
   'bad-setting': [503, 'Correct the setting and start or deploy again.'],
 } as const satisfies Record<string, readonly [status: number, hint: string]>
 

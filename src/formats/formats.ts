@@ -3,6 +3,7 @@ import { readChecked } from '../lint/checked'
 import { writeToon } from '../toon/write'
 import type { Format } from './format'
 import { readJson, writeJson } from './json'
+import { readJsonLines, writeJsonLines } from './jsonl'
 
 const json: Format = {
   mediaTypes: ['application/json'],
@@ -23,6 +24,11 @@ export const FORMATS = {
   },
   json,
   'json-pretty': { ...json, write: (value) => writeJson(value, 2) },
+  jsonl: {
+    mediaTypes: ['application/x-ndjson', 'application/jsonl'],
+    read: (text) => readJsonLines(withoutBom(text)),
+    write: writeJsonLines,
+  },
 } satisfies Record<string, Format>
 
 export type FormatName = keyof typeof FORMATS

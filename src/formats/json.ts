@@ -5,11 +5,17 @@ import { placeOf } from '../core/text'
 import { isContainer, setOwn, type Value, type ValueObject } from '../core/value'
 import { explainJson } from './json-fault'
 
+/** What already counts against the limits, when the text is one part of a larger value. */
+interface Tally {
+  values: number
+  depth?: number
+}
+
 /**
  * The native parser, with exact numbers. A number that a double cannot hold is swapped for a marked string before
  * parsing and restored after: a reviver is many times slower, and lossless-json needs 125 MB for one 4 MB string.
  */
-export function readJson(text: string, tally = { values: 0 }): Value {
+export function readJson(text: string, tally: Tally = { values: 0 }): Value {
   const exact = scan(text, tally)
   try {
     if (exact.length === 0) return JSON.parse(text)
@@ -53,9 +59,9 @@ interface Found {
 }
 
 /** Checks the limits before anything is built, and finds the numbers that need keeping. */
-function scan(text: string, tally: { values: number }): Found[] {
+function scan(text: string, tally: Tally): Found[] {
   const exact: Found[] = []
-  let depth = 0
+  let depth = tally.depth ?? 0
   let values = tally.values
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at)

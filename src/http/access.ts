@@ -1,5 +1,7 @@
 import { Problem } from '../core/problem'
+import { wildcard } from '../core/wildcard'
 import { type ApiKey, digestOf, KEY_PREFIX, readSettings, type Settings } from '../settings/settings'
+import type { Upstream } from '../settings/upstreams'
 import type { AppContext, Bindings } from './context'
 
 export const KEY_HEADERS = ['x-toon-key', 'authorization', 'x-api-key', 'x-goog-api-key']
@@ -37,6 +39,11 @@ export function requireKey(c: AppContext): ApiKey {
   if (c.var.key) return c.var.key
   const closed = c.var.settings.keys.size === 0
   throw new Problem('unauthorized', `This needs a key${closed ? ', and API_KEYS sets none' : ''}.`)
+}
+
+export function assertMayUse(key: ApiKey | undefined, upstream: Upstream): void {
+  if (upstream.public || key?.upstreams.some((pattern) => wildcard(pattern)(upstream.name))) return
+  throw new Problem('forbidden', `This key may not use the upstream "${upstream.name}".`)
 }
 
 /** Lets in a caller with a key, or a keyless one where that is allowed and within the rate limit. */

@@ -8,7 +8,7 @@ const GUARDED = /^\/(proxy|v1\/memory|mcp)(\/|$)/
 
 const shared = {
   allowMethods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
-  exposeHeaders: [...Object.keys(ANSWER_HEADERS), 'Retry-After'],
+  exposeHeaders: [...Object.keys(ANSWER_HEADERS), 'Retry-After', 'ETag', 'Link', 'Location', 'Proxy-Status'],
   maxAge: 86400,
 }
 
@@ -19,8 +19,11 @@ const listedOrigins = cors({
 })
 
 /** The stateless routes hold nothing of anyone's, so any page may call them. */
-export const corsByRoute: MiddlewareHandler<AppEnv> = (c, next) =>
-  (GUARDED.test(c.req.path) ? listedOrigins : anyOrigin)(c, next)
+export const corsByRoute: MiddlewareHandler<AppEnv> = (c, next) => {
+  // An OPTIONS that is no preflight is a request like any other, which the proxy must send on.
+  if (c.req.method === 'OPTIONS' && !c.req.header('origin')) return next()
+  return (GUARDED.test(c.req.path) ? listedOrigins : anyOrigin)(c, next)
+}
 
 export function isListed(origin: string, corsOrigins: string[]): boolean {
   return corsOrigins.includes(origin) || corsOrigins.includes('*')

@@ -63,8 +63,10 @@ export function weigher(accept: string | undefined): (mediaType: string) => Weig
   }
 }
 
-export function acceptsGzip(acceptEncoding: string): boolean {
-  const codings = parseAccept(acceptEncoding.toLowerCase())
-  const coding = codings.find(({ type }) => type === 'gzip') ?? codings.find(({ type }) => type === '*')
+export function acceptsCoding(request: Request, name: string): boolean {
+  // The edge overwrites Accept-Encoding, and keeps the client's own in `cf`.
+  const own = request.cf ? request.cf.clientAcceptEncoding : request.headers.get('accept-encoding')
+  const codings = parseAccept(String(own ?? '').toLowerCase())
+  const coding = codings.find(({ type }) => type === name) ?? codings.find(({ type }) => type === '*')
   return (coding?.q ?? 0) > 0
 }

@@ -11,6 +11,7 @@ export const ANSWER_HEADERS = {
   'X-Rows-Total': 'The rows that matched, before offset, limit and the budget.',
   'X-Unknown-Fields': 'Those of `fields` that matched nothing.',
   'X-Source-Format': 'The format that the input was read as.',
+  'X-Toon-Skipped': 'Why a proxied answer was not transcoded.',
   'X-Toon-Notes': 'Whatever was skipped, assumed, repaired or neutralised.',
 }
 

@@ -26,7 +26,7 @@ export const encode = operation(
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'toon'))
     const body = await readBody(c.req.raw)
     const source = readSource(body.text, options.from ?? body.label)
-    return respond(c, render(source, view), { 'X-Source-Format': source.format })
+    return respond(c.req.raw, render(source, view), { 'X-Source-Format': source.format })
   },
 )
 
@@ -56,7 +56,7 @@ export const decode = operation(
     if (!label) assertNotMistaken(body.text)
     const source = readSource(body.text, label ?? 'toon', { ...options, indentSize: options.indent })
     if (options.unpack) source.value = unpack(source.value)
-    return respond(c, render(source, view), { 'X-Source-Format': source.format })
+    return respond(c.req.raw, render(source, view), { 'X-Source-Format': source.format })
   },
 )
 

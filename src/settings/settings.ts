@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { readSetting } from './setting'
+import { readUpstreams, type Upstream } from './upstreams'
 
 export const KEY_PREFIX = 'tek_'
 
@@ -22,6 +23,7 @@ export type ApiKey = Omit<z.output<typeof apiKey>, 'key'>
 export interface Settings {
   /** By the key's digest, so that the time a look-up takes tells nothing of any key. */
   keys: Map<string, ApiKey>
+  upstreams: Map<string, Upstream>
   publicConvert: boolean
   corsOrigins: string[]
 }
@@ -32,6 +34,7 @@ export function readSettings(env: Record<string, unknown>): Settings {
   const origins = typeof env.CORS_ORIGINS === 'string' && !env.CORS_ORIGINS.trim().startsWith('[')
   return {
     keys: new Map(keys.map(({ key, ...rights }) => [digestOf(key), rights])),
+    upstreams: readUpstreams(env),
     publicConvert: readSetting('PUBLIC_CONVERT', env.PUBLIC_CONVERT, z.boolean()) ?? true,
     corsOrigins:
       readSetting(

@@ -1,0 +1,56 @@
+// The built Worker with its inspector open, to read the heap and to take profiles.
+import { once } from 'node:events'
+import { createServer } from 'node:net'
+import { Miniflare } from 'miniflare'
+import WebSocket from 'ws'
+import { importSource } from '../scripts/bundle.mjs'
+import { root } from '../scripts/project.mjs'
+import { send } from './measure.mjs'
+
+const KEY = 'tek_bench'
+
+export async function startInspected(settings = {}) {
+  const { workerOptions } = await importSource('cli/worker-options')
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const inspectorPort = probe.address().port
+  await new Promise((closed) => probe.close(closed))
+
+  const API_KEYS = [{ name: 'bench', key: KEY, spaces: { '*': 'write' }, upstreams: ['*'] }]
+  const options = workerOptions(root)
+  const worker = new Miniflare({
+    ...options,
+    inspectorPort,
+    bindings: { API_KEYS, ...settings },
+    handleRuntimeStdio: (out, errors) => [out.resume(), errors.resume()],
+  })
+  const { origin } = await worker.ready
+  const socket = new WebSocket(`ws://127.0.0.1:${inspectorPort}/core:user:${options.name}`)
+  await once(socket, 'open')
+  const waiting = new Map()
+  socket.on('message', (data) => {
+    const { id, result } = JSON.parse(data)
+    waiting.get(id)?.(result)
+  })
+  const inspect = (method, params) =>
+    new Promise((resolve) => {
+      const id = waiting.size + 1
+      waiting.set(id, resolve)
+      socket.send(JSON.stringify({ id, method, params }))
+    })
+
+  return {
+    origin,
+    inspect,
+    ask: (path, body, more) => send(origin + path, { body, ...more, headers: { 'x-toon-key': KEY, ...more?.headers } }),
+    /** In MB. Unless it is collected first, garbage counts too. */
+    async heap({ collect = true } = {}) {
+      if (collect) await inspect('HeapProfiler.takeHeapSnapshot')
+      return (await inspect('Runtime.getHeapUsage')).usedSize / 1e6
+    },
+    async stop() {
+      socket.close()
+      await worker.dispose()
+    },
+  }
+}

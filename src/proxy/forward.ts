@@ -1,0 +1,46 @@
+import { Problem } from '../core/problem'
+import type { Upstream } from '../settings/upstreams'
+import { headersForUpstream } from './headers'
+
+const DEFAULT_TIMEOUT_MS = 30_000
+
+export interface Outgoing {
+  method: string
+  headers: Headers
+  body: BodyInit | null
+}
+
+/** One call to an upstream. It resolves when the answer begins, and is cancelled when the caller hangs up. */
+export async function forward(
+  caller: Request,
+  upstream: Upstream,
+  url: URL,
+  { method, headers, body }: Outgoing,
+): Promise<Response> {
+  const timeoutMs = upstream.timeout_ms ?? DEFAULT_TIMEOUT_MS
+  const wait = new AbortController()
+  const timer = setTimeout(() => wait.abort(), timeoutMs)
+  try {
+    return await fetch(url, {
+      method,
+      headers: headersForUpstream(headers, upstream, caller),
+      body: method === 'GET' || method === 'HEAD' ? null : body,
+      // A followed redirect would carry credentials to another origin.
+      redirect: 'manual',
+      signal: AbortSignal.any([caller.signal, wait.signal]),
+      // A negative lifetime keeps the answer out of Cloudflare's cache.
+      cf: { cacheTtlByStatus: { '100-599': -1 } },
+    })
+  } catch {
+    // The error's own text may hold the URL, and with it the caller's credentials.
+    if (!wait.signal.aborted)
+      throw new Problem('upstream-failed', `The connection to "${upstream.name}" failed.`, {
+        cause: 'connection_terminated',
+      })
+    throw new Problem('upstream-timeout', `"${upstream.name}" did not begin to answer within ${timeoutMs} ms.`, {
+      cause: 'http_response_timeout',
+    })
+  } finally {
+    clearTimeout(timer)
+  }
+}

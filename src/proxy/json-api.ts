@@ -1,0 +1,38 @@
+import { shouldGzip } from '../http/respond'
+import type { Upstream } from '../settings/upstreams'
+import { addVary, transcode } from '../transcode/answer'
+import { rewriteLinks } from '../transcode/links'
+import { planOf, ruleFor, splitQuery } from '../transcode/plan'
+import { inbound } from '../transcode/request'
+import { forward } from './forward'
+import { headersForCaller } from './headers'
+import { fullyDecoded, routeBack, targetOf } from './target'
+
+/** `path` is what follows the upstream's name, as it was sent. */
+export async function proxyJsonApi(request: Request, upstream: Upstream, path: string): Promise<Response> {
+  const { method } = request
+  const url = new URL(request.url)
+  const query = splitQuery(url.search)
+  const target = targetOf(upstream, path, query.theirs)
+  const plan = planOf(
+    query.ours,
+    request.headers.get('accept') ?? undefined,
+    ruleFor(upstream.rules, fullyDecoded(path) || '/'),
+  )
+  const { headers: sent, json, revalidatesVariant } = await inbound(request, plan)
+
+  const answer = await forward(request, upstream, target, { method, headers: sent, body: json ?? request.body })
+
+  const headers = headersForCaller(answer.headers, upstream, request)
+  rewriteLinks(headers, target, routeBack(upstream, url.origin), query.ours)
+  return transcode(answer, headers, {
+    method,
+    url,
+    plan,
+    revalidatesVariant,
+    finish(changed, rendered) {
+      addVary(changed, 'Accept-Encoding')
+      if (shouldGzip(request, rendered)) changed.set('content-encoding', 'gzip')
+    },
+  })
+}

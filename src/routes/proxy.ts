@@ -1,0 +1,47 @@
+import { z } from 'zod'
+import { Problem } from '../core/problem'
+import { quoted } from '../core/text'
+import { admit, assertMayUse } from '../http/access'
+import type { AppContext } from '../http/context'
+import type { Operation } from '../http/operation'
+import { problemResponse } from '../http/respond'
+import { proxyJsonApi } from '../proxy/json-api'
+import type { Upstream } from '../settings/upstreams'
+
+const KINDS: Record<Upstream['kind'], typeof proxyJsonApi> = { json: proxyJsonApi }
+
+export const proxy: Operation = (app) => {
+  for (const method of ['get', 'post', 'put', 'patch', 'delete'] as const) {
+    app.openAPIRegistry.registerPath({
+      operationId: `${method}Upstream`,
+      method,
+      path: '/proxy/{upstream}/{path}',
+      tags: ['Proxy'],
+      summary: `Send a ${method.toUpperCase()} on to a named upstream`,
+      description: 'The options of `/v1/encode` take the prefix `toon.` and are not sent on. See docs/proxy.md.',
+      security: [{}, { key: [] }],
+      request: { params: z.object({ upstream: z.string(), path: z.string().describe('May hold slashes.') }) },
+      responses: { default: { description: "The upstream's answer, transcoded if that was asked for." } },
+    })
+  }
+  app.all('/proxy/:upstream/*', handle)
+}
+
+async function handle(c: AppContext): Promise<Response> {
+  const name = c.req.param('upstream') ?? ''
+  const upstream = c.var.settings.upstreams.get(name)
+  if (!upstream) throw new Problem('no-such-upstream', `There is no upstream ${quoted(name)}.`)
+  await admit(c, upstream.public)
+  assertMayUse(c.var.key, upstream)
+
+  const { method, raw } = c.req
+  const allowed = upstream.methods?.flatMap((listed) => (listed === 'GET' ? ['GET', 'HEAD'] : listed))
+  // TRACE would echo the upstream's secret headers back.
+  if (method === 'TRACE' || (allowed && !allowed.includes(method))) {
+    const allow = (allowed ?? ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']).join(', ')
+    return problemResponse(new Problem('method-not-allowed', `"${name}" takes ${allow}, not ${method}.`), {
+      Allow: allow,
+    })
+  }
+  return KINDS[upstream.kind](raw, upstream, new URL(raw.url).pathname.replace(/^\/[^/]*\/[^/]*/, ''))
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { Problem } from '../core/problem'
+import { parseUrl } from '../core/url'
+import { sliceOf, viewOptions } from '../pipeline/options'
+import { readSetting } from './setting'
+
+export const UPSTREAM_KINDS = ['json'] as const
+
+const SECRET = /\$\{(\w+)\}/g
+
+export const rule = z
+  .strictObject({ match: z.string(), skip: z.boolean().optional(), ...viewOptions })
+  .refine((given) => {
+    try {
+      return Boolean(sliceOf(given))
+    } catch {
+      return false
+    }
+  }, 'has a where that cannot be read')
+
+const baseUrl = z.string().refine((text) => {
+  const url = parseUrl(text)
+  return url && /^https?:$/.test(url.protocol) && !(url.username || url.password || url.search || url.hash)
+}, 'must be an http or https URL without credentials or a query')
+
+const upstream = z
+  .strictObject({
+    url: baseUrl,
+    kind: z.enum(UPSTREAM_KINDS).default('json'),
+    public: z.boolean().default(false),
+    headers: z.record(z.string().regex(/^[\w-]+$/), z.string()).optional(),
+    methods: z.array(z.string().toUpperCase()).optional(),
+    timeout_ms: z
+      .int()
+      .positive()
+      .max(2 ** 31 - 1)
+      .optional(),
+    rules: z.array(rule).default([]),
+  })
+  .refine(
+    (given) => !(given.public && given.headers),
+    'a public upstream may not have headers, since anyone could use them',
+  )
+
+export type Rule = z.output<typeof rule>
+export type Upstream = z.output<typeof upstream> & { name: string; secrets: string[] }
+
+export function readUpstreams(env: Record<string, unknown>): Map<string, Upstream> {
+  const all = readSetting('UPSTREAMS', env.UPSTREAMS, z.record(z.string().regex(/^[A-Za-z\d][\w.-]*$/), upstream)) ?? {}
+  return new Map(Object.entries(all).map(([name, given]) => [name, withSecrets(name, given, env)]))
+}
+
+/** The names of the secrets that the setting refers to. */
+export function secretNames(setting: string): string[] {
+  return Array.from(setting.matchAll(SECRET), ([, name]) => name!)
+}
+
+function withSecrets(name: string, given: z.output<typeof upstream>, env: Record<string, unknown>): Upstream {
+  const secrets: string[] = []
+  const headers = Object.entries(given.headers ?? {}).map(([header, template]) => {
+    const fault = (why: string): Problem =>
+      new Problem('bad-setting', `The setting UPSTREAMS.${name}.headers.${header} is malformed: ${why}.`)
+    const value = template.replace(SECRET, (_reference, secretName: string) => {
+      const secret = env[secretName]
+      if (typeof secret !== 'string' || secret.trim() === '') throw fault(`the secret ${secretName} is not set`)
+      secrets.push(secret.trim())
+      return secret.trim()
+    })
+    if (/[^\t -~]/.test(value)) throw fault('it holds a character that a header cannot')
+    return [header, value]
+  })
+  return { ...given, name, headers: Object.fromEntries(headers), secrets }
+}

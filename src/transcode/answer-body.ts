@@ -1,0 +1,59 @@
+import { brotliDecompressSync, inflateRawSync, unzipSync } from 'node:zlib'
+import { MAX_BODY_BYTES } from '../core/limits'
+import { Problem } from '../core/problem'
+import { decodeText } from '../formats/encoding'
+import { charsetOf } from '../http/body'
+import { concat, readUpTo } from '../http/stream'
+
+export interface Held {
+  /** Undefined if the answer could not be read whole; `reason` then says why. */
+  text: string | undefined
+  reason: string
+  /** The answer as it came, under these headers. */
+  restore(headers: Headers): Response
+}
+
+/** Reads an answer in such a way that it can still be sent on whole. */
+export async function hold(answer: Response, waitMs: number): Promise<Held> {
+  const { chunks, state, replay } = await readUpTo(answer.body, MAX_BODY_BYTES, waitMs)
+  if (state === 'broken')
+    throw new Problem('upstream-failed', 'The answer broke off before its end.', { cause: 'http_response_incomplete' })
+  const bytes = state === 'whole' ? concat(chunks) : undefined
+  const coding = answer.headers.get('content-encoding')?.trim().toLowerCase() ?? 'identity'
+  // fetch inflates some codings and leaves their header, so only the bytes can tell.
+  const isCompressed = coding !== 'identity' && !looksPlain(bytes ?? chunks[0], coding)
+
+  const restore = (headers: Headers): Response => {
+    if (coding !== 'identity' && !isCompressed)
+      for (const name of ['content-encoding', 'content-length']) headers.delete(name)
+    const { status, statusText } = answer
+    return new Response(bytes ?? replay(), { status, statusText, headers, encodeBody: 'manual' })
+  }
+  if (!bytes) return { text: undefined, reason: state === 'slow' ? 'still-streaming' : 'too-large', restore }
+  try {
+    return {
+      text: decodeText(isCompressed ? inflate(bytes, coding) : bytes, charsetOf(answer.headers.get('content-type'))),
+      reason: '',
+      restore,
+    }
+  } catch (error) {
+    return { text: undefined, reason: error instanceof RangeError ? 'too-large' : 'bad-encoding', restore }
+  }
+}
+
+function looksPlain(bytes: Uint8Array | undefined, coding: string): boolean {
+  if (!bytes) return true
+  if (coding.endsWith('gzip')) return bytes[0] !== 0x1f
+  // Brotli has no magic number, but what it makes of any real answer is no run of text.
+  return (
+    coding === 'br' &&
+    /^[^\p{Cc}\uFFFD]*$/u.test(new TextDecoder().decode(bytes.subarray(0, 64), { stream: true }).replace(/\s/g, ''))
+  )
+}
+
+function inflate(bytes: Uint8Array, coding: string): Uint8Array {
+  const limit = { maxOutputLength: MAX_BODY_BYTES }
+  if (coding === 'br') return brotliDecompressSync(bytes, limit)
+  // Some servers send deflate without its zlib header.
+  return coding === 'deflate' && (bytes[0]! & 0x0f) !== 8 ? inflateRawSync(bytes, limit) : unzipSync(bytes, limit)
+}

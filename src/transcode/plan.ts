@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto'
+import { z } from 'zod'
+import { wildcard } from '../core/wildcard'
+import { namesToon, negotiate } from '../http/negotiation'
+import { readQuery } from '../http/query'
+import { sliceOptions, type ViewOptions, viewOf, viewOptions } from '../pipeline/options'
+import type { View } from '../pipeline/view'
+import type { Rule } from '../settings/upstreams'
+
+export const PREFIX = 'toon.'
+
+/** What a request asks of its answer, settled before anything is sent on. */
+export interface Plan {
+  view: View
+  options: ViewOptions
+  /** The caller's own `toon.` options, without the prefix. */
+  given: URLSearchParams
+  /** A slice that does not fit is the caller's mistake only if the caller asked for it. */
+  callerSliced: boolean
+  /** Tells this variant's ETag from every other's. */
+  variant: string
+  skip: boolean
+}
+
+export interface SplitQuery {
+  /** Byte for byte as sent, without the `?`. */
+  theirs: string
+  ours: URLSearchParams
+}
+
+const schema = z.object({ ...viewOptions, resume: z.string().optional() })
+
+export function splitQuery(search: string): SplitQuery {
+  const ours = new URLSearchParams()
+  const theirs = search
+    .slice(1)
+    .split('&')
+    .filter((pair) => {
+      const [[name = '', value = ''] = []] = new URLSearchParams(pair)
+      if (name.startsWith(PREFIX)) ours.append(name.slice(PREFIX.length), value)
+      return !name.startsWith(PREFIX)
+    })
+  return { theirs: theirs.join('&'), ours }
+}
+
+export function ruleFor(rules: Rule[], subject: string): Rule | undefined {
+  return rules.find(({ match }) => wildcard(match)(subject))
+}
+
+/** Undefined when nothing asks for transcoding: the answer then goes out untouched. */
+export function planOf(
+  given: URLSearchParams,
+  accept: string | undefined,
+  rule?: Rule,
+  defaults: ViewOptions = {},
+): Plan | undefined {
+  const { match: _match, skip = false, ...ruled } = rule ?? {}
+  const asksForToon = namesToon(accept)
+  if (given.size === 0 && !asksForToon && (!rule || skip)) return undefined
+  const { resume: _resume, ...own } = readQuery(schema, given)
+  const options = { ...defaults, ...ruled, ...own }
+  // A rule only gives defaults, so an Accept that names TOON outranks its format.
+  const format = own.format ?? (asksForToon ? undefined : (options.format ?? 'auto'))
+  const offers = negotiate(accept, format, 'toon').slice(0, 1)
+  const identity = JSON.stringify([options, offers[0]?.map(({ mediaType }) => mediaType)])
+  return {
+    view: viewOf(options, offers),
+    options,
+    given,
+    callerSliced: Object.keys(own).some((name) => name === 'format' || (name in sliceOptions && name !== 'pack')),
+    variant: createHash('sha256').update(identity).digest('hex').slice(0, 10),
+    skip,
+  }
+}
