@@ -10,11 +10,29 @@ import { problemResponse } from './http/respond'
 import { discard } from './http/stream'
 import { decode, encode } from './routes/convert'
 import { repairDocument, validate } from './routes/lint'
+import { context, history, listDocs, readDoc } from './routes/memory/read'
+import { deleteDoc, patchDoc, putDoc } from './routes/memory/write'
 import { proxy } from './routes/proxy'
 import { health, openapi } from './routes/service'
 import { tokens } from './routes/tokens'
 
-const OPERATIONS = [encode, decode, tokens, validate, repairDocument, proxy, health, openapi]
+const OPERATIONS = [
+  encode,
+  decode,
+  tokens,
+  validate,
+  repairDocument,
+  proxy,
+  listDocs,
+  readDoc,
+  putDoc,
+  patchDoc,
+  deleteDoc,
+  history,
+  context,
+  health,
+  openapi,
+]
 
 export const app: App = new OpenAPIHono<AppEnv>()
 

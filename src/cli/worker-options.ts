@@ -7,6 +7,8 @@ interface WranglerConfig {
   name: string
   compatibility_date: string
   compatibility_flags: string[]
+  r2_buckets: { binding: string; bucket_name: string }[]
+  durable_objects: { bindings: { name: string; class_name: string }[] }
   ratelimits: { name: string; simple: { limit: number; period: 10 | 60 } }[]
 }
 
@@ -26,6 +28,10 @@ export function workerOptions(packageDir: string): MiniflareOptions & WorkerOpti
       { type: 'ESModule', path: join(bundleDir, 'worker.js') },
       ...tables.map((file) => ({ type: 'Data' as const, path: join(bundleDir, file) })),
     ],
+    r2Buckets: Object.fromEntries(config.r2_buckets.map(({ binding, bucket_name }) => [binding, bucket_name])),
+    durableObjects: Object.fromEntries(
+      config.durable_objects.bindings.map(({ name, class_name }) => [name, { className: class_name, useSQLite: true }]),
+    ),
     ratelimits: Object.fromEntries(config.ratelimits.map(({ name, simple }) => [name, { simple }])),
   }
 }

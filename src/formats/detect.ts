@@ -23,7 +23,7 @@ export function isJsonContainer(text: string): boolean {
   return /^\[\s*(?:["[{]|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:,|\]\s*$))/.test(start) && !/^\[\d+,\][{:]/.test(start)
 }
 
-function resemblesJson(start: string): boolean {
+export function resemblesJson(start: string): boolean {
   if (start.startsWith('{') || FENCE_OR_COMMENT.test(start)) return true
   if (start.startsWith('[')) return !ROOT_HEADER.test(start)
   const whole = start.trimEnd()

@@ -41,6 +41,13 @@ export function requireKey(c: AppContext): ApiKey {
   throw new Problem('unauthorized', `This needs a key${closed ? ', and API_KEYS sets none' : ''}.`)
 }
 
+export function assertRight({ spaces }: ApiKey, space: string, right: 'read' | 'write'): void {
+  const grants = ([pattern, granted]: [string, string]): boolean =>
+    wildcard(pattern)(space) && (granted === 'write' || right === 'read')
+  if (!Object.entries(spaces).some(grants))
+    throw new Problem('forbidden', `This key may not ${right} the space "${space}".`)
+}
+
 export function assertMayUse(key: ApiKey | undefined, upstream: Upstream): void {
   if (upstream.public || key?.upstreams.some((pattern) => wildcard(pattern)(upstream.name))) return
   throw new Problem('forbidden', `This key may not use the upstream "${upstream.name}".`)

@@ -8,7 +8,15 @@ const GUARDED = /^\/(proxy|v1\/memory|mcp)(\/|$)/
 
 const shared = {
   allowMethods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
-  exposeHeaders: [...Object.keys(ANSWER_HEADERS), 'Retry-After', 'ETag', 'Link', 'Location', 'Proxy-Status'],
+  exposeHeaders: [
+    ...Object.keys(ANSWER_HEADERS),
+    'Retry-After',
+    'ETag',
+    'Link',
+    'Location',
+    'Proxy-Status',
+    'X-Revision',
+  ],
   maxAge: 86400,
 }
 

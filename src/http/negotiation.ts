@@ -51,6 +51,12 @@ export function namesToon(accept: string | undefined): boolean {
   return FORMATS.toon.mediaTypes.map(weigh).some(({ q, named }) => named && q > 0)
 }
 
+/** For a report that also has a plain-text form. */
+export function prefersText(accept: string | undefined): boolean {
+  const [plain, json] = ['text/plain', 'application/json'].map(weigher(accept)) as [Weight, Weight]
+  return plain.q > json.q || (plain.q === json.q && plain.named && !json.named)
+}
+
 /** The weight that an Accept header gives a media type: that of the most specific range (RFC 9110 §12.5.1). */
 export function weigher(accept: string | undefined): (mediaType: string) => Weight {
   const ranges = parseAccept(accept?.trim().toLowerCase() || '*/*')

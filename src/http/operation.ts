@@ -45,6 +45,9 @@ export function operation<Shape extends z.ZodRawShape>(
 ): Operation {
   const { id, method, path, tag, summary, description, access, body } = contract
   const query = z.object(contract.query)
+  const names = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => [name, z.string()])
+  // A document's name may hold slashes.
+  const pattern = path.replace(/\{(\w+)\}/g, (_braced, name: string) => (name === 'doc' ? ':doc{.+}' : `:${name}`))
   return (app) => {
     app.openAPIRegistry.registerPath({
       operationId: id,
@@ -54,13 +57,13 @@ export function operation<Shape extends z.ZodRawShape>(
       summary,
       description,
       security: SECURITY[access] as RouteConfig['security'],
-      request: { query, body },
+      request: { params: z.object(Object.fromEntries(names)), query, body },
       responses: {
         ...contract.responses,
         default: { description: 'A refusal (RFC 9457).', content: { 'application/problem+json': { schema: problem } } },
       },
     })
-    app.on(method, path, async (c) => {
+    app.on(method, pattern, async (c) => {
       if (access !== 'open') await admit(c, access === 'convert' && c.var.settings.publicConvert)
       return handle(c, readQuery(query, new URL(c.req.url).searchParams) as Options<Shape>)
     })

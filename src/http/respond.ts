@@ -20,6 +20,7 @@ export function respond(
 export function problemResponse(problem: Problem, more: Record<string, string> = {}): Response {
   const headers: Record<string, string> = { 'Content-Type': 'application/problem+json', ...more }
   if (problem.status === 401) headers['WWW-Authenticate'] = 'Bearer realm="toon-edge"'
+  if (problem.code === 'busy' || problem.code === 'storage-failed') headers['Retry-After'] = '1'
   if (problem.code === 'rate-limited') headers['Retry-After'] = '60'
   // RFC 9209: this tells our 502 and 504 from an upstream's own.
   if (problem.code.startsWith('upstream-')) headers['Proxy-Status'] = `toon-edge; error=${problem.facts.cause}`

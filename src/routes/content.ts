@@ -34,6 +34,10 @@ export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): Req
   return { description, required: true, content: { ...contentOf(formats), 'text/plain': text } }
 }
 
+export function jsonBody(schema: z.ZodType): RequestBody {
+  return { required: true, content: { 'application/json': { schema } } }
+}
+
 export function dataAnswer(description: string): Answer {
   const headers = Object.entries(ANSWER_HEADERS).map(([name, about]) => [name, { description: about, ...text }])
   return { description, headers: Object.fromEntries(headers), content: contentOf(FORMAT_NAMES) }

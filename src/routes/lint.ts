@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Problem } from '../core/problem'
 import { readBody } from '../http/body'
 import type { AppContext } from '../http/context'
-import { namesToon, negotiate, weigher } from '../http/negotiation'
+import { namesToon, negotiate, prefersText } from '../http/negotiation'
 import { operation } from '../http/operation'
 import { invalidToon } from '../lint/checked'
 import { diffOfEdits } from '../lint/edit-diff'
@@ -54,10 +54,8 @@ export const validate = operation(
     const source = await readDocument(c, options.from)
     const result = lint(source)
     const status = result.valid && !(options.warnings === 'error' && result.warnings > 0) ? 200 : 422
-    const weigh = weigher(c.req.header('accept'))
-    const [plain, json] = [weigh('text/plain'), weigh('application/json')]
     c.header('Vary', 'Accept')
-    if (plain.q > json.q || (plain.q === json.q && plain.named && !json.named)) {
+    if (prefersText(c.req.header('accept'))) {
       return c.text(reportText(source, result, options.name ?? DEFAULT_NAME), status)
     }
     return c.json(reportOf(result), status)

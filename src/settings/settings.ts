@@ -18,7 +18,7 @@ const apiKeys = z
 
 const origin = z.string().regex(/^(\*|[a-z][a-z\d+.-]*:\/\/[^/\s]+)$/, 'must be an origin such as https://app.example')
 
-export type ApiKey = Omit<z.output<typeof apiKey>, 'key'>
+export type ApiKey = Omit<z.output<typeof apiKey>, 'key'> & { id: string }
 
 export interface Settings {
   /** By the key's digest, so that the time a look-up takes tells nothing of any key. */
@@ -33,7 +33,7 @@ export function readSettings(env: Record<string, unknown>): Settings {
   // A list of origins may be JSON or simply separated by commas.
   const origins = typeof env.CORS_ORIGINS === 'string' && !env.CORS_ORIGINS.trim().startsWith('[')
   return {
-    keys: new Map(keys.map(({ key, ...rights }) => [digestOf(key), rights])),
+    keys: new Map(keys.map(({ key, ...rights }) => [digestOf(key), { ...rights, id: digestOf(key) }])),
     upstreams: readUpstreams(env),
     publicConvert: readSetting('PUBLIC_CONVERT', env.PUBLIC_CONVERT, z.boolean()) ?? true,
     corsOrigins:

@@ -6,12 +6,15 @@ import type { Value } from '../core/value'
 import { cellsAt, namesIn } from './cell'
 import { picker, unknownFields } from './fields'
 import { locate } from './locate'
+import { type Members, memberIndexes } from './members'
 import { type Row, rowPaths, rowsOf } from './rows'
 import { sortIndexes } from './sort'
 import { type Condition, passing } from './where'
 
 export interface Slice {
   path?: string
+  /** Only a lens names members. */
+  members?: Members
   where?: [field: string, Condition][]
   /** A name that begins with `-` sorts downwards. */
   sort?: string[]
@@ -33,10 +36,10 @@ export interface Sliced {
 
 /** Applies the options in the contract's order. */
 export function applySlice(root: Value, slice: Slice): Sliced {
-  const { where = [], sort = [], offset, limit, fields = [] } = slice
+  const { members, where = [], sort = [], offset, limit, fields = [] } = slice
   const { value, path } = locate(root, parsePath(slice.path ?? ''))
   const pick = fields.length > 0 ? picker(fields) : (whole: Value): Value => whole
-  if (where.length === 0 && sort.length === 0 && offset === undefined && limit === undefined) {
+  if (!members && where.length === 0 && sort.length === 0 && offset === undefined && limit === undefined) {
     const rowsTotal = Array.isArray(value) ? value.length : undefined
     return { unknownFields: checkFields(value, fields), value: pick(value), path, rowsTotal }
   }
@@ -46,7 +49,7 @@ export function applySlice(root: Value, slice: Slice): Sliced {
   const all = rows.map(([, row]) => row)
   // Checked against all rows, so that a page on which no row has an optional field is no error.
   const unknown = checkFields(all, fields)
-  let indexes = rows.map((_row, index) => index)
+  let indexes = members ? memberIndexes(rows, members, !Array.isArray(value)) : rows.map((_row, index) => index)
   for (const [field, condition] of where) {
     const passes = passing(field, condition, column(all, field))
     indexes = indexes.filter((index) => passes[index])

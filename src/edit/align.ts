@@ -1,0 +1,37 @@
+import { diffArrays } from 'diff'
+import { isContainer, isSameValue, type Value } from '../core/value'
+
+/** An old index and the new one that it became. Either is undefined for a member that was added or removed. */
+export type Pairing = [before: number | undefined, after: number | undefined]
+
+/** Past this many differences, members are paired by position: the search takes their square. */
+const MAX_DIFFERENCES = 1000
+
+/** Which elements of an array are which after a patch, in order. */
+export function align(before: Value[], after: Value[], origins: Map<Value, Value>): Pairing[] {
+  const comparator = (old: Value, next: Value): boolean =>
+    old === next ||
+    (origins.has(next) ? origins.get(next) === old : isContainer(old) === isContainer(next) && isSameValue(old, next))
+  const runs = diffArrays(before, after, { comparator, maxEditLength: MAX_DIFFERENCES }) ?? [
+    { count: before.length, removed: true, added: false },
+    { count: after.length, removed: false, added: true },
+  ]
+  const pairings: Pairing[] = []
+  let [old, next, removed, added] = [0, 0, 0, 0]
+  // What was removed and added at one place is taken as changed.
+  const flush = (): void => {
+    while (removed > 0 || added > 0)
+      pairings.push([removed-- > 0 ? old++ : undefined, added-- > 0 ? next++ : undefined])
+    removed = added = 0
+  }
+  for (const run of runs) {
+    if (run.removed) removed += run.count
+    else if (run.added) added += run.count
+    else {
+      flush()
+      for (let step = 0; step < run.count; step++) pairings.push([old++, next++])
+    }
+  }
+  flush()
+  return pairings
+}

@@ -1,0 +1,64 @@
+import { describeSize, MAX_BODY_BYTES } from '../core/limits'
+import { Problem } from '../core/problem'
+import { withoutBom } from '../core/text'
+import { readOperations } from '../edit/json-patch'
+import { patchText } from '../edit/patch-text'
+import { readJson } from '../formats/json'
+import { invalidToon } from '../lint/checked'
+import { type Diagnostic, lint } from '../lint/lint'
+import { countTokens } from '../tokens/count'
+import type { Content } from './document'
+import { namesVersion } from './etag'
+import { assertSoundLenses, lensNames } from './lenses'
+
+export type Change =
+  { kind: 'put'; text: string } | { kind: 'patch'; json: string } | { kind: 'delete'; purge: boolean }
+
+export interface Write {
+  change: Change
+  /** The key's name. */
+  by: string
+  ifMatch?: string
+  ifNoneMatch?: string
+  /** Digests of the Idempotency-Key with its API key, and of the request. */
+  idempotency?: { id: string; request: string }
+}
+
+export interface Checked {
+  text: string
+  tokens: number
+  lenses: string[]
+  diagnostics: Diagnostic[]
+}
+
+export function assertConditions({ ifMatch, ifNoneMatch }: Write, version: string | undefined): void {
+  if (ifMatch !== undefined && !namesVersion(ifMatch, version)) {
+    throw new Problem(
+      'stale-write',
+      version ? 'The document changed after you read it.' : 'The document does not exist.',
+    )
+  }
+  if (ifNoneMatch !== undefined && namesVersion(ifNoneMatch, version)) {
+    throw new Problem('stale-write', 'The document already exists.', { hint: 'Leave out If-None-Match to replace it.' })
+  }
+}
+
+/** The text that a change makes of a document, once it has passed every rule for what may be stored. */
+export function changedText(change: Exclude<Change, { kind: 'delete' }>, current: () => Content | undefined): Checked {
+  const text =
+    change.kind === 'put'
+      ? change.text
+      : patchText(current()!.text, current()!.value, readOperations(readJson(withoutBom(change.json))))
+  if (Buffer.byteLength(text) > MAX_BODY_BYTES) {
+    throw new Problem('too-large', `The document would be larger than the limit of ${describeSize(MAX_BODY_BYTES)}.`)
+  }
+  const result = lint(text)
+  if (!result.valid) throw invalidToon('invalid-document', result)
+  assertSoundLenses(result.value)
+  return {
+    text,
+    tokens: countTokens(withoutBom(text)),
+    lenses: lensNames(result.value),
+    diagnostics: result.diagnostics,
+  }
+}

@@ -1,0 +1,23 @@
+const HASH_LENGTH = 12
+
+/** Names one revision of one text. A read's variant follows it. */
+export function versionOf(revision: number, textEtag: string): string {
+  return `${revision}-${textEtag.slice(0, HASH_LENGTH)}`
+}
+
+export function etagOf(version: string, variant?: string): string {
+  return `"${variant ? `${version}-${variant}` : version}"`
+}
+
+/** The tags in a condition, without their quotes and weakness. */
+export function tagsIn(condition: string): string[] {
+  return condition.split(',').map((tag) => tag.trim().replace(/^W\//, '').replaceAll('"', ''))
+}
+
+/** Whether a condition names this version, by any ETag that a read of it gave. */
+export function namesVersion(condition: string, version: string | undefined): boolean {
+  return (
+    version !== undefined &&
+    tagsIn(condition).some((tag) => tag === '*' || tag === version || tag.startsWith(`${version}-`))
+  )
+}

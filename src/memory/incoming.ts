@@ -1,0 +1,31 @@
+import { Problem } from '../core/problem'
+import { detectFormat, resemblesJson } from '../formats/detect'
+import type { Notes, ReadSettings } from '../formats/format'
+import type { FormatName } from '../formats/formats'
+import { invalidToon } from '../lint/checked'
+import type { Diagnostic } from '../lint/lint'
+import { repair } from '../lint/repair'
+import { readSource } from '../pipeline/source'
+import { writeToon } from '../toon/write'
+
+export interface Incoming {
+  text: string
+  fixes: Diagnostic[]
+  notes: Notes
+}
+
+/** The TOON to store for a body: TOON as it came or as repaired, and any other format converted. */
+export function toonToStore(body: string, label: FormatName | undefined, settings: ReadSettings): Incoming {
+  if (body.trim() === '' && label !== 'toon') throw new Problem('empty-body', 'The body is empty.')
+  const format = label ?? (resemblesJson(body.trimStart()) ? 'json' : 'toon')
+  if (format !== 'toon') {
+    const { value, notes } = readSource(body, format, settings)
+    return { text: writeToon(value), fixes: [], notes }
+  }
+  // One line of words is a valid TOON string, but nobody means that as a document.
+  if (!label && !body.includes(':')) detectFormat(body)
+  if (!settings.repair && !settings.recount) return { text: body, fixes: [], notes: [] }
+  const { text, fixes, fixCount, result } = repair(body, { level: settings.repair, recount: settings.recount })
+  if (!result.valid) throw invalidToon('invalid-document', result, fixCount > 0)
+  return { text, fixes, notes: [] }
+}

@@ -1,0 +1,62 @@
+import { describeSize, MAX_BODY_BYTES } from '../core/limits'
+import { parsePath } from '../core/path'
+import { Problem } from '../core/problem'
+import { quoted } from '../core/text'
+import type { Value } from '../core/value'
+import { locate } from '../slice/locate'
+import type { Bucket } from './bucket'
+import type { Content } from './document'
+import { addressOf } from './names'
+import { loadDocument } from './shelf'
+
+/** What one request may hold parsed at once. */
+const MAX_LOADED_BYTES = MAX_BODY_BYTES
+
+/** `doc`, `doc#path` or `doc@lens`. */
+export interface Reference {
+  doc: string
+  path?: string
+  lens?: string
+}
+
+export function parseReference(reference: string): Reference {
+  const [, doc = '', sign, rest] = /^([^#@]*)(?:([#@])(.*))?$/s.exec(reference) ?? []
+  return { doc, ...(sign === '#' && { path: rest }), ...(sign === '@' && { lens: rest }) }
+}
+
+/** Loads each document once, however many references name it. */
+export async function loadReferences(
+  bucket: Bucket,
+  space: string,
+  references: string[],
+): Promise<{ values: Value[]; contents: Map<string, Content> }> {
+  const parsed = references.map(parseReference)
+  const addresses = [...new Set(parsed.map(({ doc }) => doc))].map((doc) => addressOf(space, doc))
+  const contents = new Map<string, Content>()
+  let length = 0
+  // Six at a time is as many connections as a request has.
+  for (let from = 0; from < addresses.length; from += 6) {
+    const group = addresses.slice(from, from + 6)
+    for (const [index, { content }] of (
+      await Promise.all(group.map((address) => loadDocument(bucket, address)))
+    ).entries()) {
+      contents.set(group[index]!.doc, content)
+      length += content.text.length
+    }
+    if (length > MAX_LOADED_BYTES)
+      throw new Problem(
+        'too-large',
+        `These documents together are larger than the limit of ${describeSize(MAX_LOADED_BYTES)}.`,
+      )
+  }
+  const values = parsed.map(({ doc, path = '', lens }, index) => {
+    try {
+      const content = contents.get(doc)!
+      return lens === undefined ? locate(content.value, parsePath(path)).value : content.lens(lens).value
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error
+      throw new Problem(error.code, `In ${quoted(references[index]!, 200)}: ${error.message}`, error.facts)
+    }
+  })
+  return { values, contents }
+}

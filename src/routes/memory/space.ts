@@ -1,0 +1,55 @@
+import { z } from 'zod'
+import { Problem } from '../../core/problem'
+import { withoutBom } from '../../core/text'
+import { isObject, type Value } from '../../core/value'
+import { readJson } from '../../formats/json'
+import { assertRight, requireKey } from '../../http/access'
+import { readBody } from '../../http/body'
+import type { AppContext } from '../../http/context'
+import { negotiate } from '../../http/negotiation'
+import { respond } from '../../http/respond'
+import { type Bucket, patient } from '../../memory/bucket'
+import { type Address, addressOf, checkSpace } from '../../memory/names'
+import { checkOptions, outputOptions, type ViewOptions, viewOf, whole } from '../../pipeline/options'
+import { render } from '../../pipeline/render'
+
+// What the memory routes share.
+
+export const MEMORY = { tag: 'Memory', access: 'key' } as const
+export const PRIVATE = { 'Cache-Control': 'private, no-cache' }
+
+export const reportOptions = { format: outputOptions.format }
+
+export const pageOptions = {
+  prefix: z.string().max(300).optional().describe('Only documents whose names begin so.'),
+  cursor: z.string().max(300).optional().describe('The `cursor` of the page before.'),
+  limit: whole('The most to list. Default 100.', 1, 1000),
+}
+
+/** The space in the path, once the key is known to have this right to it. */
+export function openSpace(c: AppContext, right: 'read' | 'write'): { space: string; bucket: Bucket } {
+  const space = checkSpace(c.req.param('space') ?? '')
+  assertRight(requireKey(c), space, right)
+  return { space, bucket: patient(c.env.MEMORY) }
+}
+
+export function openDocument(c: AppContext, right: 'read' | 'write'): { address: Address; bucket: Bucket } {
+  const { space, bucket } = openSpace(c, right)
+  return { address: addressOf(space, c.req.param('doc') ?? ''), bucket }
+}
+
+/** A JSON object as a route's arguments. */
+export async function readArguments<Schema extends z.ZodObject>(
+  c: AppContext,
+  schema: Schema,
+): Promise<z.output<Schema>> {
+  const given = readJson(withoutBom((await readBody(c.req.raw)).text))
+  if (!isObject(given)) throw new Problem('invalid-option', 'The body must be a JSON object.')
+  return checkOptions(schema, given)
+}
+
+/** A report is JSON unless another format is asked for. */
+export function respondReport(c: AppContext, report: Value, { format }: Pick<ViewOptions, 'format'>): Response {
+  const view = viewOf({ tokens: false }, negotiate(c.req.header('accept'), format, 'json'))
+  return respond(c.req.raw, render({ value: report, format: 'json', notes: [], baseline: () => 0 }, view), PRIVATE)
+}
