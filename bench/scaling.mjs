@@ -39,6 +39,24 @@ const CASES = [
       { expect: [200, 422] },
     ]),
   ),
+  ['/v1/encode?from=csv', 'rows', (n) => `id,note\n${repeat(12_000 * n, (id) => `${id},"a, ""b"""\n`).join('')}`],
+  [
+    '/v1/encode?from=csv',
+    'a wide row',
+    (n) => `${repeat(8000 * n, (id) => `c${id}`)}\n${repeat(8000 * n, () => '"1"')}\n`,
+  ],
+  [
+    '/v1/encode?from=jsonl',
+    'rows',
+    (n) =>
+      tickets(800 * n)
+        .map((row) => JSON.stringify(row))
+        .join('\n'),
+  ],
+  ['/v1/encode?from=yaml', 'keys and aliases', (n) => `a: &a 1\n${repeat(3000 * n, (id) => `k${id}: *a\n`).join('')}`],
+  ['/v1/encode?from=toml', 'tables', (n) => repeat(5000 * n, (id) => `[t${id}]\nat = 2026-01-02\n`).join('')],
+  ['/v1/encode?format=blocks', 'texts', (n) => JSON.stringify(repeat(6000 * n, (id) => `<text${id} \n`))],
+  ['/v1/compare?max_tokens=1000', 'records', (n) => JSON.stringify(tickets(100 * n))],
   ['/v1/decode', 'records', (n) => encode(tickets(800 * n))],
   [
     '/v1/decode',

@@ -41,7 +41,7 @@ function referenceAccepts(toon) {
 }
 
 try {
-  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url, 'convert', 'repair', 'slice'], {
+  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url], {
     stdio: 'inherit',
   })
   check('cases', cases.status === 0)

@@ -8,6 +8,7 @@ import { corsByRoute } from './http/cors'
 import { logRequest } from './http/log'
 import { problemResponse } from './http/respond'
 import { discard } from './http/stream'
+import { compareFormats } from './routes/compare'
 import { decode, encode } from './routes/convert'
 import { repairDocument, validate } from './routes/lint'
 import { context, history, listDocs, readDoc } from './routes/memory/read'
@@ -20,6 +21,7 @@ const OPERATIONS = [
   encode,
   decode,
   tokens,
+  compareFormats,
   validate,
   repairDocument,
   proxy,

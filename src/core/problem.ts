@@ -1,4 +1,4 @@
-import { describeSize, MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES } from './limits'
+import { describeSize, MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES, MAX_YAML_BYTES } from './limits'
 
 /** Every refusal: its status, and the hint it gives unless it has a better one. Feeds the type, OpenAPI and the docs. */
 export const PROBLEMS = {
@@ -12,6 +12,11 @@ export const PROBLEMS = {
   'wrong-format': [400, 'Send it to /v1/encode, or name its format with from= or Content-Type.'],
   'invalid-json': [400, 'Correct the JSON at the line and column given.'],
   'invalid-toon': [400, 'POST it to /v1/validate to see every fault, or to /v1/repair.'],
+  'invalid-csv': [400, 'Give the file one header row, and the same number of cells in each row.'],
+  'invalid-yaml': [400, 'Correct the YAML at the line and column given.'],
+  'invalid-toml': [400, 'Correct the TOML at the line and column given.'],
+  'invalid-blocks': [400, 'Send the text whole and unchanged.'],
+  'lines-stripped': [400, 'Send a file with curl --data-binary, not -d.'],
   'unknown-option': [400, 'See /openapi.json for the options of each route.'],
   'invalid-option': [400, 'See /openapi.json for the values of each option.'],
   'invalid-filter': [400, 'See docs/slicing.md for the operators.'],
@@ -99,3 +104,8 @@ export const tooManyValues = (): Problem =>
 
 export const outputTooLarge = (): Problem =>
   new Problem('too-large', `The answer would be larger than the limit of ${describeSize(MAX_OUTPUT_BYTES)}.`)
+
+export const yamlTooLarge = (): Problem =>
+  new Problem('too-large', `The YAML is larger than the limit of ${describeSize(MAX_YAML_BYTES)}.`, {
+    hint: 'Use JSON or TOON for data of this size.',
+  })

@@ -7,9 +7,13 @@ export interface ReadSettings {
   indentSize?: number
   repair?: 'safe' | 'assumed'
   recount?: boolean
+  /** `text` leaves every cell of CSV and TSV a string. */
+  types?: 'auto' | 'text'
 }
 
-export type WriteSettings = ToonStyle
+export interface WriteSettings extends ToonStyle {
+  formulas?: 'neutralise' | 'keep'
+}
 
 /** Whatever a reader or writer skips, assumes or changes, it says here. */
 export type Notes = string[]
@@ -17,6 +21,8 @@ export type Notes = string[]
 export interface Format {
   /** The first is the one to answer with, unless another was asked for. */
   mediaTypes: readonly string[]
+  /** Its media type says too little to choose it by, so only `from=` and `format=` do. */
+  byNameOnly?: boolean
   /** It holds more than a flat table, and so has a place for the notice of a cut. */
   nests?: boolean
   /** Which layout of packed data suits it, if it can hold any. */

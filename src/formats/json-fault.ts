@@ -89,6 +89,8 @@ export function explainJson(text: string): Problem {
   try {
     value()
     match(WHITESPACE)
+    if (/[[{]/.test(text[at] ?? ''))
+      return problem('A second value follows the first.', 'If each line is one value, add from=jsonl.')
     return unexpected('the end of the text')
   } catch (error) {
     if (error instanceof Problem) return error

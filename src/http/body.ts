@@ -6,27 +6,50 @@ import { decodeText } from '../formats/encoding'
 import { type FormatName, formatLabelled } from '../formats/formats'
 import { concat, discard, readUpTo } from './stream'
 
+const UPLOAD_FRAMING_BYTES = 4096
+
 export interface Body {
   text: string
   /** The format that Content-Type names, if it names one. */
   label: FormatName | undefined
   byteLength: number
+  /** It is one line, sent with curl's default type. */
+  mayBeStripped: boolean
 }
 
 export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Promise<Body> {
   const contentType = request.headers.get('content-type')
-  const bytes = await readBytes(request, maxBytes)
-  return {
-    text: decodeText(bytes, charsetOf(contentType)),
-    label: formatLabelled(contentType),
-    byteLength: bytes.length,
+  const isUpload = /^multipart\/form-data/i.test(contentType ?? '')
+  const { bytes, type } = isUpload
+    ? await readUpload(request, maxBytes)
+    : { bytes: await readBytes(request, maxBytes), type: contentType }
+  const text = decodeText(bytes, charsetOf(type))
+  const mayBeStripped = /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(text)
+  return { text, label: formatLabelled(contentType), byteLength: bytes.length, mayBeStripped }
+}
+
+async function readUpload(request: Request, maxBytes: number): Promise<{ bytes: Uint8Array; type: string }> {
+  const whole = new Response(await readBytes(request, maxBytes, UPLOAD_FRAMING_BYTES), {
+    headers: { 'content-type': request.headers.get('content-type')! },
+  })
+  const parts = await whole.formData().then(
+    (form) => [...form.values()],
+    () => [],
+  )
+  const [file] = parts
+  if (parts.length !== 1 || !file || typeof file === 'string') {
+    throw new Problem('unreadable-body', 'An upload must hold one file and nothing else.', {
+      hint: 'Send it as curl -F file=@data.csv, with options in the query.',
+    })
   }
+  if (file.size > maxBytes) throw bodyTooLarge(maxBytes)
+  return { bytes: inflate(new Uint8Array(await file.arrayBuffer()), null, maxBytes), type: file.type }
 }
 
 /** The whole body, inflated, within the limit. */
-export async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
-  if (Number(request.headers.get('content-length')) > maxBytes) throw bodyTooLarge(maxBytes)
-  const { chunks, state, replay } = await readUpTo(request.body, maxBytes)
+export async function readBytes(request: Request, maxBytes: number, framingBytes = 0): Promise<Uint8Array> {
+  if (Number(request.headers.get('content-length')) > maxBytes + framingBytes) throw bodyTooLarge(maxBytes)
+  const { chunks, state, replay } = await readUpTo(request.body, maxBytes + framingBytes)
   if (state === 'more') {
     await discard(replay())
     throw bodyTooLarge(maxBytes)

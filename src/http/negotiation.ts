@@ -4,8 +4,7 @@ import { quoted } from '../core/text'
 import { FORMAT_NAMES, FORMATS, type FormatName, formatNamed } from '../formats/formats'
 import { type Offer, offerOf, offersNamed } from '../pipeline/view'
 
-/** Pretty JSON shares its media type with minified JSON, so only `format=` reaches it. */
-const OFFERS: Offer[] = FORMAT_NAMES.filter((format) => format !== 'json-pretty').flatMap((format) =>
+const OFFERS: Offer[] = FORMAT_NAMES.filter((format) => !formatNamed(format).byNameOnly).flatMap((format) =>
   formatNamed(format).mediaTypes.map((mediaType) => ({ format, mediaType })),
 )
 

@@ -22,6 +22,7 @@ export interface Options {
   format?: FormatName | 'auto'
   delimiter?: 'comma' | 'tab' | 'pipe'
   indent?: number
+  formulas?: 'neutralise' | 'keep'
   tokenizer?: TokenizerName
   model?: string
 }

@@ -1,5 +1,5 @@
 import { Problem } from '../core/problem'
-import { detectFormat, resemblesJson } from '../formats/detect'
+import { resemblesJson } from '../formats/detect'
 import type { Notes, ReadSettings } from '../formats/format'
 import type { FormatName } from '../formats/formats'
 import { invalidToon } from '../lint/checked'
@@ -23,7 +23,8 @@ export function toonToStore(body: string, label: FormatName | undefined, setting
     return { text: writeToon(value), fixes: [], notes }
   }
   // One line of words is a valid TOON string, but nobody means that as a document.
-  if (!label && !body.includes(':')) detectFormat(body)
+  if (!label && !/[:\n]/.test(body.trim()))
+    throw new Problem('unknown-format', 'The body is neither JSON nor TOON; it looks like plain text.')
   if (!settings.repair && !settings.recount) return { text: body, fixes: [], notes: [] }
   const { text, fixes, fixCount, result } = repair(body, { level: settings.repair, recount: settings.recount })
   if (!result.valid) throw invalidToon('invalid-document', result, fixCount > 0)

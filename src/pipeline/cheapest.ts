@@ -1,3 +1,6 @@
+import { findPath } from '../core/path'
+import { isLongText } from '../formats/blocks'
+import { looksPacked } from '../pack/pack'
 import { type ViewOptions, viewOf } from './options'
 import { type Rendered, render } from './render'
 import type { Source } from './source'
@@ -5,6 +8,7 @@ import { offersNamed } from './view'
 
 /** For text that goes straight to a model: the form with the fewest tokens, unless the options say which. */
 export function renderCheapest(source: Source, options: ViewOptions): Rendered {
-  const offers = offersNamed(options.format ?? 'auto')
+  const hasBlocks = !options.format && !looksPacked(source.value) && findPath(source.value, isLongText)
+  const offers = [...offersNamed(options.format ?? 'auto'), ...(hasBlocks ? offersNamed('blocks') : [])]
   return render(source, viewOf({ pack: 'tables', ...options, tokens: true }, [offers]))
 }

@@ -33,6 +33,7 @@ export const choice = <const Name extends string>(description: string, names: re
 
 export const inputOptions = {
   from: choice('The format of the body. It wins over Content-Type.', INPUT_FORMAT_NAMES),
+  types: choice('`text` leaves every cell of CSV and TSV input a string.', ['auto', 'text']),
 }
 
 export const repairOptions = {
@@ -97,6 +98,10 @@ export const outputOptions = {
   ]),
   delimiter: choice('The delimiter in TOON output. Default comma.', ['comma', 'tab', 'pipe']),
   indent: whole('Spaces per level of TOON. Default 2.', 1, 8),
+  formulas: choice("`keep` leaves out the ' put before a CSV or TSV cell that a spreadsheet would run.", [
+    'neutralise',
+    'keep',
+  ]),
   ...tokenizerOptions,
   tokens: flag('`false` leaves out the savings headers.'),
 }
@@ -115,14 +120,14 @@ export function sliceOf({ path, where = {}, sort, offset, limit, fields }: Optio
 }
 
 export function viewOf(options: ViewOptions, offers: Offer[][]): View {
-  const { delimiter, indent } = options
+  const { delimiter, indent, formulas } = options
   return {
     offers,
     slice: sliceOf(options),
     outline: options.outline ?? false,
     pack: options.pack ?? 'off',
     maxTokens: options.max_tokens,
-    style: { delimiter, indent },
+    style: { delimiter, indent, formulas },
     tokenizer: chooseTokenizer(options),
     counts: options.tokens !== false,
   }

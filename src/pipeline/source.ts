@@ -5,6 +5,7 @@ import { detectFormat } from '../formats/detect'
 import type { Notes, ReadSettings } from '../formats/format'
 import { type FormatName, formatNamed } from '../formats/formats'
 import { writeJson } from '../formats/json'
+import { lint } from '../lint/lint'
 import { countTokens } from '../tokens/count'
 import type { TokenizerName } from '../tokens/tokenizer'
 
@@ -23,6 +24,10 @@ export function readSource(text: string, label: FormatName | undefined, settings
   const format = label ?? detectFormat(text)
   const notes: Notes = []
   const value = formatNamed(format).read!(text, settings, notes)
+  // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.
+  const doubt =
+    !label && format === 'toon' ? lint(text).diagnostics.find(({ code }) => code !== 'trailing-space') : undefined
+  if (doubt) notes.push(`read as TOON; line ${doubt.line}: ${doubt.message}`)
   // JSON is minified first, so that its layout cannot flatter the saving.
   const isJson = format === 'json' || format === 'json-pretty'
   return { value, format, notes, baseline: baselineOf(isJson ? () => writeJson(value) : () => withoutBom(text)) }

@@ -4,6 +4,7 @@ import { readBody } from '../http/body'
 import { negotiate } from '../http/negotiation'
 import { operation } from '../http/operation'
 import { respond } from '../http/respond'
+import { noticingStripped } from '../http/stripped'
 import { unpack } from '../pack/unpack'
 import { flag, inputOptions, repairOptions, viewOf, viewOptions } from '../pipeline/options'
 import { render } from '../pipeline/render'
@@ -25,7 +26,7 @@ export const encode = operation(
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'toon'))
     const body = await readBody(c.req.raw)
-    const source = readSource(body.text, options.from ?? body.label)
+    const source = noticingStripped(body, () => readSource(body.text, options.from ?? body.label, options))
     return respond(c.req.raw, render(source, view), { 'X-Source-Format': source.format })
   },
 )
@@ -54,7 +55,9 @@ export const decode = operation(
     const body = await readBody(c.req.raw)
     const label = options.from ?? body.label
     if (!label) assertNotMistaken(body.text)
-    const source = readSource(body.text, label ?? 'toon', { ...options, indentSize: options.indent })
+    const source = noticingStripped(body, () =>
+      readSource(body.text, label ?? 'toon', { ...options, indentSize: options.indent }),
+    )
     if (options.unpack) source.value = unpack(source.value)
     return respond(c.req.raw, render(source, view), { 'X-Source-Format': source.format })
   },

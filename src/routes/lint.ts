@@ -4,6 +4,7 @@ import { readBody } from '../http/body'
 import type { AppContext } from '../http/context'
 import { namesToon, negotiate, prefersText } from '../http/negotiation'
 import { operation } from '../http/operation'
+import { noticingStripped } from '../http/stripped'
 import { invalidToon } from '../lint/checked'
 import { diffOfEdits } from '../lint/edit-diff'
 import { type Lint, lint } from '../lint/lint'
@@ -106,14 +107,15 @@ export const repairDocument = operation(
 )
 
 async function readDocument(c: AppContext, from: 'toon' | undefined): Promise<string> {
-  const { text: source, label } = await readBody(c.req.raw)
+  const body = await readBody(c.req.raw)
+  const { text: source, label } = body
   // A failed download or a wrong path would otherwise pass a check in CI.
   if (source === '' && (from ?? label) !== 'toon') {
     throw new Problem('empty-body', 'The body is empty.', {
       hint: 'Send the TOON as the body. To accept an empty document, add from=toon.',
     })
   }
-  return source
+  return noticingStripped(body, () => source)
 }
 
 function reportOf({ valid, errors, warnings, diagnostics: listed }: Lint): z.output<typeof report> {

@@ -10,16 +10,8 @@ import { listDocuments, loadDocument } from '../../memory/shelf'
 import { renderDocument, variantOf } from '../../memory/view'
 import { outputOptions, sliceOptions, viewOf, viewOptions, whole } from '../../pipeline/options'
 import { dataAnswer, jsonAnswer, jsonBody, text } from '../content'
-import {
-  MEMORY,
-  openDocument,
-  openSpace,
-  PRIVATE,
-  pageOptions,
-  readArguments,
-  reportOptions,
-  respondReport,
-} from './space'
+import { PRIVATE, reportOptions, respondReport } from '../report'
+import { MEMORY, openDocument, openSpace, pageOptions, readArguments } from './space'
 
 const cursor = z.string().nullable().describe('Null on the last page.')
 

@@ -1,24 +1,18 @@
 import { z } from 'zod'
 import { Problem } from '../../core/problem'
 import { withoutBom } from '../../core/text'
-import { isObject, type Value } from '../../core/value'
+import { isObject } from '../../core/value'
 import { readJson } from '../../formats/json'
 import { assertRight, requireKey } from '../../http/access'
 import { readBody } from '../../http/body'
 import type { AppContext } from '../../http/context'
-import { negotiate } from '../../http/negotiation'
-import { respond } from '../../http/respond'
 import { type Bucket, patient } from '../../memory/bucket'
 import { type Address, addressOf, checkSpace } from '../../memory/names'
-import { checkOptions, outputOptions, type ViewOptions, viewOf, whole } from '../../pipeline/options'
-import { render } from '../../pipeline/render'
+import { checkOptions, whole } from '../../pipeline/options'
 
 // What the memory routes share.
 
 export const MEMORY = { tag: 'Memory', access: 'key' } as const
-export const PRIVATE = { 'Cache-Control': 'private, no-cache' }
-
-export const reportOptions = { format: outputOptions.format }
 
 export const pageOptions = {
   prefix: z.string().max(300).optional().describe('Only documents whose names begin so.'),
@@ -46,10 +40,4 @@ export async function readArguments<Schema extends z.ZodObject>(
   const given = readJson(withoutBom((await readBody(c.req.raw)).text))
   if (!isObject(given)) throw new Problem('invalid-option', 'The body must be a JSON object.')
   return checkOptions(schema, given)
-}
-
-/** A report is JSON unless another format is asked for. */
-export function respondReport(c: AppContext, report: Value, { format }: Pick<ViewOptions, 'format'>): Response {
-  const view = viewOf({ tokens: false }, negotiate(c.req.header('accept'), format, 'json'))
-  return respond(c.req.raw, render({ value: report, format: 'json', notes: [], baseline: () => 0 }, view), PRIVATE)
 }

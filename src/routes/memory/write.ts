@@ -4,6 +4,7 @@ import { readBody } from '../../http/body'
 import type { AppContext } from '../../http/context'
 import { operation } from '../../http/operation'
 import { headerText } from '../../http/savings'
+import { noticingStripped } from '../../http/stripped'
 import type { Written } from '../../memory/batch'
 import type { Change } from '../../memory/change'
 import { etagOf } from '../../memory/etag'
@@ -38,7 +39,7 @@ export const putDoc = operation(
   async (c, options) => {
     const { address } = openDocument(c, 'write')
     const body = await readBody(c.req.raw)
-    const incoming = toonToStore(body.text, options.from ?? body.label, options)
+    const incoming = noticingStripped(body, () => toonToStore(body.text, options.from ?? body.label, options))
     return respondWritten(c, address, await write(c, address, { kind: 'put', text: incoming.text }), incoming)
   },
 )
