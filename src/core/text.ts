@@ -10,6 +10,13 @@ export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text
 }
 
+/** Without a BOM and with LF line ends. What saved the file with CRLF or CR did so inside its quoted text too. */
+export function withLineFeeds(source: string): string {
+  const text = withoutBom(source)
+  const first = /\r{0,2}\n|\r/.exec(text)?.[0] ?? '\n'
+  return first === '\n' || (first === '\r' && text.includes('\n')) ? text : text.replaceAll(first, '\n')
+}
+
 export function placeOf(text: string, offset: number): Place {
   return locator(text)(offset)
 }

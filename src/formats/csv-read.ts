@@ -1,6 +1,6 @@
 import { MAX_VALUES } from '../core/limits'
 import { Problem, tooManyValues } from '../core/problem'
-import { placeOf, plural, quoted, withoutBom } from '../core/text'
+import { placeOf, plural, quoted, withLineFeeds } from '../core/text'
 import { setOwn, type Value, type ValueObject } from '../core/value'
 import { type CsvRecord, quoteFault, recordsOf, sniffDelimiter } from './csv-records'
 import { showsDecimalComma, typeColumn } from './csv-types'
@@ -12,7 +12,7 @@ const MAX_TITLE_ROWS = 20
 
 /** CSV and TSV as spreadsheets and people save them. `expected` is the delimiter that the label implies. */
 export function readDelimited(source: string, expected: ',' | '\t', settings: ReadSettings, notes: Notes): Value {
-  let text = withLineFeeds(withoutBom(source))
+  let text = withLineFeeds(source)
   const declared = SEPARATOR_LINE.exec(text)?.[1]
   text = text.replace(SEPARATOR_LINE, '')
   const delimiter =
@@ -44,9 +44,8 @@ export function readDelimited(source: string, expected: ',' | '\t', settings: Re
   const width = filledWidth(header.cells)
   for (const row of rows) assertWidth(text, row, width, header.cells.length)
   if (rows.length * (width + 1) >= MAX_VALUES) throw tooManyValues()
-  if (rows.length === 0) notes.push('there is a header but no rows')
-  if (header.cells.every((cell) => /^-?[\d.,]*$/.test(cell)))
-    notes.push('took the first row as the header, although it holds only numbers')
+
+  notes.push(...doubtsAbout(header, rows))
 
   const isSpaced = width > 1 && header.cells.slice(1, width).every((cell) => cell.startsWith(' '))
   if (isSpaced) notes.push('trimmed the spaces around cells')
@@ -74,12 +73,6 @@ export function readDelimited(source: string, expected: ',' | '\t', settings: Re
   return objects
 }
 
-/** In a file that Windows or an old Mac saved, the line breaks inside cells were changed along with the others. */
-export function withLineFeeds(text: string): string {
-  const first = /\r+\n|\r|\n/.exec(text)?.[0] ?? '\n'
-  return first === '\n' || (first === '\r' && text.includes('\n')) ? text : text.replaceAll(first, '\n')
-}
-
 /** Titles fill one cell each, or are narrower than the header and end at a blank row. A header does not begin with a number. */
 export function countTitleRows(records: CsvRecord[]): number {
   let [widest, areSingle] = [0, true]
@@ -98,6 +91,27 @@ export function countTitleRows(records: CsvRecord[]): number {
     widest = Math.max(widest, isComment ? 1 : width)
   }
   return 0
+}
+
+/** Rows that may be no data. They are kept, since dropping one on a guess would lose a value. */
+function doubtsAbout(header: CsvRecord, [first, ...others]: CsvRecord[]): Notes {
+  if (!first) return ['there is a header but no rows']
+  const hasDigits = ({ cells }: CsvRecord): boolean => cells.some((cell) => /^[-\d.,]*\d$/.test(cell))
+  const doubts: [boolean, string][] = [
+    [
+      header.cells.every((cell) => /^[-\d.,]*$/.test(cell)),
+      'took the first row as the header, although it holds only numbers',
+    ],
+    [
+      others.length > 1 && !hasDigits(first) && others.every(hasDigits),
+      'kept the first row as data, although it looks like units or a second header',
+    ],
+    [
+      /^(grand |sub)?(totals?|sum)\b/i.test(others.at(-1)?.cells.find(Boolean) ?? ''),
+      'kept the last row as data, although it looks like a total',
+    ],
+  ]
+  return doubts.flatMap(([holds, doubt]) => (holds ? doubt : []))
 }
 
 function filledWidth(cells: string[]): number {

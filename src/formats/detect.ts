@@ -1,9 +1,9 @@
 import { NUMBER_PATTERN } from '../core/number'
 import { Problem } from '../core/problem'
-import { withoutBom } from '../core/text'
+import { withLineFeeds } from '../core/text'
 import { Lines } from '../toon/lines'
 import { COLON, closingQuote, findUnquoted } from '../toon/token'
-import { SEPARATOR_LINE, withLineFeeds } from './csv-read'
+import { SEPARATOR_LINE } from './csv-read'
 import { sniffDelimiter } from './csv-records'
 import type { FormatName } from './formats'
 import { readJson } from './json'
@@ -11,12 +11,14 @@ import { readJson } from './json'
 const ROOT_HEADER = /^\[#?\w*:?[\t|]?\](?:\{|:)/
 const FENCE_OR_COMMENT = /^(?:(?:```|~~~)(?!toon)\w*\s*[[{]|\/[/*])/
 const KEY_LINE = /^(?:"[^"]*"|[^,;\t"[:]*)(?:\[[^\]]*\](?:\{.*\})?)?:(?: |$)/
+export const FENCE = /^\uFEFF?(?:```|~~~)/
 const SAMPLE_LENGTH = 32_000
 
 /** The format that unlabelled text resembles. It is then read as that alone, so broken text is never misread. */
 export function detectFormat(source: string): FormatName {
-  const text = withoutBom(source)
+  const text = withLineFeeds(source)
   const start = text.trimStart()
+  if (FENCE.test(start) && !FENCE_OR_COMMENT.test(start) && !/^\S+ ?toon|^\S{3}\n[^\n]*:/.test(start)) throw fenced()
   if (isJsonLines(start)) return 'jsonl'
   if (
     /^\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n|^(?:#.*\n\s*)*[\w.-]+ = |^(?:---\r?\n|%YAML)/i.test(
@@ -29,16 +31,23 @@ export function detectFormat(source: string): FormatName {
     })
   }
   if (resemblesJson(start)) return 'json'
-  const delimited = delimitedFormat(withLineFeeds(text.slice(0, SAMPLE_LENGTH)))
+  const delimited = delimitedFormat(text.slice(0, SAMPLE_LENGTH))
   if (delimited) return delimited
   const lines = new Lines(text, 2, 'tolerant')
   const hasColon = (): boolean => findUnquoted(text, lines.from, lines.to, COLON) < lines.to
-  if (lines.done || hasColon() || /^(?:```|~~~) ?toon/.test(start)) return 'toon'
+  if (lines.done || hasColon() || FENCE.test(start)) return 'toon'
   // A key that lacks its colon still has lines indented under it.
   lines.advance()
   if (lines.column > 0 && hasColon()) return 'toon'
   throw new Problem('unknown-format', 'The body is not JSON, JSON Lines, TOON, CSV or TSV; it looks like plain text.')
 }
+
+export const fenced = (): Problem =>
+  new Problem('unknown-format', 'The body is wrapped in a Markdown code fence.', {
+    line: 1,
+    column: 1,
+    hint: 'Remove the fence lines.',
+  })
 
 /** JSON that the TOON grammar would read as something else: `{"a":1}` is a key `{"a"` with the value `1}`. */
 export function isJsonContainer(text: string): boolean {

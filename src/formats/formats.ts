@@ -1,4 +1,4 @@
-import { withoutBom } from '../core/text'
+import { withLineFeeds, withoutBom } from '../core/text'
 import { readChecked } from '../lint/checked'
 import { writeToon } from '../toon/write'
 import { readBlocks, writeBlocks } from './blocks'
@@ -39,17 +39,22 @@ export const FORMATS = {
   'json-pretty': { ...json, byNameOnly: true, write: (value) => writeJson(value, 2) },
   jsonl: {
     mediaTypes: ['application/x-ndjson', 'application/jsonl'],
-    read: (text) => readJsonLines(withoutBom(text)),
+    read: (text) => readJsonLines(withLineFeeds(text)),
     write: writeJsonLines,
   },
   yaml: {
     mediaTypes: ['application/yaml', 'application/x-yaml', 'text/yaml'],
     nests: true,
     packsAs: 'json',
-    read: (text, settings, notes) => readYaml(withoutBom(text), settings, notes),
+    read: (text, settings, notes) => readYaml(withLineFeeds(text), settings, notes),
     write: writeYaml,
   },
-  toml: { mediaTypes: ['application/toml'], nests: true, read: (text) => readToml(withoutBom(text)), write: writeToml },
+  toml: {
+    mediaTypes: ['application/toml'],
+    nests: true,
+    read: (text) => readToml(withLineFeeds(text)),
+    write: writeToml,
+  },
   csv: delimited('text/csv', ','),
   tsv: delimited('text/tab-separated-values', '\t'),
   markdown: { mediaTypes: ['text/markdown'], write: writeMarkdown },

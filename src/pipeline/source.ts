@@ -1,7 +1,7 @@
 import { Problem } from '../core/problem'
 import { withoutBom } from '../core/text'
 import type { Value } from '../core/value'
-import { detectFormat } from '../formats/detect'
+import { detectFormat, FENCE, fenced } from '../formats/detect'
 import type { Notes, ReadSettings } from '../formats/format'
 import { type FormatName, formatNamed } from '../formats/formats'
 import { writeJson } from '../formats/json'
@@ -22,6 +22,8 @@ export function readSource(text: string, label: FormatName | undefined, settings
   // An empty TOON document is `{}`, but an empty body that does not say it is TOON is a mistake.
   if (label !== 'toon' && text.trim() === '') throw new Problem('empty-body', 'The body is empty.')
   const format = label ?? detectFormat(text)
+  // The TOON reader has a rule for a fence, and can take it off.
+  if (format !== 'toon' && FENCE.test(text)) throw fenced()
   const notes: Notes = []
   const value = formatNamed(format).read!(text, settings, notes)
   // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.

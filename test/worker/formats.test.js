@@ -53,6 +53,16 @@ describe('CSV', () => {
     expect(headers['x-toon-notes']).toMatch(/semicolons.*title row.*"id_2"/)
   })
 
+  test.each([
+    ['n,kg\n,kg\na,1\nb,2\n', 'units'],
+    ['n,kg\na,1\nb,2\nTotal,3\n', 'total'],
+  ])('a row that may be no data is kept, with a note (%#)', async (body, doubt) => {
+    expect(await read('csv', body)).toMatchObject({
+      json: { length: 3 },
+      headers: { 'x-toon-notes': expect.stringContaining(doubt) },
+    })
+  })
+
   test('a formula is neutralised, in a header too, unless it is to be kept', async () => {
     const rows = [{ '=h': '@SUM(1)', n: -2, t: 'a;=1' }]
     expect((await write('csv', { rows })).text).toBe(`'=h,n,t\n'@SUM(1),-2,"a;=1"\n`)
@@ -69,6 +79,8 @@ test.each([
   ['', '{"a": [1,\n2,]}', 2, /trailing comma/],
   ['', "{'a': 1}", 1, /single quotes/],
   ['', '```json\n{"a": 1}\n```', 1, /code fence/],
+  ['', '```csv\na,b\n1,2\n```', 1, /code fence/],
+  ['yaml', '```yaml\na: 1\n```', 1, /code fence/],
   ['yaml', 'a: 1\na: 2', 2, /twice/],
   ['yaml', 'a:\n\tb: 1', 2, /Tabs/],
   ['yaml', 'a: !Ref b', 1, /tag/],
@@ -97,6 +109,8 @@ test.each([
     '{"id":9007199254740993,"sum":[90071992547409.93],"2026-01-02":{"at":"1979-05-27 07:32:00.123456Z"}}',
   ],
   ['', '\uFEFF{"a":1}\r\n\r\n{"a":2}\r\n', '[{"a":1},{"a":2}]'],
+  ['', '{"a":1}\r{"a":2}\r', '[{"a":1},{"a":2}]'],
+  ['yaml', 'a: 1\rb: 2\r', '{"a":1,"b":2}'],
   ['tsv', 'q\tn\n"Why?" he said\t1', '[{"q":"\\"Why?\\" he said","n":1}]'],
 ])('%s keeps every value as it was written (%#)', async (from, body, json) => {
   expect((await read(from, body)).text).toBe(json)
