@@ -60,6 +60,19 @@ try {
     const toon = await (await post('/v1/encode', json, 'application/json')).text()
     const back = await (await post('/v1/decode', toon, 'text/toon')).json()
     check(`round trip: ${file}`, encode(back) === encode(JSON.parse(json)))
+    const minified = JSON.stringify(JSON.parse(json))
+    const shrunk = await (
+      await post(
+        '/v1/compress',
+        JSON.stringify({ messages: [{ role: 'tool', content: minified }] }),
+        'application/json',
+      )
+    ).json()
+    const from = shrunk.transforms_applied[0]?.replace('packed-', '') ?? 'json'
+    const readBack = await (
+      await post(`/v1/decode?unpack=true&from=${from}`, shrunk.messages[0].content, 'text/plain')
+    ).json()
+    check(`tool result: ${file}`, isDeepStrictEqual(readBack, JSON.parse(minified)) && shrunk.tokens_saved >= 0)
     for (const pack of ['off', 'tables', 'max']) {
       const proxied = await fetch(`${server.url}/proxy/api/${file}?toon.pack=${pack}`)
       const restored = await post('/v1/decode?unpack=true', await proxied.text(), proxied.headers.get('content-type'))

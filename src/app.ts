@@ -9,8 +9,10 @@ import { logRequest } from './http/log'
 import { problemResponse } from './http/respond'
 import { discard } from './http/stream'
 import { compareFormats } from './routes/compare'
+import { compress } from './routes/compress'
 import { decode, encode } from './routes/convert'
 import { repairDocument, validate } from './routes/lint'
+import { mcp } from './routes/mcp'
 import { context, history, listDocs, readDoc } from './routes/memory/read'
 import { deleteDoc, patchDoc, putDoc } from './routes/memory/write'
 import { proxy } from './routes/proxy'
@@ -24,7 +26,9 @@ const OPERATIONS = [
   compareFormats,
   validate,
   repairDocument,
+  compress,
   proxy,
+  mcp,
   listDocs,
   readDoc,
   putDoc,

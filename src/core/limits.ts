@@ -3,6 +3,7 @@ export const MIB = 1024 * KIB
 
 export const MAX_BODY_BYTES = 4 * MIB
 export const MAX_OUTPUT_BYTES = 16 * MIB
+export const MAX_LLM_REQUEST_BYTES = 32 * MIB
 export const MAX_YAML_BYTES = 512 * KIB
 export const MAX_COMPARE_BYTES = 512 * KIB
 export const MAX_VALUES = 500_000

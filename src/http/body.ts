@@ -49,22 +49,49 @@ async function readUpload(request: Request, maxBytes: number): Promise<{ bytes: 
 /** The whole body, inflated, within the limit. */
 export async function readBytes(request: Request, maxBytes: number, framingBytes = 0): Promise<Uint8Array> {
   if (Number(request.headers.get('content-length')) > maxBytes + framingBytes) throw bodyTooLarge(maxBytes)
+  const declared = Number(request.headers.get('content-length'))
+  if (declared > MAX_BODY_BYTES && request.body)
+    return inflate(
+      await readInto(new Uint8Array(declared), request.body),
+      request.headers.get('content-encoding'),
+      maxBytes,
+    )
   const { chunks, state, replay } = await readUpTo(request.body, maxBytes + framingBytes)
   if (state === 'more') {
     await discard(replay())
     throw bodyTooLarge(maxBytes)
   }
-  if (state === 'broken') throw new Problem('unreadable-body', 'The body broke off before its end.')
+  if (state === 'broken') throw brokenOff()
   return inflate(concat(chunks), request.headers.get('content-encoding'), maxBytes)
 }
+
+/** Joining chunks would hold a large body twice. */
+async function readInto(bytes: Uint8Array, body: ReadableStream<Uint8Array>): Promise<Uint8Array> {
+  let size = 0
+  try {
+    for await (const chunk of body) {
+      bytes.set(chunk, size)
+      size += chunk.length
+    }
+  } catch {
+    throw brokenOff()
+  }
+  return bytes.subarray(0, size)
+}
+
+const brokenOff = (): Problem => new Problem('unreadable-body', 'The body broke off before its end.')
 
 export function charsetOf(contentType: string | null): string | undefined {
   return /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType ?? '')?.[1]
 }
 
+export function isReadableCoding(contentEncoding: string | null): boolean {
+  return /^(identity|gzip|x-gzip|)$/i.test(contentEncoding?.trim() ?? '')
+}
+
 function inflate(bytes: Uint8Array, contentEncoding: string | null, maxBytes: number): Uint8Array {
   const coding = contentEncoding?.trim().toLowerCase() || 'identity'
-  if (!['identity', 'gzip', 'x-gzip'].includes(coding)) {
+  if (!isReadableCoding(coding)) {
     throw new Problem('unreadable-body', `Content-Encoding ${quoted(coding)} is not supported.`)
   }
   // No text begins with gzip's magic number, so a .gz file needs no header.

@@ -16,6 +16,7 @@ const shared = {
     'Location',
     'Proxy-Status',
     'X-Revision',
+    'Mcp-Session-Id',
   ],
   maxAge: 86400,
 }

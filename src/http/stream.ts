@@ -73,3 +73,17 @@ export async function discard(stream: ReadableStream | null): Promise<void> {
 export function concat(chunks: Uint8Array[]): Uint8Array {
   return chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)
 }
+
+/** With its length declared, and without a second copy of a large request. */
+export function streamOf(pieces: Uint8Array[]): ReadableStream {
+  const { readable, writable } = new FixedLengthStream(pieces.reduce((sum, piece) => sum + piece.length, 0))
+  const writer = writable.getWriter()
+  const writeAll = async (): Promise<void> => {
+    for (const piece of pieces)
+      for (let at = 0; at < piece.length; at += 1 << 18) await writer.write(piece.subarray(at, at + (1 << 18)))
+    await writer.close()
+  }
+  // The reader may stop early, as an upstream does that answers before it has read everything.
+  writeAll().catch(() => {})
+  return readable
+}

@@ -1,6 +1,8 @@
+import { z } from 'zod'
 import { Problem } from '../core/problem'
 import { getOwn, isObject, type Value, type ValueObject } from '../core/value'
 import { wildcard } from '../core/wildcard'
+import { outputOptions, whole } from '../pipeline/options'
 import { type Rendered, render } from '../pipeline/render'
 import type { Source } from '../pipeline/source'
 import type { View } from '../pipeline/view'
@@ -9,11 +11,15 @@ import { type Content, loadObject } from './document'
 import { documentKey } from './names'
 import { loadReferences } from './reference'
 
-export interface ContextRequest {
-  load: string[]
-  model?: string
-  max_tokens?: number
-}
+export const contextArguments = z.object({
+  load: z.array(z.string()).max(50).describe('References, most important first: `doc`, `doc#path` or `doc@lens`.'),
+  model: outputOptions.model.describe(
+    "The reader's model. Its guardrails are always included, and its vocabulary is counted with.",
+  ),
+  max_tokens: whole('The answer never exceeds this. References that were left out are named under `_omitted`.', 1),
+})
+
+type ContextRequest = z.output<typeof contextArguments>
 
 /** Several references as one object. Under a budget each is whole or left out, and earlier ones come first. */
 export async function renderContext(

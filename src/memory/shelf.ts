@@ -1,6 +1,8 @@
+import { z } from 'zod'
 import { didYouMean } from '../core/nearest'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
+import { whole } from '../pipeline/options'
 import { type Bucket, listAll } from './bucket'
 import { loadObject, ownMetadata, revisionOf, type Stored } from './document'
 import { lensNames } from './lenses'
@@ -80,4 +82,10 @@ export async function listDocuments(
     }
   }
   return { docs, cursor: null }
+}
+
+export const pageOptions = {
+  prefix: z.string().max(300).optional().describe('Only documents whose names begin so.'),
+  cursor: z.string().max(300).optional().describe('The `cursor` of the page before.'),
+  limit: whole('The most to list. Default 100.', 1, 1000),
 }

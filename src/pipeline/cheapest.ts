@@ -10,5 +10,10 @@ import { offersNamed } from './view'
 export function renderCheapest(source: Source, options: ViewOptions): Rendered {
   const hasBlocks = !options.format && !looksPacked(source.value) && findPath(source.value, isLongText)
   const offers = [...offersNamed(options.format ?? 'auto'), ...(hasBlocks ? offersNamed('blocks') : [])]
-  return render(source, viewOf({ pack: 'tables', ...options, tokens: true }, [offers]))
+  return render(
+    source,
+    viewOf({ pack: options.format && options.format !== 'auto' ? 'off' : 'tables', ...options, tokens: true }, [
+      offers,
+    ]),
+  )
 }

@@ -3,6 +3,8 @@ import type { Upstream } from '../settings/upstreams'
 import { headersForUpstream } from './headers'
 
 const DEFAULT_TIMEOUT_MS = 30_000
+/** A model or a tool may work for minutes before its answer begins. */
+const DEFAULT_LLM_TIMEOUT_MS = 600_000
 
 export interface Outgoing {
   method: string
@@ -17,7 +19,7 @@ export async function forward(
   url: URL,
   { method, headers, body }: Outgoing,
 ): Promise<Response> {
-  const timeoutMs = upstream.timeout_ms ?? DEFAULT_TIMEOUT_MS
+  const timeoutMs = upstream.timeout_ms ?? (upstream.kind === 'json' ? DEFAULT_TIMEOUT_MS : DEFAULT_LLM_TIMEOUT_MS)
   const wait = new AbortController()
   const timer = setTimeout(() => wait.abort(), timeoutMs)
   try {

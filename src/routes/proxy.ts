@@ -1,14 +1,25 @@
 import { z } from 'zod'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
+import { anthropic } from '../gateway/providers/anthropic'
+import { gemini } from '../gateway/providers/gemini'
+import { openai } from '../gateway/providers/openai'
 import { admit, assertMayUse } from '../http/access'
 import type { AppContext } from '../http/context'
 import type { Operation } from '../http/operation'
 import { problemResponse } from '../http/respond'
 import { proxyJsonApi } from '../proxy/json-api'
+import { proxyLlm } from '../proxy/llm'
+import { proxyMcp } from '../proxy/mcp'
 import type { Upstream } from '../settings/upstreams'
 
-const KINDS: Record<Upstream['kind'], typeof proxyJsonApi> = { json: proxyJsonApi }
+const KINDS: Record<Upstream['kind'], typeof proxyJsonApi> = {
+  json: proxyJsonApi,
+  openai: proxyLlm(openai),
+  anthropic: proxyLlm(anthropic),
+  gemini: proxyLlm(gemini),
+  mcp: proxyMcp,
+}
 
 export const proxy: Operation = (app) => {
   for (const method of ['get', 'post', 'put', 'patch', 'delete'] as const) {

@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import { Problem } from '../core/problem'
 import { parseUrl } from '../core/url'
+import { wildcard } from '../core/wildcard'
 import { sliceOf, viewOptions } from '../pipeline/options'
 import { readSetting } from './setting'
 
-export const UPSTREAM_KINDS = ['json'] as const
+export const UPSTREAM_KINDS = ['json', 'openai', 'anthropic', 'gemini', 'mcp'] as const
 
 const SECRET = /\$\{(\w+)\}/g
 
@@ -36,6 +37,10 @@ const upstream = z
       .max(2 ** 31 - 1)
       .optional(),
     rules: z.array(rule).default([]),
+    hint: z.boolean().default(false),
+    // The default stays 1 for good, so that no upgrade changes a running conversation.
+    transform: z.literal(1, 'this release has only transform 1').default(1),
+    structured: z.enum(['keep', 'drop']).default('keep'),
   })
   .refine(
     (given) => !(given.public && given.headers),
@@ -70,4 +75,8 @@ function withSecrets(name: string, given: z.output<typeof upstream>, env: Record
     return [header, value]
   })
   return { ...given, name, headers: Object.fromEntries(headers), secrets }
+}
+
+export function ruleFor(rules: Rule[], subject: string): Rule | undefined {
+  return rules.find(({ match }) => wildcard(match)(subject))
 }

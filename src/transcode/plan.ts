@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { wildcard } from '../core/wildcard'
 import { namesToon, negotiate } from '../http/negotiation'
 import { readQuery } from '../http/query'
 import { sliceOptions, type ViewOptions, viewOf, viewOptions } from '../pipeline/options'
@@ -41,10 +40,6 @@ export function splitQuery(search: string): SplitQuery {
       return !name.startsWith(PREFIX)
     })
   return { theirs: theirs.join('&'), ours }
-}
-
-export function ruleFor(rules: Rule[], subject: string): Rule | undefined {
-  return rules.find(({ match }) => wildcard(match)(subject))
 }
 
 /** Undefined when nothing asks for transcoding: the answer then goes out untouched. */

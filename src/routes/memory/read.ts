@@ -3,15 +3,15 @@ import { unifiedDiff } from '../../edit/text-diff'
 import { negotiate, prefersText } from '../../http/negotiation'
 import { operation } from '../../http/operation'
 import { respond } from '../../http/respond'
-import { renderContext } from '../../memory/context'
+import { contextArguments, renderContext } from '../../memory/context'
 import { etagOf, tagsIn, versionOf } from '../../memory/etag'
 import { listRevisions, loadRevision } from '../../memory/history'
-import { listDocuments, loadDocument } from '../../memory/shelf'
+import { listDocuments, loadDocument, pageOptions } from '../../memory/shelf'
 import { renderDocument, variantOf } from '../../memory/view'
 import { outputOptions, sliceOptions, viewOf, viewOptions, whole } from '../../pipeline/options'
 import { dataAnswer, jsonAnswer, jsonBody, text } from '../content'
 import { PRIVATE, reportOptions, respondReport } from '../report'
-import { MEMORY, openDocument, openSpace, pageOptions, readArguments } from './space'
+import { MEMORY, openDocument, openSpace, readArguments } from './space'
 
 const cursor = z.string().nullable().describe('Null on the last page.')
 
@@ -128,14 +128,6 @@ export const history = operation(
       : respondReport(c, { from, to, diff }, options)
   },
 )
-
-export const contextArguments = z.object({
-  load: z.array(z.string()).max(50).describe('References, most important first: `doc`, `doc#path` or `doc@lens`.'),
-  model: outputOptions.model.describe(
-    "The reader's model. Its guardrails are always included, and its vocabulary is counted with.",
-  ),
-  max_tokens: whole('The answer never exceeds this. References that were left out are named under `_omitted`.', 1),
-})
 
 export const context = operation(
   {

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import { Problem } from '../../core/problem'
 import { withoutBom } from '../../core/text'
 import { isObject } from '../../core/value'
@@ -8,17 +8,11 @@ import { readBody } from '../../http/body'
 import type { AppContext } from '../../http/context'
 import { type Bucket, patient } from '../../memory/bucket'
 import { type Address, addressOf, checkSpace } from '../../memory/names'
-import { checkOptions, whole } from '../../pipeline/options'
+import { checkOptions } from '../../pipeline/options'
 
 // What the memory routes share.
 
 export const MEMORY = { tag: 'Memory', access: 'key' } as const
-
-export const pageOptions = {
-  prefix: z.string().max(300).optional().describe('Only documents whose names begin so.'),
-  cursor: z.string().max(300).optional().describe('The `cursor` of the page before.'),
-  limit: whole('The most to list. Default 100.', 1, 1000),
-}
 
 /** The space in the path, once the key is known to have this right to it. */
 export function openSpace(c: AppContext, right: 'read' | 'write'): { space: string; bucket: Bucket } {

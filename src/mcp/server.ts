@@ -1,0 +1,66 @@
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
+import { z } from 'zod'
+import { version } from '../../package.json'
+import { ExactNumber } from '../core/number'
+import { Problem } from '../core/problem'
+import { isContainer, isObject, mapMembers, type Value } from '../core/value'
+import { writeJson } from '../formats/json'
+import { checkOptions } from '../pipeline/options'
+import { convert, validate } from './convert-tools'
+import { memoryList, memoryLoad, memoryPatch, memoryWrite } from './memory-tools'
+import type { Caller, Tool } from './tool'
+
+const TOOLS = [convert, validate, memoryList, memoryLoad, memoryWrite, memoryPatch]
+
+const SCHEMAS = new Map(TOOLS.map(({ input }) => [input, z.object(input)]))
+
+/** Stateless: each request gets a server of its own, which knows that request's key. */
+export function serveMcp(request: Request, message: Value | undefined, caller: Caller): Promise<Response> {
+  const handler = createMcpHandler(() => serverFor(caller))
+  return handler.fetch(request, { parsedBody: message === undefined ? undefined : withExactPayloads(message) })
+}
+
+function serverFor(caller: Caller): McpServer {
+  const spaces = Object.entries(caller.key?.spaces ?? {}).map(([name, right]) => `${name} (${right})`)
+  const instructions = `Memory spaces that you may use, where * is a wildcard: ${spaces.join(', ') || 'none'}.`
+  const server = new McpServer({ name: 'toon-edge', version }, { instructions })
+  for (const tool of TOOLS) {
+    const annotations = { readOnlyHint: tool.readOnly, openWorldHint: false }
+    server.registerTool(
+      tool.name,
+      { description: tool.description, inputSchema: describedOnly(SCHEMAS.get(tool.input)!), annotations },
+      (args) => call(tool, args, caller),
+    )
+  }
+  return server
+}
+
+async function call(
+  tool: Tool,
+  args: object,
+  caller: Caller,
+): Promise<{ content: { type: 'text'; text: string }[]; isError?: true }> {
+  try {
+    const texts = await tool.run(checkOptions(SCHEMAS.get(tool.input)!, args), caller)
+    return { content: texts.map((text) => ({ type: 'text', text })) }
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error
+    const { line, column } = error.facts
+    const text = `${error.code}: ${error.message}${line ? ` (line ${line}, column ${column})` : ''}\nHint: ${error.hint}`
+    return { content: [{ type: 'text', text }], isError: true }
+  }
+}
+
+/** The SDK lists this schema but lets all arguments through, so that a mistaken one gets our hint. */
+function describedOnly(schema: z.ZodObject): z.ZodObject {
+  const standard = { ...schema['~standard'], validate: (value: unknown) => ({ value: value ?? {} }) }
+  return { '~standard': standard } as unknown as z.ZodObject
+}
+
+/** The SDK holds numbers as doubles. So data given as JSON becomes its exact text, and any other big number a string. */
+function withExactPayloads(value: Value, key?: string, parentKey?: string): Value {
+  if (value instanceof ExactNumber) return value.text
+  if (!isContainer(value)) return value
+  if (parentKey === 'arguments' && (key === 'data' || key === 'patch')) return writeJson(value)
+  return mapMembers(value, (member, name) => withExactPayloads(member, name, isObject(value) ? key : undefined))
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod'
+import { MAX_BODY_BYTES, MAX_LLM_REQUEST_BYTES } from '../core/limits'
+import { Problem } from '../core/problem'
+import { JsonBytes } from '../gateway/json-bytes'
+import { textsOf } from '../gateway/provider'
+import { anthropic } from '../gateway/providers/anthropic'
+import { chatResults } from '../gateway/providers/openai'
+import { rewriteResults } from '../gateway/rewrite'
+import { readBytes } from '../http/body'
+import { operation } from '../http/operation'
+import { savingsHeaders } from '../http/savings'
+import { streamOf } from '../http/stream'
+import { countTokens } from '../tokens/count'
+import { chooseTokenizer } from '../tokens/tokenizer'
+import { jsonAnswer, jsonBody } from './content'
+
+const messages = z.array(z.looseObject({ role: z.string() })).describe("In OpenAI's chat format or Anthropic's.")
+
+export const compress = operation(
+  {
+    id: 'compress',
+    method: 'post',
+    path: '/v1/compress',
+    tag: 'Convert',
+    summary: 'Shrink the tool results in a list of messages',
+    description: 'For gateways that call a compressor. Unknown keys are ignored.',
+    access: 'convert',
+    query: {},
+    body: jsonBody(z.looseObject({ messages, model: z.string().optional() })),
+    responses: {
+      200: jsonAnswer(
+        'The same messages. The counts cover all their text; the ratio is after over before.',
+        z.object({
+          messages,
+          tokens_before: z.int(),
+          tokens_after: z.int(),
+          tokens_saved: z.int(),
+          compression_ratio: z.number(),
+          transforms_applied: z.array(z.string()),
+        }),
+      ),
+    },
+  },
+  async (c) => {
+    const json = new JsonBytes(await readBytes(c.req.raw, MAX_LLM_REQUEST_BYTES))
+    try {
+      const { messages: list, model } = json.members(json.root, 'messages', 'model')
+      if (!list || !json.isArray(list))
+        throw new Problem('invalid-option', 'The body must be a JSON object with an array "messages".')
+      const { splices, forms, before, baseline, after } = rewriteResults(
+        json,
+        [...chatResults(json), ...anthropic.results(json)],
+        { rules: [], hint: false },
+      )
+      const others = tokensBesideResults(json)
+      const report = JSON.stringify({
+        tokens_before: before + others,
+        tokens_after: after + others,
+        tokens_saved: before - after,
+        compression_ratio: before + others === 0 ? 1 : (after + others) / (before + others),
+        transforms_applied: [...forms].sort(),
+      })
+      const around = [
+        { start: 0, end: list.start, bytes: Buffer.from('{"messages":') },
+        { start: list.end, end: json.bytes.length, bytes: Buffer.from(`,${report.slice(1)}`) },
+      ]
+      const tokenizer = chooseTokenizer({ tokenizer: 'o200k_base', model: json.name(model) })
+      return c.body(streamOf(json.spliced([...around, ...splices])), 200, {
+        'Content-Type': 'application/json',
+        ...savingsHeaders({ tokens: after, baseline, tokenizer }),
+      })
+    } catch (error) {
+      if (error instanceof SyntaxError || error instanceof TypeError)
+        throw new Problem('invalid-json', 'The body is not valid JSON in UTF-8.', { hint: 'Send {"messages": […]}.' })
+      throw error
+    }
+  },
+)
+
+/** A ratio over the tool results alone would overstate what the whole prompt saves. */
+function tokensBesideResults(json: JsonBytes): number {
+  let tokens = 0
+  for (const message of json.items(json.members(json.root, 'messages').messages)) {
+    const { role, content } = json.members(message, 'role', 'content')
+    for (const text of json.name(role) === 'tool' ? [] : textsOf(json, content)) {
+      if (text.end - text.start <= MAX_BODY_BYTES) tokens += countTokens(JSON.parse(json.source(text)))
+    }
+  }
+  return tokens
+}
