@@ -14,18 +14,23 @@ import { documentMarker } from './rules/document-marker'
 import { duplicateKey } from './rules/duplicate-key'
 import { emptyWord } from './rules/empty-word'
 import { equalsSign } from './rules/equals-sign'
+import { fillerRow } from './rules/filler-row'
 import { flowCollection } from './rules/flow-collection'
 import { flushMembers } from './rules/flush-members'
 import { freeText } from './rules/free-text'
 import { hashRow } from './rules/hash-row'
 import { headerSyntax } from './rules/header-syntax'
+import { hyphenRow } from './rules/hyphen-row'
 import { indentWidth } from './rules/indent-width'
 import { indexedKeys } from './rules/indexed-keys'
+import { inlineValues } from './rules/inline-values'
 import { invalidEscape } from './rules/invalid-escape'
 import { literalCase } from './rules/literal-case'
+import { loneHyphen } from './rules/lone-hyphen'
 import { missingColon } from './rules/missing-colon'
 import { missingCount } from './rules/missing-count'
 import { missingHyphen } from './rules/missing-hyphen'
+import { openerComment } from './rules/opener-comment'
 import { otherFormat } from './rules/other-format'
 import { preamble } from './rules/preamble'
 import { rowWidth } from './rules/row-width'
@@ -41,6 +46,8 @@ import { trailingSpace } from './rules/trailing-space'
 import { unevenIndent } from './rules/uneven-indent'
 import { unterminatedString } from './rules/unterminated-string'
 import { versionNumber } from './rules/version-number'
+import { wideSpace } from './rules/wide-space'
+import { wrongOpener } from './rules/wrong-opener'
 import { yamlList } from './rules/yaml-list'
 
 /** Where two rules could read the same text, the earlier does. */
@@ -53,6 +60,9 @@ export const RULES: Rule[] = [
   unevenIndent,
   strayIndent,
   slashComment,
+  openerComment,
+  wrongOpener,
+  loneHyphen,
   atSection,
   emptyWord,
   indexedKeys,
@@ -65,6 +75,8 @@ export const RULES: Rule[] = [
   yamlList,
   indentWidth,
   blockScalar,
+  inlineValues,
+  fillerRow,
   hashRow,
   flushMembers,
   colonInRow,
@@ -85,7 +97,9 @@ export const RULES: Rule[] = [
   trailingComment,
   singleQuotes,
   colonInItem,
+  hyphenRow,
   preamble,
+  wideSpace,
   bareCr,
   trailingSpace,
 ]

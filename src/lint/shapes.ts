@@ -3,12 +3,13 @@ import type { Edit } from '../core/edit'
 import type { Value } from '../core/value'
 import type { Header } from '../toon/header'
 import { COLON, closingQuote, countCells, findUnquoted, trimmedEnd } from '../toon/token'
+import { assumed, type Fix, safe } from './rule'
 import type { TolerantReader } from './tolerant-reader'
 
 // What several rules ask about a line, and the edits that they share.
 
 /** What people write in brackets in place of a count. */
-export const PLACEHOLDER = String.raw`[A-Za-z?*…]|\.{2,3}|count|len|length`
+export const PLACEHOLDER = String.raw`[A-Za-z?*…]|\.{2,3}|count|len|length|n(?:um)?_\w{1,20}|<\w{1,20}>|\d{1,9}(?:\+| (?:items?|rows?|entries))`
 
 const HEADER_LINE = new RegExp(String.raw`^(?:[\w.-]+|"[^"]*")\[(?:#?\d*|${PLACEHOLDER}):?[\t|,]?\](?:[{:]|$)`)
 
@@ -42,11 +43,20 @@ export function quoting(start: number, end: number, value: string): Edit {
 export function readTextItem(reader: TolerantReader, from: number, to: number): { value: Value; edits: Edit[] } {
   const { text } = reader
   const isWholeQuote = text[from] === '"' && closingQuote(text, from, to) === to - 1
-  if (isWholeQuote || (text[from] !== '"' && !hasColon(text, from, to)))
+  const isJsonElement = text[from] === '"' && text[to - 1] === ',' && closingQuote(text, from, to) === to - 2
+  if (isWholeQuote || isJsonElement || (text[from] !== '"' && !hasColon(text, from, to)))
     return { value: reader.inlineValue(from, to), edits: [] }
   reader.countValue()
   const value = text.slice(from, to)
   return { value, edits: [quoting(from, to, value)] }
+}
+
+/** Writes the count that was found. That is only as sure as the way in which the members were told apart. */
+export function declaring({ frame }: TolerantReader, { countSpan }: Header, found: number): Fix {
+  const edit = { ...countSpan, text: `${found}` }
+  return frame?.assumes
+    ? assumed(`Declares ${found}. Assumes what the fixes to its members assume.`, edit)
+    : safe(`Declares ${found}.`, edit)
 }
 
 /** A header for a list that was written without one. */

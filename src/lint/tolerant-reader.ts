@@ -14,6 +14,8 @@ export interface Frame {
   step: number
   /** Some of its lines could not be read, so its count proves nothing. */
   doubtful: boolean
+  /** Its members were told apart by an assumption, so its count is one too. */
+  assumes?: boolean
 }
 
 type Hooks = { [Name in keyof Recoveries]-?: NonNullable<Recoveries[Name]>[] }
@@ -154,7 +156,8 @@ export class TolerantReader extends Reader {
   override itemFields(object: ValueObject, from: number, to: number, column: number): void {
     const underKey = column + from - this.taken.from
     const level = this.frames.at(-2)?.step ?? 2
-    const fields = level === 1 ? column + 1 : Math.max(column + level, column + 2)
+    const below = level === 1 ? column + 1 : Math.max(column + level, column + 2)
+    const fields = underKey > column && underKey < below && this.returnsTo(underKey) ? underKey : below
     this.field(object, from, to, fields)
     const next = this.lines.column
     const isAligned = next > column && (next === underKey || next === fields)
@@ -168,6 +171,13 @@ export class TolerantReader extends Reader {
 
   override checkCount(header: Header, found: number): void {
     this.ask('checkCount', header, found)
+  }
+
+  /** Whether the first line that is not deeper than `column` stands just there. */
+  private returnsTo(column: number): boolean {
+    const ahead = this.lines.fork()
+    while (ahead.column > column) ahead.advance()
+    return ahead.column === column
   }
 
   private ask<Name extends keyof Hooks>(

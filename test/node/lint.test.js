@@ -160,3 +160,129 @@ test('on damaged text, the verdict is strict, repair settles at once, and its di
     3000,
   )
 })
+
+test.each([
+  [
+    'm[2]:\n  [2]: 1,2\n  [2]: 3,4',
+    {
+      m: [
+        [1, 2],
+        [3, 4],
+      ],
+    },
+  ],
+  ['a:\n    - b:\n        c: 1\n      id: 2', { a: [{ b: { c: 1 }, id: 2 }] }],
+  ['u[1|]{id,name}:\n  1|Ada', { u: [{ id: 1, name: 'Ada' }] }],
+  [
+    'a[2 items]:\n  - x\n  - y\nb[n_items]: x\nc[<count>]: x\nd[1+]: x',
+    { a: ['x', 'y'], b: ['x'], c: ['x'], d: ['x'] },
+  ],
+  ['``` toon\na: 1\n```', { a: 1 }],
+  ['  ```toon\n  a: 1\n  ```', { a: 1 }],
+])('what the text itself proves is mended safely: %j', (text, meant) => {
+  expect(mended(text, 'safe')).toEqual(meant)
+})
+
+test.each([
+  ['p: "src\\foo\\bar"', { p: 'src\\foo\\bar' }],
+  ['p: "\\bword\\b"', { p: '\\bword\\b' }],
+  ['p: "it\\\'s\\nok"', { p: "it's\nok" }],
+  ['p: "\\\\host\\share"', { p: '\\\\host\\share' }],
+  ['u[2]:\n  name: Ada\n  age: 36', { u: ['name: Ada', 'age: 36'] }],
+  ['s[3]:\n  -build\n  + test\n  3. ship', { s: ['build', 'test', 'ship'] }],
+  ['s[2]:\n  "a",\n  "b"', { s: ['a', 'b'] }],
+  ['s[N]:\n  // why\n  a', { s: ['a'] }],
+  ['s[N]:\n  - build and\n  test\n  - ship', { s: ['build and', 'test', 'ship'] }],
+  ['t[1]{n}:\n  note: x', { t: [{ n: 'note: x' }] }],
+  [
+    't[1]{a,b}:\n1,x\n2,y',
+    {
+      t: [
+        { a: 1, b: 'x' },
+        { a: 2, b: 'y' },
+      ],
+    },
+  ],
+  [
+    'c[N]{h,n}:\n  #f00,r\n  blue,b',
+    {
+      c: [
+        { h: '#f00', n: 'r' },
+        { h: 'blue', n: 'b' },
+      ],
+    },
+  ],
+  ['c[1]{h}:\n  #f00\n  blue\n  x', { c: [{ h: '#f00' }, { h: 'blue' }, { h: 'x' }] }],
+  ['c[2]:\n  #general\n  #random', { c: ['#general', '#random'] }],
+  ['c[1]{h,n}:\n#f00,r', { c: [{ h: '#f00', n: 'r' }] }],
+  ['t[2]{id}:\n  1\n  #2', { t: [{ id: 1 }, { id: '#2' }] }],
+  ['t[]: [a, b]', { t: ['a', 'b'] }],
+  ['t[]: a|b|c', { t: ['a', 'b', 'c'] }],
+  ['t[N]:\n  a,b,c', { t: ['a', 'b', 'c'] }],
+  ['u[1]{id,name}:\n- 1,Ada', { u: [{ id: 1, name: 'Ada' }] }],
+  ['a: "x" #c\nb: "x" // c\nc: "x";\nd: "x",  # c', { a: 'x', b: 'x', c: 'x', d: 'x' }],
+  ['q: "a\\nb" c', { q: '"a\nb" c' }],
+  ['Output:\n```toon\na: 1\n```', { a: 1 }],
+])('what could be read in two ways takes an assumption: %j', (text, meant) => {
+  expect([mended(text, 'safe'), mended(text, 'assumed')]).toEqual(['refused', meant])
+})
+
+test.each([
+  ['u[2]:\n  id: 1\n  id: 2', 'missing-hyphen'],
+  ['u[2]:\n  id: 1, name: Ada\n  id: 2, name: Bob', 'missing-hyphen'],
+  ['u[N]:\n  - id: 1\n  name: Ada', 'missing-hyphen'],
+  ['u[2]:\n  1,Ada\n  2,Bob', 'missing-hyphen'],
+  ['i[2]{sku,qty}:\n  sku: A, qty: 1\n  sku: B, qty: 2', 'not-a-row'],
+  ['u[1]{name}:\n  name: Ada', 'not-a-row'],
+  ['u[1|]{a|b}:\n  ---|---\n  1|2', 'filler-row'],
+  ...['... (98 more rows, omitted)', '...,...', '// more, later'].map((line) => [
+    `u[1]{a,b}:\n  1,2\n  ${line}`,
+    'filler-row',
+  ]),
+  ['u[1]{id,name}:\n1,Ada\nHope that helps, cheers', 'free-text'],
+  ['t[3 items]: a,b', 'missing-count'],
+])('what is no data is never made into data: %j', (text, code) => {
+  expect(codesOf(text)).toContain(code)
+  expect(mended(text, 'assumed')).toBe('refused')
+})
+
+test('a count that rests on an assumption waits for it, and other fixes are still made', () => {
+  expect(repair('a[N]: x,y\nl[1]:\n  p\n  q', {}).text).toBe('a[2]: x,y\nl[1]:\n  p\n  q')
+})
+
+test('recounting never erases rows that begin with #', () => {
+  expect(repair('c[3]{h}:\n  #f00\n  #0f0', { level: 'assumed', recount: true }).result.value.c).toHaveLength(2)
+  expect(repair('c[3]{h}:\n  #f00\n  #0f0', { recount: true }).result.valid).toBe(false)
+})
+
+test.each([
+  ['height: 1.80\nlat: 51.50\nrelease_price: 19.90\nconversion: 0.10', []],
+  ['Date of birth: 1\nlog: [INFO] done [ok]\nr: [redacted]\nname: {{user}}', []],
+  ['v: 1.10', ['version-number']],
+  ['s: |\n  # Title\nn: 1', ['block-scalar']],
+  ["l[1]:\n  - 'x: y'", ['single-quotes']],
+])('only what is almost surely misread is warned of: %j', (text, codes) => {
+  expect(codesOf(text)).toEqual(codes)
+})
+
+test.each([
+  ['tags[2]: # list\n  - a\n  - b', 'assumed', { tags: ['a', 'b'] }],
+  ['t[1]{a}: # rows\n  1\nl: # list\n  - a', 'assumed', { t: [{ a: 1 }], l: ['a'] }],
+  ['s: | # c\n  a', 'assumed', { s: 'a\n' }],
+  ['l:\n  -\n    a:\n    b: 1\n  -\n    a: 2', 'safe', { l: [{ a: {}, b: 1 }, { a: 2 }] }],
+])('what opens a scope is mended with its lines: %j', (text, level, meant) => {
+  expect(() => repair(text, {})).not.toThrow()
+  expect(mended(text, level)).toEqual(meant)
+})
+
+test.each([
+  ['users[2]: {id,name}\n  1,Ada\n  2,Bob', 'wrong-opener'],
+  ['tags:\n  red\n  blue', 'wrong-opener'],
+  ['tags: [\n  "a",\n  "b"\n]', 'wrong-opener'],
+  ['cfg: {\n  a: 1\n}', 'wrong-opener'],
+  ['title = "x"\n\n[owner]\nname = "y"', 'other-format'],
+  ['t[2]{a,b}:\n  1,"x\ny"\n  2,z', 'unterminated-string'],
+  ['note: "one\ntwo: x\nthree"', 'unterminated-string'],
+])('the real cause is named once: %j', (text, code) => {
+  expect(codesOf(text)).toEqual([code])
+})

@@ -1,5 +1,5 @@
-import { nextLineAt } from '../../core/edit'
-import { type Rule, safe } from '../rule'
+import { insert, nextLineAt } from '../../core/edit'
+import { assumed, type Rule, safe } from '../rule'
 import { quoting } from '../shapes'
 
 export const blockScalar: Rule = {
@@ -9,14 +9,21 @@ export const blockScalar: Rule = {
   recover: (reader, tell) => ({
     inlineValue(start, end, key) {
       const { text, taken } = reader
-      const indicator = end - start <= 2 ? text.slice(start, end) : ''
-      if (!/^[|>][+-]?$/.test(indicator)) return undefined
+      const [, indicator, comment] = /^([|>][+-]?)(?: +(#.*))?$/.exec(text.slice(start, end)) ?? []
+      if (!indicator) return undefined
       const block = readBlock(reader.lines.text, taken.following, taken.column + (key ? key.start - taken.from : 0))
       if (block.lines.length === 0) return undefined
       const body = indicator.startsWith('>') ? fold(block.lines) : block.lines.join('\n')
       const value =
         body + '\n'.repeat(indicator.endsWith('-') ? 0 : indicator.endsWith('+') ? 1 + block.trailingBlanks : 1)
-      const fix = safe('Writes it as one quoted string.', quoting(start, block.end, value))
+      const edit = quoting(start, block.end, value)
+      const fix = comment
+        ? assumed(
+            'Assumes that a comment follows the sign, and moves it above.',
+            insert(taken.start, comment + reader.lineEnd),
+            edit,
+          )
+        : safe('Writes it as one quoted string.', edit)
       tell({
         at: start,
         message: `TOON has no "${indicator}" blocks; text of several lines is one quoted string with \\n in it.`,
@@ -25,6 +32,16 @@ export const blockScalar: Rule = {
       reader.countValue()
       reader.resumeAt(nextLineAt(text, block.end))
       return value
+    },
+  }),
+  watch: (text, tell) => ({
+    scalar(value, { start, end }) {
+      if (typeof value !== 'string' || value.length > 2 || !/^[|>][+-]?$/.test(value)) return
+      if (/^ *\r?\n +#/.test(text.slice(end, end + 200)))
+        tell({
+          at: start,
+          message: `TOON has no "${value}" blocks: this is the value, and the lines below are comments.`,
+        })
     },
   }),
 }

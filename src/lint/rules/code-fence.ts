@@ -2,7 +2,7 @@ import { type Edit, insert, nextLineAt, remove } from '../../core/edit'
 import { Lines } from '../../toon/lines'
 import { assumed, type Fix, type Rule, safe } from '../rule'
 
-const FENCE = /(?<=^|\n|^\uFEFF)(?:`{3,}|~{3,})[\w-]* *(?=\r?\n|$)/g
+const FENCE = /(?<=^|\n|^\uFEFF) {0,8}(?:`{3,}|~{3,}) ?[\w-]{0,30} {0,80}(?=\r?\n|$)/g
 const DATA_LINE = /^[\w."-]+(?:\[[^\]]*\](?:\{.*\})?)?:(?: |$)/
 
 export const codeFence: Rule = {
@@ -22,7 +22,9 @@ export const codeFence: Rule = {
       let isData = third !== undefined
       for (; !ahead.done && !isData; ahead.advance()) {
         if (ahead.start >= open && (close === undefined || ahead.start <= close)) continue
-        isData = DATA_LINE.test(text.slice(ahead.from, Math.min(ahead.to, ahead.from + 500)))
+        const line = text.slice(ahead.from, Math.min(ahead.to, ahead.from + 500))
+        const isLabel = ahead.start < open && /^\w+:$/.test(line) && text.slice(ahead.to, open).trim() === ''
+        isData = DATA_LINE.test(line) && !isLabel
         reader.countValue()
         comments.push(insert(ahead.start, '# '))
       }

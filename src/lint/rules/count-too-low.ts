@@ -1,5 +1,6 @@
 import { countMembers } from '../../toon/explain'
-import { assumed, type Rule, safe } from '../rule'
+import { assumed, type Rule } from '../rule'
+import { declaring } from '../shapes'
 
 export const countTooLow: Rule = {
   code: 'count-too-low',
@@ -13,11 +14,11 @@ export const countTooLow: Rule = {
       const isInline = reader.frame?.form === 'inline'
       const fix = isInline
         ? assumed('Assumes that every delimiter separates two values.', edit)
-        : safe(`Declares ${found}.`, edit)
+        : declaring(reader, header, found)
       const advice = isInline ? ' If a value holds the delimiter, quote it.' : ''
       tell({
         at: edit.start,
-        message: `The header declares ${countMembers(header, header.count)}, but there are ${found}.${advice}`,
+        message: `The header declares ${countMembers(header, header.count)}, but there ${found === 1 ? 'is' : 'are'} ${found}.${advice}`,
         fix,
       })
       return true

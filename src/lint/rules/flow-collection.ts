@@ -1,5 +1,8 @@
 import type { Rule } from '../rule'
 
+/** A lone word in brackets, a log line that begins with a tag, or a template's placeholder. */
+const TEXT = /^(?:\[[A-Za-z][\w-]*\]|\{\{|\{\w+\})/
+
 export const flowCollection: Rule = {
   code: 'flow-collection',
   summary: 'A JSON or YAML list or object in brackets is read as a string.',
@@ -7,7 +10,7 @@ export const flowCollection: Rule = {
   watch: (text, tell) => ({
     scalar(value, { form, start }) {
       if (typeof value !== 'string' || form === 'row' || (value[0] !== '[' && value[0] !== '{')) return
-      const isClosed = value.endsWith(value[0] === '[' ? ']' : '}')
+      const isClosed = value.endsWith(value[0] === '[' ? ']' : '}') && !TEXT.test(value)
       const opensInlineArray =
         form === 'inline' && value[0] === '[' && !value.includes(']') && text.startsWith(': ', start - 2)
       if (!isClosed && !opensInlineArray) return

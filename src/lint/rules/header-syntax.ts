@@ -2,7 +2,7 @@ import { type Edit, insert, remove } from '../../core/edit'
 import { setOwn } from '../../core/value'
 import { explainFault } from '../../toon/explain'
 import { DELIMITER_NAMES, type Header, readFields } from '../../toon/header'
-import { findUnquoted, OPEN_BRACKET, skipSpaces } from '../../toon/token'
+import { countCells, findUnquoted, OPEN_BRACKET, skipSpaces } from '../../toon/token'
 import { type Rule, safe } from '../rule'
 import { hasColon, PLACEHOLDER } from '../shapes'
 import type { TolerantReader } from '../tolerant-reader'
@@ -43,7 +43,9 @@ export const headerSyntax: Rule = {
       const { header, causes, edits } = loose
       // Read again, this time telling of faults in its quoted names.
       const again = { ...header, end: header.fields ? reader.text.indexOf('{', header.countSpan.end) : 0 }
-      if (header.fields) readFields(reader.text, again, to, reader.report)
+      const { fields } = header
+      if (fields) again.delimiter = fieldsDelimiter(reader.text, again, to)
+      if (fields) readFields(reader.text, again, to, reader.report)
       if (edits.length > 0) {
         tell({
           at: edits[0]!.start,
@@ -66,6 +68,13 @@ export function hasLooseBrackets(text: string, bracket: number): boolean {
   return LOOSE_BRACKETS.test(text)
 }
 
+/** The delimiter by which the field list at the header's end can be read. */
+function fieldsDelimiter(text: string, header: Header, to: number): string {
+  const reads = (delimiter: string): boolean =>
+    readFields(text, { ...header, delimiter, width: 0 }, to, () => {}) === undefined
+  return [header.delimiter, ',', '|', '\t'].find(reads) ?? header.delimiter
+}
+
 interface LooseHeader {
   header: Header
   causes: Set<string>
@@ -74,7 +83,7 @@ interface LooseHeader {
 
 /** A header whose meaning is plain, with the edits that it needs. A missing count is left to its own rule. */
 export function readLooseHeader(
-  { text }: TolerantReader,
+  { text, lines }: TolerantReader,
   from: number,
   bracket: number,
   to: number,
@@ -120,14 +129,28 @@ export function readLooseHeader(
     keyed: keyed === ':',
     width: 0,
   }
-  let header: Header | undefined = { ...base, delimiter: declared || ',', fields: undefined }
+  let header: Header = { ...base, delimiter: declared || ',', fields: undefined }
   if (text[afterBrackets] === '{' && afterBrackets < to) {
     skipGap(close + 1)
-    header = [declared || ',', ',', '|', '\t']
-      .map((delimiter): Header => ({ ...base, end: afterBrackets, delimiter, fields: undefined }))
-      .find((candidate) => readFields(text, candidate, to, () => {}) === undefined)
+    header = { ...header, end: afterBrackets }
+    header.delimiter = fieldsDelimiter(text, header, to)
+    if (readFields(text, header, to, () => {}) !== undefined) return undefined
   }
-  if (!header || (header.keyed && !header.fields)) return undefined
+  if (header.keyed && !header.fields) return undefined
+  // Where the brackets and the fields disagree, the first row decides.
+  const isRowDeclared =
+    header.width > 1 && declared && countCells(text, lines.from, lines.to, declared) === header.width
+  if (isRowDeclared && header.delimiter !== declared) {
+    const used = header.delimiter.charCodeAt(0)
+    const next = (at: number): number => findUnquoted(text, at, to, used)
+    for (let at = next(afterBrackets); at < header.end; at = next(at + 1))
+      mend(`does not split its fields by the ${DELIMITER_NAMES[declared]}, as its rows do`, {
+        start: at,
+        end: at + 1,
+        text: declared,
+      })
+    header.delimiter = declared
+  }
   const symbol = header.delimiter === ',' ? '' : header.delimiter
   if (symbol !== declared) {
     const cause =

@@ -5,7 +5,7 @@ import { quoting } from '../shapes'
 export const invalidEscape: Rule = {
   code: 'invalid-escape',
   summary:
-    'A string has an escape that TOON lacks. Those of JSON are safe to respell; taking a backslash as itself is an assumption.',
+    'A string has an escape that TOON lacks. JSON’s `\\/` and surrogate pairs are safe to respell; any other reading is an assumption.',
   example: { broken: 'url: "a\\/b \\ud83d\\ude00"', repaired: 'url: "a/b 😀"', fix: 'safe' },
   recover: (reader, tell) => ({
     fault(fault) {
@@ -20,16 +20,19 @@ export const invalidEscape: Rule = {
         })
         return true
       }
-      // "C:\bin\foo" is valid JSON too, but nobody meant a backspace and a form feed by it.
-      const isJson = asJson !== undefined && !/^"[A-Za-z]:\\[^\\]/.test(token)
-      const value = isJson ? asJson : token.slice(1, -1).replace(/\\(["'\\])/g, '$1')
+      // "src\foo\bar" is valid JSON too, but nobody meant a form feed and a backspace by it.
+      const isLiteral = /^"[A-Za-z]:\\[^\\]/.test(token) || /\\[bf]/.test(token.replaceAll('\\\\', ''))
+      const respelt = isLiteral
+        ? undefined
+        : parseJsonString(token.replace(/\\./g, (pair) => (pair === "\\'" ? "'" : pair)))
+      // The two backslashes that begin a UNC path are both meant.
+      const value = respelt ?? token.slice(1, -1).replace(/^(\\\\(?=\w))|\\(["'\\])/g, '$1$2')
       const edit = quoting(fault.start, fault.end, value)
-      tell({
-        ...finding,
-        fix: isJson
-          ? safe('Respells the escapes.', edit)
-          : assumed('Assumes that its backslashes stand for themselves, except before a quote or a backslash.', edit),
-      })
+      let fix = safe('Respells the escapes.', edit)
+      if (respelt === undefined)
+        fix = assumed('Assumes that its backslashes stand for themselves, except before a quote or a backslash.', edit)
+      else if (asJson === undefined) fix = assumed("Assumes that \\' means an apostrophe.", edit)
+      tell({ ...finding, fix })
       return value
     },
   }),

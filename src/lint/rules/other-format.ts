@@ -5,6 +5,7 @@ import { hasColon } from '../shapes'
 const SIGNS: [name: string, RegExp][] = [
   ['HTML or XML', /^<(?:[!?]|[a-z][\w:-]*(?:>|\s+[\w:-]+=|\s*\/>))/i],
   ['TOML or INI', /^\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n\s*[\w.-]+ ?=/i],
+  ['TOML or INI', /^(?:[\w.-]+ ?=.*(?:\r?\n)+){1,20}\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n/i],
   ['a Markdown table', /^\|.*\|\r?\n\|? ?:?-{2,}/],
   ['CSV', /^[^:\n,[]+,[^:\n]*\n[^\s,][^\n,]*,/],
   ['TSV or semicolon-separated CSV', /^[^:\n;\t[]+([;\t])[^:\n]*\n[^\s;][^\n;\t]*\1/],

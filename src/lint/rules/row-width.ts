@@ -44,6 +44,7 @@ function adviceFor(row: string, { width, delimiter }: Header, found: number): st
     (candidate) => width > 1 && countCells(row, 0, row.length, candidate) === width,
   )
   if (other) return `It is split by the ${DELIMITER_NAMES[other]}, and the header by the ${DELIMITER_NAMES[delimiter]}.`
+  if (found === width + 1 && row.endsWith(delimiter)) return `Remove the ${DELIMITER_NAMES[delimiter]} at its end.`
   if (found > width) return `Quote the cell that holds a ${DELIMITER_NAMES[delimiter]}.`
   if (row.replaceAll('\\"', '').split('"').length % 2 === 0) return 'A lone quote hides the delimiters after it.'
   return 'Write null or "" for a missing cell.'

@@ -1,6 +1,6 @@
 import { remove } from '../../core/edit'
 import { countCells } from '../../toon/token'
-import { moving, type Rule, safe } from '../rule'
+import { assumed, moving, type Rule, safe } from '../rule'
 import { hasColon } from '../shapes'
 import { readLooseHeader } from './header-syntax'
 
@@ -37,11 +37,18 @@ export const splitHeader: Rule = {
       },
       members(header, parent) {
         const { from, to, column, isItem, commentAt } = reader.lines
-        if (header.fields || !(header.count > 1) || column <= parent || isItem || commentAt >= 0) return undefined
+        if (header.fields || header.count < 2 || column <= parent || isItem || commentAt >= 0) return undefined
         const ahead = reader.lines.fork()
         ahead.advance()
-        if (ahead.column > parent || countCells(text, from, to, header.delimiter) !== header.count) return undefined
-        const fix = safe('Joins them.', { start: header.end, end: from, text: ' ' })
+        const cells = countCells(text, from, to, header.delimiter)
+        // With no count to bear it out, only a line without the spaces of prose is taken as values.
+        const isLikely = Number.isNaN(header.count) && cells > 1 && !text.slice(from, to).includes(' ')
+        if (ahead.column > parent || !(cells === header.count || isLikely)) return undefined
+        const edit = { start: header.end, end: from, text: ' ' }
+        const fix = isLikely
+          ? assumed('Assumes that every delimiter separates two values.', edit)
+          : safe('Joins them.', edit)
+        reader.frame!.assumes = isLikely
         tell({ at: from, message: 'Values separated by a delimiter go on the line of their header.', fix })
         reader.pass()
         return reader.cells(header, from, to)

@@ -1,8 +1,8 @@
 import type { Rule } from '../rule'
 
-const VERSION_NAME = /version|release|(^|_)v(er)?$/i
-const AMOUNT_NAME =
-  /price|cost|amount|total|sum|rate|ratio|score|weight|fee|usd|eur|percent|threshold|confidence|balance/i
+const VERSION_NAME = /(?:^|[_. -])(?:v|ver|versions?|releases?)$|[a-z]Versions?$|^(?:Version|VERSION)$/
+const SOFTWARE_NAME =
+  /^(?:python|node|ruby|go|php|java|perl|rust|swift|kotlin|ubuntu|kubernetes|k8s|api|sdk|schema|spec)$/i
 
 export const versionNumber: Rule = {
   code: 'version-number',
@@ -14,8 +14,7 @@ export const versionNumber: Rule = {
       const token = text.slice(start, end)
       if (!/^\d+\.\d+$/.test(token)) return
       // A column of numbers with two decimals is nearly always money.
-      const isVersion =
-        VERSION_NAME.test(name) || (form !== 'row' && /^[1-9]\d?\.[1-9]0$/.test(token) && !AMOUNT_NAME.test(name))
+      const isVersion = VERSION_NAME.test(name) || (form !== 'row' && SOFTWARE_NAME.test(name))
       if (isVersion)
         tell({ at: start, message: `${token} is read as the number ${value}. If it is a version, quote it.` })
     },

@@ -1,0 +1,19 @@
+import type { Rule } from '../rule'
+
+export const hyphenRow: Rule = {
+  code: 'hyphen-row',
+  summary: 'A hyphen before a table row is read as part of its first cell.',
+  example: { broken: 'pets[1]{id,name}:\n  - 1,Rex', repaired: 'pets[1]{id,name}:\n  1,Rex' },
+  watch: (text, tell) => ({
+    scalar(value, { form, start }) {
+      if (form !== 'row' || typeof value !== 'string' || !value.startsWith('- ')) return
+      let before = start - 1
+      while (text[before] === ' ') before--
+      if (text[before] === '\n')
+        tell({
+          at: start,
+          message: 'Rows take no hyphen, so this one stays in the cell. Remove it, or quote the cell.',
+        })
+    },
+  }),
+}
