@@ -222,6 +222,8 @@ test.each([
   ['u[1]{id,name}:\n- 1,Ada', { u: [{ id: 1, name: 'Ada' }] }],
   ['a: "x" #c\nb: "x" // c\nc: "x";\nd: "x",  # c', { a: 'x', b: 'x', c: 'x', d: 'x' }],
   ['q: "a\\nb" c', { q: '"a\nb" c' }],
+  ["l:\n  - 'x: y'\n  - b", { l: ['x: y', 'b'] }],
+  ['a:\n  t[1]{x,y}:\n1,2', { a: { t: [{ x: 1, y: 2 }] } }],
   ['Output:\n```toon\na: 1\n```', { a: 1 }],
 ])('what could be read in two ways takes an assumption: %j', (text, meant) => {
   expect([mended(text, 'safe'), mended(text, 'assumed')]).toEqual(['refused', meant])
@@ -285,4 +287,8 @@ test.each([
   ['note: "one\ntwo: x\nthree"', 'unterminated-string'],
 ])('the real cause is named once: %j', (text, code) => {
   expect(codesOf(text)).toEqual([code])
+})
+
+test('rows with hyphens are not counted as if all were well', () => {
+  expect(mended('u[N]{id,name}:\n  - 1,Ada', 'safe')).toBe('refused')
 })

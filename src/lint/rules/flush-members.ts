@@ -41,7 +41,11 @@ export const flushMembers: Rule = {
         // After a hyphen, the header's own column is that of its key; a keyless one has none.
         const isOnHyphen = text.startsWith('- ', taken.from)
         const own = isOnHyphen ? taken.column + 2 : taken.column
-        if (column > parent || column < own || header.count === 0 || !belongs(header, 0)) return undefined
+        const isOutdented = column < own
+        const isPlainRow =
+          header.fields && !lines.done && !hasColon(text, from, lines.to) && fitsRow(text, from, lines.to, header)
+        if (column > parent || (isOutdented && !isPlainRow) || header.count === 0 || !belongs(header, 0))
+          return undefined
         const members: Members = header.keyed ? {} : []
         const outerSpans = reader.openSpans
         const isSpaced = text.slice(from, lines.to).includes(', ')
@@ -65,7 +69,7 @@ export const flushMembers: Rule = {
           fix = assumed('Assumes that the declared number of lines are its entries.')
         else if (header.fields && (found > header.count || (header.width === 1 && Number.isNaN(header.count))))
           fix = assumed('Assumes that all these lines are its rows.')
-        else if (reader.frame!.assumes) fix = assumed('Assumes that these lines are its members.')
+        else if (isOutdented || reader.frame!.assumes) fix = assumed('Assumes that these lines are its members.')
         reader.frame!.assumes = fix.level !== 'safe'
         tell({
           at: from,

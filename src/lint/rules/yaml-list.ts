@@ -2,7 +2,7 @@ import { type Edit, insert } from '../../core/edit'
 import { plural } from '../../core/text'
 import type { Value } from '../../core/value'
 import type { Key } from '../../toon/header'
-import { type Fix, type Rule, safe } from '../rule'
+import { assumed, type Fix, type Rule, safe } from '../rule'
 import { hasColon, hasKeyColon, impliedHeader, isImplied, quoting } from '../shapes'
 import { isBullet } from './bullet'
 
@@ -57,6 +57,17 @@ export const yamlList: Rule = {
         const { text, frame } = reader
         if (!frame || !isImplied(frame.header)) return undefined
         if (text.startsWith('- ', from)) frame.doubtful = true
+        const line = text.slice(from, to)
+        if (/^'(?:[^']|'')*'$/.test(line) && line.includes(':')) {
+          const value = line.slice(1, -1).replaceAll("''", "'")
+          const fix = fixes.at(-1)!
+          Object.assign(fix, assumed('Declares the count. Assumes that single quotes are quotes, as in YAML.'), {
+            edits: fix.edits,
+          })
+          fix.edits.push(quoting(from, to, value))
+          reader.countValue()
+          return value
+        }
         // In YAML only a colon with a space after it makes a key, so a URL or a time is text.
         if (!hasColon(text, from, to) || hasKeyColon(text, from, to) || text[from] === '"') return undefined
         if (reader.lines.column > reader.taken.column || /^[\w.-]*\[\d+:/.test(text.slice(from, to))) return undefined
