@@ -6,7 +6,18 @@ import { startServer } from '../scripts/server.mjs'
 import { samples } from './data.mjs'
 import { send } from './measure.mjs'
 
-const SUITES = ['counting', 'reading', 'encoding', 'packing', 'proxying', 'memory', 'formats', 'gateway', 'scaling']
+const SUITES = [
+  'counting',
+  'reading',
+  'encoding',
+  'packing',
+  'proxying',
+  'memory',
+  'formats',
+  'gateway',
+  'density',
+  'scaling',
+]
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } })
 const dir = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])

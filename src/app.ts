@@ -13,6 +13,7 @@ import { compress } from './routes/compress'
 import { decode, encode } from './routes/convert'
 import { repairDocument, validate } from './routes/lint'
 import { mcp } from './routes/mcp'
+import { auditSpace, drift, pruneJournal } from './routes/memory/govern'
 import { context, history, listDocs, readDoc } from './routes/memory/read'
 import { deleteDoc, patchDoc, putDoc } from './routes/memory/write'
 import { proxy } from './routes/proxy'
@@ -36,6 +37,9 @@ const OPERATIONS = [
   deleteDoc,
   history,
   context,
+  auditSpace,
+  pruneJournal,
+  drift,
   health,
   openapi,
 ]

@@ -49,6 +49,10 @@ export const PROBLEMS = {
   'invalid-packing': [422, 'Send the packed text whole and unchanged.'],
   'patch-does-not-fit': [422, 'Nothing was changed. Check the path against the document.'],
   'unsound-lens': [422, 'Change the lens in the same write.'],
+  'invalid-nature': [422, 'Use journal, registry, policy, knowledge or ledger.'],
+  'duplicate-id': [422, 'Give the new row another id, or change the row that has it.'],
+  'ledger-only-grows': [422, 'Append an entry that corrects the earlier one.'],
+  'not-a-journal': [422, 'If it is a journal, declare that under _natures.'],
   'idempotency-conflict': [422, 'Use a new Idempotency-Key for each new write.'],
   'too-deep': [422, 'Flatten the data.'],
   'unpaired-surrogate': [

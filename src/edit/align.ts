@@ -12,10 +12,19 @@ export function align(before: Value[], after: Value[], origins: Map<Value, Value
   const comparator = (old: Value, next: Value): boolean =>
     old === next ||
     (origins.has(next) ? origins.get(next) === old : isContainer(old) === isContainer(next) && isSameValue(old, next))
-  const runs = diffArrays(before, after, { comparator, maxEditLength: MAX_DIFFERENCES }) ?? [
-    { count: before.length, removed: true, added: false },
-    { count: after.length, removed: false, added: true },
+  // Setting the common ends aside first lets any number of rows be appended, or cut from the head.
+  const shorter = Math.min(before.length, after.length)
+  let [head, tail] = [0, 0]
+  while (tail < shorter && isContainer(after.at(-1 - tail)) && before.at(-1 - tail) === after.at(-1 - tail)) tail++
+  while (head + tail < shorter && comparator(before[head]!, after[head]!)) head++
+  while (head + tail < shorter && comparator(before.at(-1 - tail)!, after.at(-1 - tail)!)) tail++
+  const [oldMiddle, newMiddle] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)]
+  const run = (count: number, removed = false, added = false) => ({ count, removed, added })
+  const middle = diffArrays(oldMiddle, newMiddle, { comparator, maxEditLength: MAX_DIFFERENCES }) ?? [
+    run(oldMiddle.length, true),
+    run(newMiddle.length, false, true),
   ]
+  const runs = [run(head), ...middle, run(tail)]
   const pairings: Pairing[] = []
   let [old, next, removed, added] = [0, 0, 0, 0]
   // What was removed and added at one place is taken as changed.

@@ -1,4 +1,5 @@
 import { Problem } from '../core/problem'
+import { quoted } from '../core/text'
 import { wildcard } from '../core/wildcard'
 import { type ApiKey, digestOf, KEY_PREFIX, readSettings, type Settings } from '../settings/settings'
 import type { Upstream } from '../settings/upstreams'
@@ -46,6 +47,12 @@ export function assertRight({ spaces }: ApiKey, space: string, right: 'read' | '
     wildcard(pattern)(space) && (granted === 'write' || right === 'read')
   if (!Object.entries(spaces).some(grants))
     throw new Problem('forbidden', `This key may not ${right} the space "${space}".`)
+}
+
+export function upstreamNamed(c: AppContext, name: string): Upstream {
+  const upstream = c.var.settings.upstreams.get(name)
+  if (!upstream) throw new Problem('no-such-upstream', `There is no upstream ${quoted(name)}.`)
+  return upstream
 }
 
 export function assertMayUse(key: ApiKey | undefined, upstream: Upstream): void {

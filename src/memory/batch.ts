@@ -88,7 +88,12 @@ export class Batch {
     assertConditions(write, this.version)
     const created = this.version === undefined
     const hasHistory = this.known.state.reserved > 0
-    if (created && change.kind !== 'put' && !(change.kind === 'delete' && change.purge && hasHistory))
+    if (
+      created &&
+      change.kind !== 'put' &&
+      change.kind !== 'archive' &&
+      !(change.kind === 'delete' && change.purge && hasHistory)
+    )
       throw noSuchDocument(this.address.doc)
     if (change.kind === 'delete') {
       if (!created) this.add({ body: undefined, by }, undefined)

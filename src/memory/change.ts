@@ -1,18 +1,25 @@
 import { describeSize, MAX_BODY_BYTES } from '../core/limits'
+import type { Path } from '../core/path'
 import { Problem } from '../core/problem'
 import { withoutBom } from '../core/text'
+import type { Value } from '../core/value'
 import { readOperations } from '../edit/json-patch'
 import { patchText } from '../edit/patch-text'
 import { readJson } from '../formats/json'
 import { invalidToon } from '../lint/checked'
 import { type Diagnostic, lint } from '../lint/lint'
 import { countTokens } from '../tokens/count'
-import type { Content } from './document'
+import { Content } from './document'
 import { namesVersion } from './etag'
 import { assertSoundLenses, lensNames } from './lenses'
+import { MOVES } from './moves'
+import { assertNatures } from './natures'
 
 export type Change =
-  { kind: 'put'; text: string } | { kind: 'patch'; json: string } | { kind: 'delete'; purge: boolean }
+  | { kind: 'put'; text: string }
+  | { kind: 'patch'; json: string }
+  | { kind: keyof typeof MOVES; path: Path; json: string }
+  | { kind: 'delete'; purge: boolean }
 
 export interface Write {
   change: Change
@@ -45,20 +52,37 @@ export function assertConditions({ ifMatch, ifNoneMatch }: Write, version: strin
 
 /** The text that a change makes of a document, once it has passed every rule for what may be stored. */
 export function changedText(change: Exclude<Change, { kind: 'delete' }>, current: () => Content | undefined): Checked {
-  const text =
-    change.kind === 'put'
-      ? change.text
-      : patchText(current()!.text, current()!.value, readOperations(readJson(withoutBom(change.json))))
+  const text = change.kind === 'put' ? change.text : editedText(change, current() ?? new Content('', ''))
   if (Buffer.byteLength(text) > MAX_BODY_BYTES) {
     throw new Problem('too-large', `The document would be larger than the limit of ${describeSize(MAX_BODY_BYTES)}.`)
   }
   const result = lint(text)
   if (!result.valid) throw invalidToon('invalid-document', result)
   assertSoundLenses(result.value)
+  assertNatures(valueWithLedgers(current), result.value)
   return {
     text,
     tokens: countTokens(withoutBom(text)),
     lenses: lensNames(result.value),
     diagnostics: result.diagnostics,
+  }
+}
+
+function editedText(change: Extract<Change, { json: string }>, { text, value }: Content): string {
+  const given = readJson(withoutBom(change.json))
+  return patchText(
+    text,
+    value,
+    change.kind === 'patch' ? readOperations(given) : MOVES[change.kind](value, change.path, given as Value[]),
+  )
+}
+
+/** A PUT need not read what it replaces unless that may hold a ledger, and must be able to replace a file that cannot be read. */
+function valueWithLedgers(current: () => Content | undefined): Value | undefined {
+  try {
+    return current()?.text.includes('ledger') ? current()?.value : undefined
+  } catch (error) {
+    if (error instanceof Problem) return undefined
+    throw error
   }
 }

@@ -1,6 +1,6 @@
 import type { Batch } from './batch'
 import { type Bucket, listAll, md5, unchangedSince } from './bucket'
-import { type Address, documentKey, receiptKey, revisionKey, revisionPrefix, stateKey } from './names'
+import { type Address, documentKey, pruneKey, receiptKey, revisionKey, revisionPrefix, stateKey } from './names'
 import type { State } from './state'
 
 const TOON = { contentType: 'text/toon; charset=utf-8' }
@@ -72,9 +72,9 @@ async function withdraw(bucket: Bucket, address: Address, state: State): Promise
   return false
 }
 
-/** Erases every revision's text. The state stays, so that no number is used again. */
+/** Erases every revision's text, and the entries that an unfinished prune holds. The state stays, so that no number is used again. */
 export async function eraseHistory(bucket: Bucket, address: Address): Promise<void> {
-  const keys: string[] = []
+  const keys = [pruneKey(address)]
   for await (const { key } of listAll(bucket, revisionPrefix(address))) keys.push(key)
   for (let from = 0; from < keys.length; from += 1000) await bucket.delete(keys.slice(from, from + 1000))
 }

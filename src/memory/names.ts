@@ -51,4 +51,13 @@ export function revisionKey(address: Address, revision: number): string {
 }
 
 export const revisionOfKey = (key: string): number => Number(/-r(\d+)\.toon$/.exec(key)?.[1])
-export const receiptKey = ({ space, doc }: Address, id: string): string => `_receipts/${space}/${doc}/@${id}.json`
+export const pruneKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.prune.json`
+
+/** A prune may be finished long after it failed, so its receipts do not expire. */
+export const LASTING_RECEIPT = '.prune-'
+
+export function receiptKey({ space, doc }: Address, id: string): string {
+  return id.startsWith(LASTING_RECEIPT)
+    ? `_history/${space}/${doc}/${id}.json`
+    : `_receipts/${space}/${doc}/@${id}.json`
+}

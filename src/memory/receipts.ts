@@ -1,7 +1,7 @@
 import { Problem } from '../core/problem'
 import type { Bucket } from './bucket'
 import type { Write } from './change'
-import { type Address, receiptKey } from './names'
+import { type Address, LASTING_RECEIPT, receiptKey } from './names'
 
 const KEPT_MS = 24 * 60 * 60 * 1000
 
@@ -24,7 +24,7 @@ export interface Receipt {
 
 export async function loadReceipt(bucket: Bucket, address: Address, id: string): Promise<Receipt | undefined> {
   const receipt = await (await bucket.get(receiptKey(address, id)))?.json<Receipt>()
-  return receipt && Date.now() - receipt.at < KEPT_MS ? receipt : undefined
+  return receipt && (id.startsWith(LASTING_RECEIPT) || Date.now() - receipt.at < KEPT_MS) ? receipt : undefined
 }
 
 /** The outcome of the same write, if it has already landed. */

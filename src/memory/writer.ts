@@ -32,7 +32,7 @@ export class Writer {
   submit(write: Write): Promise<Written> {
     return new Promise((resolve, reject) => {
       const lengthOf = ({ change }: Write): number =>
-        change.kind === 'put' ? change.text.length : change.kind === 'patch' ? change.json.length : 0
+        change.kind === 'put' ? change.text.length : change.kind === 'delete' ? 0 : change.json.length
       if (this.waiting.reduce((sum, other) => sum + lengthOf(other.write), lengthOf(write)) > MAX_WAITING_LENGTH) {
         throw new Problem('busy', 'Too many large writes are waiting for this document. This one was not made.')
       }

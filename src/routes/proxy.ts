@@ -1,10 +1,9 @@
 import { z } from 'zod'
 import { Problem } from '../core/problem'
-import { quoted } from '../core/text'
 import { anthropic } from '../gateway/providers/anthropic'
 import { gemini } from '../gateway/providers/gemini'
 import { openai } from '../gateway/providers/openai'
-import { admit, assertMayUse } from '../http/access'
+import { admit, assertMayUse, upstreamNamed } from '../http/access'
 import type { AppContext } from '../http/context'
 import type { Operation } from '../http/operation'
 import { problemResponse } from '../http/respond'
@@ -40,8 +39,7 @@ export const proxy: Operation = (app) => {
 
 async function handle(c: AppContext): Promise<Response> {
   const name = c.req.param('upstream') ?? ''
-  const upstream = c.var.settings.upstreams.get(name)
-  if (!upstream) throw new Problem('no-such-upstream', `There is no upstream ${quoted(name)}.`)
+  const upstream = upstreamNamed(c, name)
   await admit(c, upstream.public)
   assertMayUse(c.var.key, upstream)
 
