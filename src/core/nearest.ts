@@ -5,7 +5,7 @@ const COMPARED_NAMES = 2000
 
 /** A hint that names the known names nearest to a mistaken one. */
 export function didYouMean(name: string, known: Iterable<string>): string {
-  const [best, ...others] = nearestNames(name, known, 8).map((near) => quoted(near))
+  const [best, ...others] = nearestNames(name, known, 20).map((near) => quoted(near))
   if (!best) return 'There is nothing to choose from here.'
   return `Did you mean ${best}?${others.length ? ` Also here: ${others.join(', ')}.` : ''}`
 }

@@ -3,7 +3,7 @@ import { Problem } from '../core/problem'
 import { getOwn, isContainer, isSameValue, type Primitive, type Value, type ValueObject } from '../core/value'
 import type { Header } from '../toon/header'
 import { readToon } from '../toon/read'
-import { writeToon } from '../toon/write'
+import { assertWellFormed, writeToon } from '../toon/write'
 import { align } from './align'
 import { applyPatch, type PatchOperation } from './json-patch'
 import { asWholeLines, LineEditor } from './line-editor'
@@ -14,6 +14,8 @@ import { type Node, treeOf } from './tree'
 export function patchText(text: string, before: Value, operations: PatchOperation[]): string {
   const { value: after, origins } = applyPatch(before, operations)
   if (isSameValue(before, after)) return text
+  // Checked whole, so that the error has the path in the document.
+  if (/\\ud[89a-f]/.test(JSON.stringify(operations))) assertWellFormed(after)
   const untouched = new Set<Value>()
   for (const copy of origins.keys())
     for (const member of Object.values(copy!)) if (isContainer(member)) untouched.add(member)
@@ -78,29 +80,40 @@ class Reconciler {
   private fields(node: Node, before: ValueObject, after: ValueObject, indent: number): boolean {
     const { editor } = this
     const children = node.children!
-    const kept = children.filter(({ key }) => Object.hasOwn(after, key!.name))
+    const added = new Set(Object.keys(after).filter((name) => !Object.hasOwn(before, name)))
+    // A value that left one key and came to another was renamed, and its text can stay.
+    const arrivals = new Map([...added].map((name) => [this.origins.get(after[name]!) ?? after[name], name]))
+    const nameOf = new Map<Node, string>()
+    for (const child of children) {
+      const { name } = child.key!
+      const next = Object.hasOwn(after, name) ? name : arrivals.get(before[name])
+      if (next === name || (next !== undefined && added.delete(next))) nameOf.set(child, next)
+    }
+    const kept = [...nameOf.keys()]
     const isItem = node.form === 'item'
     if (isItem && kept.length === 0) return false
     for (const child of children) {
       const { name, start } = child.key!
-      const value = getOwn(after, name)
+      const next = nameOf.get(child)
       const takesHyphen = isItem && child === kept[0]
-      if (value === undefined) editor.removeLines(child)
-      else if (!this.inPlace(child, before[name]!, value, indent)) {
+      if (next === undefined) editor.removeLines(child)
+      else if (!this.inPlace(child, before[name]!, after[next]!, indent)) {
         editor.replaceLines(
           child,
-          fieldLines(name, value),
+          fieldLines(next, after[next]!),
           indent,
           takesHyphen ? `${' '.repeat(indent - 2)}- ` : undefined,
         )
-      } else if (takesHyphen && child !== children[0]) editor.replaceText({ start: start - 2, end: start }, '- ')
+      } else {
+        if (takesHyphen && child !== children[0]) editor.replaceText({ start: start - 2, end: start }, '- ')
+        if (next !== name) editor.replaceText(child.key!, spellKey(next))
+      }
     }
-    const added = Object.keys(after).filter((name) => !Object.hasOwn(before, name))
     const last = indent === 0 && children.length === 0 ? editor.text.length - 1 : node.end
-    if (added.length > 0)
+    if (added.size > 0)
       editor.insertBelow(
         last,
-        added.flatMap((name) => fieldLines(name, after[name]!)),
+        [...added].flatMap((name) => fieldLines(name, after[name]!)),
         indent,
       )
     return true

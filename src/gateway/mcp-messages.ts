@@ -52,10 +52,12 @@ export function rewriteReplies(
   return { ...rewrite, splices: [...rewrite.splices, ...removals] }
 }
 
-/** Structured content that says more than the text is never dropped. Servers wrap a bare array as `{result: …}`. */
+/** Structured content that says more than the text is never dropped. Servers wrap a bare array or string as `{result: …}`. */
 function repeats(json: JsonBytes, structured: Span, text: Span): boolean {
   try {
-    const [value, shown] = [readJson(json.source(structured)), readJson(JSON.parse(json.source(text)))]
+    const [value, written] = [readJson(json.source(structured)), JSON.parse(json.source(text))]
+    if (isSameValue(value, { result: written })) return true
+    const shown = readJson(written)
     return isSameValue(value, shown) || isSameValue(value, { result: shown })
   } catch {
     return false

@@ -13,9 +13,6 @@ import { isEnvelope, kindOfTool, type ToolKind } from './tool-kinds'
 export const HINT =
   'Tool data is TOON or JSON: name[N]{a,b}: heads N rows of a,b; _packed explains any packing; <text N> stands for the block of that number below.'
 
-/** About what `{"output": }` adds. */
-const WRAPPER_TOKENS = 4
-
 export interface ShrinkSettings {
   rules: Rule[]
   hint: boolean
@@ -65,11 +62,13 @@ export function shrink(json: JsonBytes, result: ToolResult, { rules, hint }: Shr
     const isText = json.isString(span)
     const text: string = isText ? JSON.parse(json.source(span)) : json.source(span)
     shrunk = kept(countTokens(text))
-    const converted = kind && /^\s*[[{]/.test(text) ? convert(text, kind, options, hint) : undefined
-    // A result that is JSON in the request is minified by the provider anyway.
-    const cost = converted ? converted.tokens + (needsWrapper ? WRAPPER_TOKENS : 0) : 0
+    const converted =
+      kind && /^\s*[[{]/.test(text) ? convert(text, kind, fitting(options, shrunk.before, kind), hint) : undefined
+    const replacement = JSON.stringify(needsWrapper ? { output: converted?.text } : (converted?.text ?? ''))
+    // JSON in the request may reach the model as JSON, so text in its place must be cheaper even with its escapes.
+    const cost = isText ? (converted?.tokens ?? 0) : countTokens(replacement)
     if (converted && cost < (isText ? shrunk.before : converted.baseline)) {
-      const bytes = Buffer.from(JSON.stringify(needsWrapper ? { output: converted.text } : converted.text))
+      const bytes = Buffer.from(replacement)
       shrunk = {
         bytes: new Uint8Array(bytes),
         form: converted.form,
@@ -83,6 +82,11 @@ export function shrink(json: JsonBytes, result: ToolResult, { rules, hint }: Shr
   }
   remembered.set(key, shrunk)
   return shrunk
+}
+
+/** A budget that a file's text fits is no reason to rewrite it. */
+function fitting({ max_tokens, ...others }: ViewOptions, tokens: number, kind: ToolKind): ViewOptions {
+  return max_tokens === undefined || (kind === 'verbatim' && tokens <= max_tokens) ? others : { ...others, max_tokens }
 }
 
 function convert(

@@ -1,4 +1,4 @@
-import { getOwn, isContainer, isObject, type Value } from '../core/value'
+import { getOwn, isObject, type Value } from '../core/value'
 import { isLongText } from '../formats/blocks'
 
 // Part of transform 1: a change here would change running conversations.
@@ -6,17 +6,21 @@ import { isLongText } from '../formats/blocks'
 /** `verbatim` tools read files or run commands, and models quote their text back in edits. */
 export type ToolKind = 'verbatim' | 'listing' | 'other'
 
+/** The first that fits the name's words decides. In doubt a tool is `verbatim`, which costs only a saving. */
 const KINDS: [ToolKind, RegExp][] = [
-  ['verbatim', /\b(bash|shell|sh|zsh|powershell|terminal|cat|editor|interpreter|repl)\b/],
-  ['listing', /\b(search|list|ls|find|glob|grep|query)\b/],
   [
     'verbatim',
-    /\b(read|readfile|view|exec|cmd|command|python)\b|\b(open|get|load|fetch|show|download|edit|write)\b.*\b(files?|contents?|source|code|blob)\b/,
+    /\b(bash|shell|sh|zsh|ssh|powershell|terminal|cat|editor|interpreter|repl)\b|(read|view|get|open) ?file/,
   ],
-  ['verbatim', /\b(run|execute)\b.*\b(scripts?|code|tests?|programs?|process)\b|^(run|execute|open|edit|file|fs)$/],
+  ['listing', /\b(search|list|ls|find|glob|grep|query)\b/],
+  ['verbatim', /(?<!pro)file|command|\b(read|view|edit|exec|execution|cmd|python|fs|git show)\b/],
+  ['verbatim', /\b(open|get|load|fetch|show|download|retrieve)\b.*\b(contents?|source|code|blob)\b/],
+  ['verbatim', /\b(run|execute)\b.*\b(scripts?|code|tests?|programs?|process)\b|^(run|execute|open)$/],
 ]
 
 const TEXT_KEYS = ['content', 'contents', 'text', 'stdout', 'stderr', 'output']
+const ENVELOPE_KEY =
+  /path|file|url|line|code|status|err|size|bytes|length|time|duration|truncat|^(name|type|mime_?type|encoding|sha|language|command|cmd|cwd|pid|signal|ok|success|interrupted|is_?image|offset|limit|metadata|_links)$/i
 
 export function kindOfTool(name: string): ToolKind {
   // Clients put an MCP server's name first, as in mcp__files__read.
@@ -29,11 +33,10 @@ export function kindOfTool(name: string): ToolKind {
   return KINDS.find(([, pattern]) => pattern.test(words))?.[0] ?? 'other'
 }
 
-/** A flat record around a file's text or a command's output, as opposed to a JSON file that was itself read. */
+/** A record around a file's text or a command's output, as opposed to a JSON file that was itself read. */
 export function isEnvelope(value: Value): boolean {
-  if (Array.isArray(value))
-    return value.some(isEnvelope) && value.every((item) => isObject(item) && !Object.values(item).some(isContainer))
+  if (Array.isArray(value)) return value.some(isEnvelope) && value.every(isObject)
   if (!isObject(value)) return false
-  const isSmall = (member: Value): boolean => !isContainer(member) || !Object.values(member).some(isContainer)
-  return TEXT_KEYS.some((key) => isLongText(getOwn(value, key) ?? null)) && Object.values(value).every(isSmall)
+  const hasText = TEXT_KEYS.some((key) => isLongText(getOwn(value, key) ?? null))
+  return hasText && Object.keys(value).every((key) => TEXT_KEYS.includes(key) || ENVELOPE_KEY.test(key))
 }

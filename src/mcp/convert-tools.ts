@@ -31,6 +31,9 @@ export const convert = tool({
     unpack: flag('Restore data that has a `_packed` key first.'),
     ...shapingOptions,
     delimiter: outputOptions.delimiter,
+    indent: outputOptions.indent,
+    formulas: outputOptions.formulas,
+    tokenizer: outputOptions.tokenizer,
     model: outputOptions.model,
   },
   run({ data, ...options }) {

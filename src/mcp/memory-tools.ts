@@ -58,7 +58,7 @@ export const memoryLoad = tool({
   input: {
     space,
     load: contextArguments.shape.load.optional(),
-    model: contextArguments.shape.model,
+    model: contextArguments.shape.model.describe('With `load`: your model. Its guardrails are then always included.'),
     doc: doc.optional(),
     lens: z.string().optional().describe('With `doc`: a lens that it declares.'),
     revision: whole('With `doc`: an earlier revision.', 1),
@@ -98,7 +98,7 @@ export const memoryLoad = tool({
 export const memoryWrite = tool({
   name: 'memory_write',
   description:
-    'Make a document, or replace all of one. To add or change a part, use memory_patch instead: it cannot lose what other agents wrote. Invalid TOON is refused with its cause, and nothing is written.',
+    'Make a document, or replace all of one. To add or change a part, use memory_patch instead: it cannot lose what other agents wrote. To rewrite a document, load it with format="toon" first, which keeps its comments. Invalid TOON is refused with its cause, and nothing is written.',
   readOnly: false,
   input: {
     space,
@@ -111,6 +111,12 @@ export const memoryWrite = tool({
   run(args, caller) {
     const key = keyFor(caller, args.space, 'write')
     const { text, fixes, notes } = toonToStore(String(args.data), args.from, args)
+    // An answer that was packed or cut for reading would be stored in place of the data.
+    if (/^(_packed: "?v\d|_omitted\[)/m.test(text)) {
+      throw new Problem('invalid-document', 'This is a packed or shortened answer, not a whole document.', {
+        hint: 'Use memory_patch, or load it again with format="toon" and no max_tokens.',
+      })
+    }
     return write(caller, key, args, { kind: 'put', text }, [
       ...notes,
       ...fixes.map(({ line, remedy }) => `line ${line}: ${remedy}`),
@@ -121,7 +127,7 @@ export const memoryWrite = tool({
 export const memoryPatch = tool({
   name: 'memory_patch',
   description:
-    'Edit a document in place with a JSON Patch, all or nothing. Append a row: {"op":"add","path":"/entries/-","value":{…}}. Change a cell, picking its row by id: {"op":"replace","path":"/services/id=restic/host","value":"db2"}.',
+    'Edit a document in place with a JSON Patch, all or nothing. Paths are those of the plain data, never of a `_packed` answer. Append a row: {"op":"add","path":"/entries/-","value":{…}}. Change a cell, picking its row by id: {"op":"replace","path":"/services/id=restic/host","value":"db2"}.',
   readOnly: false,
   input: {
     space,

@@ -2,9 +2,10 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import { version } from '../../package.json'
 import { ExactNumber } from '../core/number'
-import { Problem } from '../core/problem'
+import { Problem, type ProblemCode } from '../core/problem'
 import { isContainer, isObject, mapMembers, type Value } from '../core/value'
 import { writeJson } from '../formats/json'
+import type { Diagnostic } from '../lint/lint'
 import { checkOptions } from '../pipeline/options'
 import { convert, validate } from './convert-tools'
 import { memoryList, memoryLoad, memoryPatch, memoryWrite } from './memory-tools'
@@ -21,9 +22,7 @@ export function serveMcp(request: Request, message: Value | undefined, caller: C
 }
 
 function serverFor(caller: Caller): McpServer {
-  const spaces = Object.entries(caller.key?.spaces ?? {}).map(([name, right]) => `${name} (${right})`)
-  const instructions = `Memory spaces that you may use, where * is a wildcard: ${spaces.join(', ') || 'none'}.`
-  const server = new McpServer({ name: 'toon-edge', version }, { instructions })
+  const server = new McpServer({ name: 'toon-edge', version }, { instructions: spacesOf(caller) })
   for (const tool of TOOLS) {
     const annotations = { readOnlyHint: tool.readOnly, openWorldHint: false }
     server.registerTool(
@@ -41,14 +40,44 @@ async function call(
   caller: Caller,
 ): Promise<{ content: { type: 'text'; text: string }[]; isError?: true }> {
   try {
-    const texts = await tool.run(checkOptions(SCHEMAS.get(tool.input)!, args), caller)
+    // Models fill in options that they do not mean to use.
+    const isUnset = ([name, value]: [string, unknown]): boolean =>
+      name !== 'data' &&
+      (value === null || value === '' || value === false || (Array.isArray(value) && value.length === 0))
+    const texts = await tool.run(
+      checkOptions(
+        SCHEMAS.get(tool.input)!,
+        Object.fromEntries(Object.entries(args).filter((entry) => !isUnset(entry))),
+      ),
+      caller,
+    )
     return { content: texts.map((text) => ({ type: 'text', text })) }
   } catch (error) {
     if (!(error instanceof Problem)) throw error
-    const { line, column } = error.facts
-    const text = `${error.code}: ${error.message}${line ? ` (line ${line}, column ${column})` : ''}\nHint: ${error.hint}`
+    const { line, column, diagnostics = [] } = error.facts
+    const faults = (diagnostics as Diagnostic[]).slice(1, 20).map((fault) => `\nLine ${fault.line}: ${fault.message}`)
+    const hint = error.facts.hint ?? hintFor(error, tool, caller)
+    const text = `${error.code}: ${error.message}${line ? ` (line ${line}, column ${column})` : ''}${faults.join('')}\nHint: ${hint}`
     return { content: [{ type: 'text', text }], isError: true }
   }
+}
+
+/** The usual hints speak of routes and headers, which a model cannot use. */
+function hintFor({ code, hint }: Problem, { name, input }: Tool, caller: Caller): string {
+  const hints: Partial<Record<ProblemCode, string>> = {
+    'invalid-option': `${name} takes ${Object.keys(input).join(', ')}.${'space' in input ? ` ${spacesOf(caller)}` : ''}`,
+    forbidden: spacesOf(caller),
+    'no-such-document': 'Call memory_list to see the documents.',
+    'invalid-document': 'Mend these faults, or add repair="safe".',
+    'invalid-toon': 'Mend these faults, or add repair="safe".',
+    'stale-write': 'Call memory_load with `doc`, and send the version that it gives.',
+  }
+  return hints[code] ?? hint
+}
+
+function spacesOf({ key }: Caller): string {
+  const spaces = Object.entries(key?.spaces ?? {}).map(([name, right]) => `${name} (${right})`)
+  return `Memory spaces that you may use, where * is a wildcard: ${spaces.join(', ') || 'none'}.`
 }
 
 /** The SDK lists this schema but lets all arguments through, so that a mistaken one gets our hint. */

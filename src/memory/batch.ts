@@ -96,7 +96,17 @@ export class Batch {
     )
       throw noSuchDocument(this.address.doc)
     if (change.kind === 'delete') {
-      if (!created) this.add({ body: undefined, by }, undefined)
+      // A purge of what is already deleted erases all revisions so far.
+      if (created)
+        return {
+          revision: this.known.state.reserved,
+          version: undefined,
+          created: false,
+          tokens: 0,
+          settled: true,
+          diagnostics: [],
+        }
+      this.add({ body: undefined, by }, undefined)
       return { revision: this.revision, version: undefined, created: false, tokens: 0, diagnostics: [] }
     }
 

@@ -40,6 +40,11 @@ export interface Checked {
 
 export function assertConditions({ ifMatch, ifNoneMatch }: Write, version: string | undefined): void {
   if (ifMatch !== undefined && !namesVersion(ifMatch, version)) {
+    if (version && !/\d+-[\da-f]{12}/.test(ifMatch)) {
+      throw new Problem('stale-write', 'That is no version of a document.', {
+        hint: 'Send the ETag or version that a read gave, such as 3-9f86d081884c.',
+      })
+    }
     throw new Problem(
       'stale-write',
       version ? 'The document changed after you read it.' : 'The document does not exist.',

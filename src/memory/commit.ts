@@ -1,6 +1,16 @@
 import type { Batch } from './batch'
 import { type Bucket, listAll, md5, unchangedSince } from './bucket'
-import { type Address, documentKey, pruneKey, receiptKey, revisionKey, revisionPrefix, stateKey } from './names'
+import {
+  type Address,
+  createdKey,
+  documentKey,
+  pruneKey,
+  receiptKey,
+  revisionKey,
+  revisionOfKey,
+  revisionPrefix,
+  stateKey,
+} from './names'
 import type { State } from './state'
 
 const TOON = { contentType: 'text/toon; charset=utf-8' }
@@ -21,7 +31,13 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
   const base = head?.etag ?? null
   const result = last.body === undefined ? null : md5(last.body)
   const attempt = { commit: crypto.randomUUID(), first: revisions[0]!.revision, last: last.revision, result }
-  const state: State = { ...known.state, reserved: last.revision, base, attempts: [...known.state.attempts, attempt] }
+  const state: State = {
+    ...known.state,
+    reserved: last.revision,
+    base,
+    baseVersion: head?.version ?? null,
+    attempts: [...known.state.attempts, attempt],
+  }
   const announcement = JSON.stringify(state)
   // R2 reports a lost race by returning null. So does a retry of a put that had landed after all, hence each second look.
   const announced =
@@ -57,7 +73,9 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
   const landed =
     (await bucket.put(key, batch.result.text, { onlyIf: unchangedSince(base), httpMetadata: TOON, customMetadata })) ??
     (await bucket.head(key))
-  return landed?.customMetadata?.commit === attempt.commit || withdraw(bucket, address, state)
+  if (landed?.customMetadata?.commit !== attempt.commit) return withdraw(bucket, address, state)
+  if (base === null) await bucket.put(createdKey(address), attempt.commit)
+  return true
 }
 
 /** Marks the last attempt as lost. Otherwise a file copied in just now would make it look as if it had landed. */
@@ -72,10 +90,10 @@ async function withdraw(bucket: Bucket, address: Address, state: State): Promise
   return false
 }
 
-/** Erases every revision's text, and the entries that an unfinished prune holds. The state stays, so that no number is used again. */
-export async function eraseHistory(bucket: Bucket, address: Address): Promise<void> {
-  const keys = [pruneKey(address)]
-  for await (const { key } of listAll(bucket, revisionPrefix(address))) keys.push(key)
+/** Erases the revisions up to `last`; if those are all, also the entries that an unfinished prune holds. The state stays, so that no number is used again. */
+export async function eraseHistory(bucket: Bucket, address: Address, last: number, areAll: boolean): Promise<void> {
+  const keys = areAll ? [pruneKey(address)] : []
+  for await (const { key } of listAll(bucket, revisionPrefix(address))) if (revisionOfKey(key) <= last) keys.push(key)
   for (let from = 0; from < keys.length; from += 1000) await bucket.delete(keys.slice(from, from + 1000))
 }
 

@@ -25,6 +25,11 @@ export function toonToStore(body: string, label: FormatName | undefined, setting
   // One line of words is a valid TOON string, but nobody means that as a document.
   if (!label && !/[:\n]/.test(body.trim()))
     throw new Problem('unknown-format', 'The body is neither JSON nor TOON; it looks like plain text.')
+  if (!label && /^[^:\n#]*[,;\t][^:\n]*\n/.test(body) && !body.includes(': ')) {
+    throw new Problem('invalid-document', 'The body is not TOON; it looks like CSV or TSV.', {
+      hint: 'Add from=csv. Only JSON and TOON are detected here.',
+    })
+  }
   if (!settings.repair && !settings.recount) return { text: body, fixes: [], notes: [] }
   const { text, fixes, fixCount, result } = repair(body, { level: settings.repair, recount: settings.recount })
   if (!result.valid) throw invalidToon('invalid-document', result, fixCount > 0)

@@ -24,10 +24,9 @@ export function checkSpace(space: string): string {
 
 export function addressOf(space: string, doc: string): Address {
   if (isDocName(doc)) return { space: checkSpace(space), doc }
-  throw new Problem(
-    'invalid-name',
-    `${quoted(doc)} is no name for a document, which has at most ${MAX_DOC_LENGTH} characters.`,
-  )
+  const why = doc.length > MAX_DOC_LENGTH ? `, which has at most ${MAX_DOC_LENGTH} characters` : ''
+  const hint = /\w[#@]/.test(doc) ? 'Name the document alone, and give the rest as path or lens.' : undefined
+  throw new Problem('invalid-name', `${quoted(doc)} is no name for a document${why}.`, { hint })
 }
 
 function isDocName(doc: string): boolean {
@@ -51,6 +50,7 @@ export function revisionKey(address: Address, revision: number): string {
 }
 
 export const revisionOfKey = (key: string): number => Number(/-r(\d+)\.toon$/.exec(key)?.[1])
+export const createdKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.created`
 export const pruneKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.prune.json`
 
 /** A prune may be finished long after it failed, so its receipts do not expire. */

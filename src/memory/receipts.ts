@@ -12,6 +12,8 @@ export interface Outcome {
   version: string | undefined
   created: boolean
   tokens: number
+  /** It needed no commit, so it counts whatever its revision. */
+  settled?: true
 }
 
 /** Stored before its commit lands, so it counts only if the revision that it names turns out to be real. */
@@ -33,7 +35,7 @@ export function landedOutcome(
   receipt: Receipt | undefined,
   isReal: (revision: number) => boolean,
 ): Outcome | undefined {
-  const outcome = receipt?.outcomes.find(({ revision }) => isReal(revision))
+  const outcome = receipt?.outcomes.find(({ revision, settled }) => settled || isReal(revision))
   if (outcome && receipt?.request !== write.idempotency?.request) {
     throw new Problem('idempotency-conflict', 'This Idempotency-Key was already used for another request.')
   }

@@ -3,11 +3,15 @@ import { parsePath } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import type { Value } from '../core/value'
+import { offersNamed } from '../pipeline/view'
 import { locate } from '../slice/locate'
+import { readToon } from '../toon/read'
 import type { Bucket } from './bucket'
 import type { Content } from './document'
+import { lensOf } from './lenses'
 import { addressOf } from './names'
 import { loadDocument } from './shelf'
+import { renderDocument } from './view'
 
 /** What one request may hold parsed at once. */
 const MAX_LOADED_BYTES = MAX_BODY_BYTES
@@ -52,11 +56,18 @@ export async function loadReferences(
   const values = parsed.map(({ doc, path = '', lens }, index) => {
     try {
       const content = contents.get(doc)!
-      return lens === undefined ? locate(content.value, parsePath(path)).value : content.lens(lens).value
+      return lens === undefined ? locate(content.value, parsePath(path)).value : lensValue(content, lens)
     } catch (error) {
       if (!(error instanceof Problem)) throw error
       throw new Problem(error.code, `In ${quoted(references[index]!, 200)}: ${error.message}`, error.facts)
     }
   })
   return { values, contents }
+}
+
+/** A lens with a budget or an outline gives here what it would give alone. */
+function lensValue(content: Content, lens: string): Value {
+  const { max_tokens, outline } = lensOf(content.value, lens)
+  if (max_tokens === undefined && !outline) return content.lens(lens).value
+  return readToon(renderDocument(content, { lens, pack: 'off', tokens: false }, [offersNamed('toon')]).text)
 }

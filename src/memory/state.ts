@@ -1,6 +1,6 @@
 import { Problem } from '../core/problem'
 import type { Bucket } from './bucket'
-import { type Address, stateKey } from './names'
+import { type Address, createdKey, stateKey } from './names'
 
 /**
  * Which of a document's revisions are real. A commit is announced here first, then its revisions are stored, and it
@@ -14,6 +14,8 @@ export interface State {
   abandoned: [first: number, last: number][]
   /** The document's etag before the attempts; null if there was none. */
   base: string | null
+  /** R2's id of that upload. The same text copied back in by hand has another. */
+  baseVersion: string | null
   /** Commits announced on that base. At most one can have landed. */
   attempts: Attempt[]
 }
@@ -43,10 +45,17 @@ export async function loadState(
   const object = await bucket.get(stateKey(address))
   const stored: State = object
     ? await object.json()
-    : { format: 1, reserved: 0, abandoned: [], base: null, attempts: [] }
+    : { format: 1, reserved: 0, abandoned: [], base: null, baseVersion: null, attempts: [] }
   if (stored.format !== 1)
     throw new Problem('storage-failed', 'This document was stored by a later release.', { hint: 'Upgrade toon-edge.' })
-  const state = decide(stored, await readHead())
+  const head = await readHead()
+  // With no document before or after, only this tells one that was never made from one removed by hand.
+  const isUnclear = !head && stored.base === null && stored.attempts.length > 0
+  const state = decide(
+    stored,
+    head,
+    isUnclear ? await (await bucket.get(createdKey(address)))?.text() : head?.customMetadata?.commit,
+  )
   const unreal = [...state.abandoned, ...state.attempts.map(({ first, last }) => [first, last] as const)]
   return {
     state,
@@ -58,12 +67,12 @@ export async function loadState(
   }
 }
 
-function decide(state: State, head: R2Object | null): State {
-  const { attempts, base } = state
+function decide(state: State, head: R2Object | null, landedCommit: string | undefined): State {
+  const { attempts, baseVersion } = state
   const etag = head?.etag ?? null
-  const named = attempts.find(({ commit }) => commit === head?.customMetadata?.commit)
+  const named = attempts.find(({ commit }) => commit === landedCommit)
   // Still on its base: none has landed, but a put whose outcome was unknown yet may.
-  if (attempts.length === 0 || (!named && etag === base)) return state
+  if (attempts.length === 0 || (!named && (head?.version ?? null) === baseVersion)) return state
   // A copy of the bucket may have lost its metadata, and a file may have been replaced by hand since.
   const landed = named ?? attempts.findLast(({ result }) => result === etag) ?? attempts.at(-1)!
   const lost = attempts

@@ -72,10 +72,11 @@ export class Writer {
       }
       if (!(await commit(this.bucket, batch))) continue
       const { change } = writes[0]!
-      // A purge sent again must finish its work, but not touch a document that has been made since.
-      const isGone = !batch.head || batch.revisions.length > 0
-      if (change.kind === 'delete' && change.purge && isGone && !(results[0] instanceof Problem))
-        await eraseHistory(this.bucket, this.address)
+      const [first] = results
+      // A purge sent again finishes its work, and touches no revision made since.
+      if (change.kind === 'delete' && change.purge && first && !(first instanceof Problem)) {
+        await eraseHistory(this.bucket, this.address, first.revision, first.revision >= batch.known.state.reserved)
+      }
       return results
     }
     throw new Problem('busy', 'Something else keeps changing this document in the bucket. This write was not made.')

@@ -32,7 +32,7 @@ export const choice = <const Name extends string>(description: string, names: re
     .describe(description)
 
 export const inputOptions = {
-  from: choice('The format of the body. It wins over Content-Type.', INPUT_FORMAT_NAMES),
+  from: choice('The format of the input. Without it, that is taken from its label or detected.', INPUT_FORMAT_NAMES),
   types: choice('`text` leaves every cell of CSV and TSV input a string.', ['auto', 'text']),
 }
 
@@ -69,14 +69,18 @@ export const rowOptions = {
     .optional()
     .describe('The value to take: `a.b.0`, or a JSON Pointer. A segment `id=restic` picks the row with that value.'),
   where: z
-    .record(z.string(), z.union([operand, z.array(operand)]), 'must name its field, as in where.plan=Pro')
+    .record(
+      z.string(),
+      z.union([operand, z.array(operand)], 'must be a value or a condition such as "gte.30"'),
+      'must name its field, as in where.plan=Pro',
+    )
     .refine(
       (where) => Object.values(where).flat().length <= MAX_CONDITIONS,
       `must have at most ${MAX_CONDITIONS} conditions`,
     )
     .optional()
     .describe(
-      'Row filters by field, all of which must hold; in a query, `where.age=gte.30`. A bare value means equal. Operators: eq. neq. gt. gte. lt. lte. in.(a,b) like.*text* has.x is.null; not. negates one.',
+      'Row filters by field, all of which must hold: `{"plan":"Pro","age":"gte.30"}`, or in a query `where.age=gte.30`. A bare value means equal. Operators: eq. neq. gt. gte. lt. lte. in.(a,b) like.*text* has.x is.null; not. negates one.',
     ),
   sort: names('Fields to sort the rows by; `-stars` sorts downwards.', 10),
   offset: whole('Rows to skip.', 0),

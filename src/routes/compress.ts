@@ -1,6 +1,9 @@
 import { z } from 'zod'
 import { MAX_BODY_BYTES, MAX_LLM_REQUEST_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
+import { withoutBom } from '../core/text'
+import { decodeText } from '../formats/encoding'
+import { readJson } from '../formats/json'
 import { JsonBytes } from '../gateway/json-bytes'
 import { textsOf } from '../gateway/provider'
 import { anthropic } from '../gateway/providers/anthropic'
@@ -43,6 +46,8 @@ export const compress = operation(
   },
   async (c) => {
     const json = new JsonBytes(await readBytes(c.req.raw, MAX_LLM_REQUEST_BYTES))
+    // The walk checks little. Any body of ordinary size is checked whole, so that broken JSON is not sent back as good.
+    if (json.bytes.length <= MAX_BODY_BYTES) readJson(withoutBom(decodeText(json.bytes)))
     try {
       const { messages: list, model } = json.members(json.root, 'messages', 'model')
       if (!list || !json.isArray(list))
@@ -81,9 +86,14 @@ export const compress = operation(
 function tokensBesideResults(json: JsonBytes): number {
   let tokens = 0
   for (const message of json.items(json.members(json.root, 'messages').messages)) {
-    const { role, content } = json.members(message, 'role', 'content')
-    for (const text of json.name(role) === 'tool' ? [] : textsOf(json, content)) {
-      if (text.end - text.start <= MAX_BODY_BYTES) tokens += countTokens(JSON.parse(json.source(text)))
+    const { role, content, tool_calls } = json.members(message, 'role', 'content', 'tool_calls')
+    const calls = [...json.items(tool_calls)].flatMap(
+      (call) => json.members(json.members(call, 'function').function, 'arguments').arguments ?? [],
+    )
+    for (const block of json.items(content)) calls.push(...Object.values(json.members(block, 'input', 'thinking')))
+    for (const span of json.name(role) === 'tool' ? [] : [...textsOf(json, content), ...calls]) {
+      if (span.end - span.start > MAX_BODY_BYTES) continue
+      tokens += countTokens(json.isString(span) ? JSON.parse(json.source(span)) : json.source(span))
     }
   }
   return tokens

@@ -22,6 +22,7 @@ beforeAll(async () => {
   const rules = [
     { match: 'raw_*', skip: true },
     { match: 'slim', fields: ['id'], format: 'toon', max_tokens: 80 },
+    { match: '*', max_tokens: 9000 },
   ]
   const UPSTREAMS = { ruled: { url: mock.url, kind: 'openai', public: true, hint: true, transform: 1, rules } }
   server = await startServer({
@@ -162,7 +163,7 @@ describe('requests', () => {
       JSON.stringify({
         messages: [
           { role: 'user', content: rows },
-          ...['42', 'words', '{"a":', '[1,2]'].flatMap((text) => chatTurn('a', text)),
+          ...['42', 'words', '{"a":', '[1,2]', '{}'].flatMap((text) => chatTurn('a', text)),
         ],
       }),
     ],
@@ -178,16 +179,29 @@ describe('requests', () => {
     expect((await send(path, body)).sent).toBe(body)
   })
 
-  test.each(['Read', 'read_file', 'mcp__fs__get_file_contents', 'Bash', 'runTerminalCmd'])(
-    '%s keeps a JSON file as it is, and only its envelope becomes blocks',
-    async (tool) => {
-      const file = JSON.stringify({ name: 'app', contributors: customers(9) }, null, 2)
-      expect(await resultFor(tool, file)).toBe(file)
-      expect(await resultFor(tool, JSON.stringify({ code: 0, stdout: script }))).toBe(
-        `code: 0\nstdout: <text 1>\n\n<text 1 stdout>\n${script}\n</text>`,
-      )
-    },
-  )
+  test.each([
+    'Read',
+    'read_file',
+    'mcp__fs__get_file_contents',
+    'Bash',
+    'runTerminalCmd',
+    'str_replace_based_edit_tool',
+    'getfile',
+    'git_show',
+    'code_execution',
+    'mcp_search_read_file',
+  ])('%s keeps a JSON file as it is, and only its envelope becomes blocks', async (tool) => {
+    const file = JSON.stringify({ name: 'app', contributors: customers(9) }, null, 2)
+    const post = JSON.stringify({ title: 'Post', content: script }, null, 2)
+    expect([await resultFor(tool, file), await resultFor(tool, post), await resultFor(tool, file, 'ruled')]).toEqual([
+      file,
+      post,
+      file,
+    ])
+    expect(await resultFor(tool, JSON.stringify({ code: 0, stdout: script }))).toBe(
+      `code: 0\nstdout: <text 1>\n\n<text 1 stdout>\n${script}\n</text>`,
+    )
+  })
 
   test('rules skip a tool or shape it, and the hint comes first', async () => {
     expect(await resultFor('raw_rows', rows, 'ruled')).toBe(rows)

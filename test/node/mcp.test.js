@@ -120,6 +120,10 @@ describe.each([
     expect(readBack(await call('memory_list', { space: 'team', prefix: at.doc })).docs).toMatchObject([
       { name: at.doc },
     ])
+    const packed = (await call('convert', { data, format: 'json', pack: 'max' })).content[0].text
+    expect((await call('memory_write', { ...at, data: packed, from: null })).content[0].text).toContain(
+      'not a whole document',
+    )
     expect((await call('memory_write', { ...at, space: 'shared', data: 'a: 1' })).content[0].text).toContain(
       'forbidden',
     )

@@ -35,6 +35,11 @@ test.each([
   ['\uFEFFi[2]: 1.0, b', [add('/i/1', 'x')], '\uFEFFi[3]: 1.0, x, b'],
   ['o:\n  # keep\n  a: 1.0\n  b: 1\n', [replace('/o', { a: 1, b: 2 })], 'o:\n  # keep\n  a: 1.0\n  b: 2\n'],
   ['# only a comment\n', [add('/__proto__', 1)], '# only a comment\n__proto__: 1\n'],
+  [
+    't[1]{v}:\n  # why\n  19.90\nz: 1',
+    [{ op: 'move', from: '/t', path: '/u v' }],
+    '"u v"[1]{v}:\n  # why\n  19.90\nz: 1',
+  ],
   ['a: 1e400\n', [{ op: 'copy', from: '/a', path: '/b' }], 'a: 1e400\nb: 1e+400\n'],
 ])('a patch touches only what it must (%#)', (text, operations, expected) => {
   expect(patched(text, ...operations)).toBe(expected)

@@ -162,12 +162,55 @@ describe('history', () => {
     expect((await team.get('docs/a?revision=1')).status).toBe(404)
     expect(
       (await env.MEMORY.list({ prefix: `_history/${team.name}/` })).objects.map(({ key }) => key.split('/').at(-1)),
-    ).toEqual(['.state.json'])
+    ).toEqual(['.created', '.state.json'])
     expect(await team.put('docs/a', 'a: 1')).toMatchObject({ status: 201, json: { revision: 4 } })
   })
 })
 
+test.each([true, false])(
+  'a purge sent again touches nothing that was written since (deleted first: %s)',
+  async (isDeleted) => {
+    const team = space()
+    const purge = () => team.delete('docs/a?purge=true', { 'idempotency-key': 'k' })
+    await team.put('docs/a', 'old: 1')
+    if (isDeleted) await team.delete('docs/a')
+    await purge()
+    await team.put('docs/a', 'fresh: 1')
+    expect([(await purge()).status, (await team.get('docs/a')).text]).toEqual([204, 'fresh: 1'])
+    await team.delete('docs/a')
+    await purge()
+    expect((await team.get('docs/a?revision=3')).text).toBe('fresh: 1')
+  },
+)
+
+test('putting back or removing a file by hand hides no revision', async () => {
+  const team = space()
+  for (const [doc, text] of [
+    ['a', 'v: 1'],
+    ['a', 'v: 2'],
+    ['b', 'v: 3'],
+  ])
+    await team.put(`docs/${doc}`, text)
+  await env.MEMORY.put(`${team.name}/a.toon`, 'v: 1')
+  await env.MEMORY.delete(`${team.name}/b.toon`)
+  expect([(await team.get('docs/a?revision=2')).text, (await team.get('docs/b?revision=1')).text]).toEqual([
+    'v: 2',
+    'v: 3',
+  ])
+})
+
 describe('lenses', () => {
+  test('keep their own budget inside a context', async () => {
+    const team = space()
+    await team.put('docs/a', {
+      t: Array.from({ length: 200 }, (_, id) => ({ id })),
+      _lenses: { top: { path: 't', max_tokens: 50 } },
+    })
+    expect((await team.post('context?format=json', { load: ['a@top'] })).json['a@top']._omitted).toMatchObject([
+      { total: 200 },
+    ])
+  })
+
   test('give exactly their members in order, and can be narrowed', async () => {
     const team = await example()
     const ids = async (query) => (await team.get(`docs/registry?format=json&${query}`)).json.map(({ id }) => id)

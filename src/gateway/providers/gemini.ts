@@ -3,7 +3,8 @@ import type { Provider } from '../provider'
 export const gemini: Provider = {
   paths: /(:|%3A)(generateContent|streamGenerateContent|countTokens)$/i,
   *results(json) {
-    for (const content of json.items(json.members(json.root, 'contents').contents)) {
+    const { contents, generateContentRequest } = json.members(json.root, 'contents', 'generateContentRequest')
+    for (const content of json.items(contents ?? json.members(generateContentRequest, 'contents').contents)) {
       for (const part of json.items(json.members(content, 'parts').parts)) {
         const { functionResponse, function_response } = json.members(part, 'functionResponse', 'function_response')
         const { name, response, parts } = json.members(
