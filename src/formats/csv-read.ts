@@ -99,12 +99,16 @@ function doubtsAbout(header: CsvRecord, [first, ...others]: CsvRecord[]): Notes 
   const hasDigits = ({ cells }: CsvRecord): boolean => cells.some((cell) => /^[-\d.,]*\d$/.test(cell))
   const doubts: [boolean, string][] = [
     [
-      header.cells.every((cell) => /^[-\d.,]*$/.test(cell)),
-      'took the first row as the header, although it holds only numbers',
+      hasDigits(header),
+      `took the row that begins ${quoted(header.cells[0]!, 20)} as the header, although it holds numbers`,
     ],
     [
       others.length > 1 && !hasDigits(first) && others.every(hasDigits),
       'kept the first row as data, although it looks like units or a second header',
+    ],
+    [
+      [first, ...others].some(({ cells }) => cells.some((cell) => cell.includes('\n') && cell.includes('\t'))),
+      'read a quoted cell across lines, although it holds tabs',
     ],
     [
       /^(grand |sub)?(totals?|sum)\b/i.test(others.at(-1)?.cells.find(Boolean) ?? ''),
@@ -123,7 +127,7 @@ function assertWidth(text: string, { cells, offset }: CsvRecord, namedWidth: num
   if (!isShort && filledWidth(cells) <= headerWidth) return
   const hint = isShort
     ? 'Add a delimiter for each empty cell. If this is a note or the file was cut, remove the line.'
-    : 'Quote the cell that holds the delimiter, or name every column in the header.'
+    : 'Quote the cell that holds the delimiter, with no space before its quote. Or name every column in the header; if a title stands above it, put a blank line between them.'
   const detail = `The row ${quoted(cells.slice(0, 20).join(','), 40)} has ${plural(cells.length, 'cell')}, but the header has ${namedWidth}.`
   throw new Problem('invalid-csv', detail, { ...placeOf(text, offset), hint })
 }

@@ -37,10 +37,12 @@ export function typeColumn(name: string, cells: string[], locale: Locale, notes:
   const [isPlain, isGrouped, isComma] = [all(PLAIN), all(GROUPED), all(DECIMAL_COMMA)]
   if (isPlain) {
     if (!filled.some((cell) => cell.includes('.'))) return typed(readNumber)
-    if (isComma && locale.hasDecimalComma) return asText('its points may mark thousands or decimals')
-    return looksLikeVersions(name, filled)
-      ? asText('it may hold versions, in which 1.10 is not 1.1')
-      : typed(readNumber)
+    if (isComma && (locale.hasDecimalComma || locale.delimiter === ';'))
+      return asText('its points may mark thousands or decimals')
+    if (looksLikeVersions(name, filled)) return asText('it may hold versions, in which 1.10 is not 1.1')
+    const padded = AMOUNT_NAME.test(name) ? undefined : filled.find((cell) => /\.\d+0$/.test(cell))
+    if (padded) notes.push(`read ${quoted(name)} as numbers, so ${padded.slice(0, 30)} loses its last zero`)
+    return typed(readNumber)
   }
   if (isGrouped && !isComma) {
     notes.push(`read commas as thousands in ${quoted(name)}`)
@@ -57,12 +59,15 @@ export function typeColumn(name: string, cells: string[], locale: Locale, notes:
   return others.length * 2 <= filled.length ? asText(`${quoted(others[0]!, 20)} is no plain number`) : cells
 }
 
-/** Amounts are padded to one length, as in 19.90 and 5.00. Among versions, 1.10 stands beside 1.9. */
+/** Amounts are padded to one length, as in 19.90 and 5.00. Among versions, 1.10 stands beside 1.9 or 1.11. */
 function looksLikeVersions(name: string, cells: string[]): boolean {
   if (VERSION_NAME.test(name)) return true
   const fractions = cells.flatMap((cell) => /\.(\d+)$/.exec(cell)?.[1] ?? [])
+  const hasOneMajor = new Set(cells.map((cell) => /^([1-9])\.[1-9]\d$/.exec(cell)?.[1] ?? cell)).size === 1
   const isUneven = fractions.some((fraction) => fraction.length !== fractions[0]!.length)
   return (
-    isUneven && fractions.some((fraction) => fraction.length > 1 && fraction.endsWith('0')) && !AMOUNT_NAME.test(name)
+    (isUneven || hasOneMajor) &&
+    fractions.some((fraction) => fraction.length > 1 && fraction.endsWith('0')) &&
+    !AMOUNT_NAME.test(name)
   )
 }

@@ -84,16 +84,16 @@ export function readYaml(text: string, _settings: unknown, notes: Notes): Value 
     return object
   }
 
-  function scalarOf({ value, source, range }: Scalar.Parsed): Primitive {
-    if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value
-    if (typeof value !== 'number') return source
-    if (/^0[xo]/.test(source)) return readNumber(BigInt(source).toString())
-    const [, sign, zeros, whole, fraction, exponent = ''] =
-      /^([+-]?)(0*)(\d*)(?:\.(\d*))?([eE][+-]?\d+)?$/.exec(source) ?? []
-    if (sign === undefined)
+  function scalarOf({ value, source, range, tag = '' }: Scalar.Parsed): Primitive {
+    if (typeof value === 'boolean' || value === null) return value
+    if (/:(bool|null)$/.test(tag)) throw refuse(range[0], `${quoted(source)} does not fit its tag.`)
+    if (typeof value !== 'number' && !/:(int|float)$/.test(tag)) return typeof value === 'string' ? value : source
+    if (/^0(x[\da-f]+|o[0-7]+)$/i.test(source)) return readNumber(BigInt(source).toString())
+    const [, sign, whole, fraction, exponent = ''] = /^([+-]?)0*(\d*)(?:\.(\d*))?([eE][+-]?\d+)?$/.exec(source) ?? []
+    if (sign === undefined || !/^[+-]?\.?\d/.test(source))
       throw refuse(range[0], `JSON and TOON have no number ${quoted(source)}. Quote it to keep it as text.`)
     const number = readNumber(`${sign === '-' ? sign : ''}${whole || '0'}${fraction ? `.${fraction}` : ''}${exponent}`)
-    if ((sign === '+' || (zeros && whole)) && notes.length < 20)
+    if (/^(\+|-?0\d|\d+e\d+$|\d+\.\d+0$)/i.test(source) && notes.length < 20)
       notes.push(`read ${source.slice(0, 30)} as a number, as YAML does`)
     return number
   }

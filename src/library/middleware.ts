@@ -38,7 +38,7 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
     if (c.res.status === 101) return
     const headers = new Headers(c.res.headers)
     if (query.ours.size > 0)
-      rewriteLinks(headers, inner, (link) => (link.origin === url.origin ? link : undefined), query.ours)
+      rewriteLinks(headers, inner, (link) => (link.origin === url.origin ? link : undefined), query.ours, method)
     const response = await transcode(c.res, headers, { method, url, plan, revalidatesVariant })
     replaceAnswer(c, response)
   }
@@ -48,9 +48,8 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
       await handle(c, next)
     } catch (error) {
       if (!(error instanceof Problem)) throw error
-      const kept = [...(c.finalized ? c.res.headers : [])].filter(([name]) => name.startsWith('access-control-'))
       if (!c.finalized) return problemResponse(error)
-      replaceAnswer(c, problemResponse(error, Object.fromEntries(kept)))
+      replaceAnswer(c, problemResponse(error))
     }
   }
 }

@@ -55,7 +55,7 @@ export function fitBudget(
 }
 
 export function budgetTooSmall(maxTokens: number, smallest: number): Problem {
-  const detail = `Not even one row fits in ${maxTokens} tokens. The smallest budget that would do is ${smallest}.`
+  const detail = `Even cut down to one row, with all that is not rows and the list of cuts, the answer does not fit in ${maxTokens} tokens. The smallest budget that would do is ${smallest}.`
   return new Problem('budget-too-small', detail, { min_tokens: smallest })
 }
 

@@ -24,6 +24,14 @@ export function readSource(text: string, label: FormatName | undefined, settings
   const format = label ?? detectFormat(text)
   // The TOON reader has a rule for a fence, and can take it off.
   if (format !== 'toon' && FENCE.test(text)) throw fenced()
+  // Run together, a table is a header with no rows, and a file that opens with a comment is all comment.
+  const needsLines =
+    format === 'csv' || format === 'tsv' || ((format === 'yaml' || format === 'toml') && text.startsWith('#'))
+  if (needsLines && !/[\r\n]/.test(text))
+    throw new Problem(
+      'lines-stripped',
+      'The body is one line, which holds no data. curl -d strips the line breaks of a file.',
+    )
   const notes: Notes = []
   const value = formatNamed(format).read!(text, settings, notes)
   // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.

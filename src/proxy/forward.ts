@@ -20,20 +20,34 @@ export async function forward(
   { method, headers, body }: Outgoing,
 ): Promise<Response> {
   const timeoutMs = upstream.timeout_ms ?? (upstream.kind === 'json' ? DEFAULT_TIMEOUT_MS : DEFAULT_LLM_TIMEOUT_MS)
+  const isRead = method === 'GET' || method === 'HEAD'
+  if (isRead && (Number(headers.get('content-length')) > 0 || headers.has('transfer-encoding'))) {
+    throw new Problem('unreadable-body', `A Worker cannot send a ${method} with a body, so nothing was sent.`, {
+      hint: 'Use POST, if the upstream takes it.',
+    })
+  }
   const wait = new AbortController()
   const timer = setTimeout(() => wait.abort(), timeoutMs)
   try {
-    return await fetch(url, {
+    const answer = await fetch(url, {
       method,
       headers: headersForUpstream(headers, upstream, caller),
-      body: method === 'GET' || method === 'HEAD' ? null : body,
+      body: isRead ? null : body,
       // A followed redirect would carry credentials to another origin.
       redirect: 'manual',
       signal: AbortSignal.any([caller.signal, wait.signal]),
       // A negative lifetime keeps the answer out of Cloudflare's cache.
       cf: { cacheTtlByStatus: { '100-599': -1 } },
     })
-  } catch {
+    if (answer.status <= 599) return answer
+    await answer.body?.cancel()
+    throw new Problem(
+      'upstream-failed',
+      `"${upstream.name}" answered with the status ${answer.status}, which HTTP does not have.`,
+      { cause: 'http_protocol_error' },
+    )
+  } catch (error) {
+    if (error instanceof Problem) throw error
     // The error's own text may hold the URL, and with it the caller's credentials.
     if (!wait.signal.aborted)
       throw new Problem('upstream-failed', `The connection to "${upstream.name}" failed.`, {

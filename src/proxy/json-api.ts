@@ -24,7 +24,7 @@ export async function proxyJsonApi(request: Request, upstream: Upstream, path: s
   const answer = await forward(request, upstream, target, { method, headers: sent, body: json ?? request.body })
 
   const headers = headersForCaller(answer.headers, upstream, request)
-  rewriteLinks(headers, target, routeBack(upstream, url.origin), query.ours)
+  rewriteLinks(headers, target, routeBack(upstream, url.origin), query.ours, method)
   return transcode(answer, headers, {
     method,
     url,

@@ -40,7 +40,7 @@ export function relayTo(
       body: pieces ? streamOf(pieces) : request.body,
     })
     const headers = headersForCaller(answer.headers, upstream, request)
-    rewriteLinks(headers, target, routeBack(upstream, url.origin), ours)
+    rewriteLinks(headers, target, routeBack(upstream, url.origin), ours, request.method)
     return { answer, headers }
   }
 }

@@ -25,7 +25,7 @@ export function fullyDecoded(path: string): string | undefined {
   let text = path
   for (let round = 0; round < MAX_DECODINGS; round++) {
     // Overlong UTF-8 and %u escapes are old ways to hide a dot or a slash.
-    if (/%c[01]|%e0%[89]|%f0%8|%u[\da-f]{4}/i.test(text)) return undefined
+    if (/%c[01]%|%e0%[89]|%f0%8|%u[\da-f]{4}/i.test(text)) return undefined
     const decoded = text
       .replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString())
       .normalize('NFKC')

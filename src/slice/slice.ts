@@ -2,13 +2,13 @@ import { didYouMean } from '../core/nearest'
 import { type Path, parseDotted, parsePath, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import type { Value } from '../core/value'
+import { isContainer, type Value } from '../core/value'
 import { cellsAt, namesIn } from './cell'
 import { picker, unknownFields } from './fields'
 import { locate } from './locate'
 import { type Members, memberIndexes } from './members'
 import { type Row, rowPaths, rowsOf } from './rows'
-import { sortIndexes } from './sort'
+import { type SortColumn, sortIndexes } from './sort'
 import { type Condition, passing } from './where'
 
 export interface Slice {
@@ -54,11 +54,11 @@ export function applySlice(root: Value, slice: Slice): Sliced {
     const passes = passing(field, condition, column(all, field))
     indexes = indexes.filter((index) => passes[index])
   }
-  const sortColumn = (name: string) => ({
-    cells: column(all, name.replace(/^-/, '')).map(([cell]) => cell),
-    descending: name.startsWith('-'),
-  })
-  if (sort.length > 0) indexes = sortIndexes(indexes, sort.map(sortColumn))
+  if (sort.length > 0)
+    indexes = sortIndexes(
+      indexes,
+      sort.map((name) => sortColumn(all, name)),
+    )
   const from = offset ?? 0
   const page = indexes
     .slice(from, limit === undefined ? undefined : from + limit)
@@ -78,6 +78,20 @@ function column(rows: Value[], field: string): Value[][] {
   if (cells.every((found) => found.length === 0) && unknownFields(rows, [field]).length > 0)
     throw unknownField(rows, field)
   return cells
+}
+
+function sortColumn(rows: Value[], name: string): SortColumn {
+  const field = name.replace(/^-/, '')
+  const cells = column(rows, field).map(([cell]) => cell)
+  if (cells.some(isContainer) && cells.every((cell) => isContainer(cell) || (cell ?? null) === null)) {
+    throw new Problem('invalid-option', `${quoted(field)} holds objects or arrays, which have no order.`, {
+      hint: didYouMean(
+        `${field}.`,
+        [...namesIn(rows)].filter((other) => other !== field),
+      ),
+    })
+  }
+  return { cells, descending: name.startsWith('-') }
 }
 
 function checkFields(value: Value, fields: string[]): string[] {

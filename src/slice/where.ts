@@ -69,6 +69,15 @@ const OTHER_NAMES: Record<string, string> = {
   cs: 'has',
   nin: 'not.in',
 }
+/** What people bring from SQL and from shells. */
+const SIGNS: [RegExp, string][] = [
+  [/^>=/, 'gte'],
+  [/^<=/, 'lte'],
+  [/^(!=|<>)/, 'neq'],
+  [/^>/, 'gt'],
+  [/^</, 'lt'],
+  [/^like\.%|^\*|^[^.]*\*$/, 'like'],
+]
 const OPERATOR_LIST = `The operators are ${Object.keys(OPERATORS).join(', ')}, each with "not." before it if you like.`
 
 export function parseCondition(text: string): Condition {
@@ -92,7 +101,7 @@ export function passing(
   if (meant) {
     throw invalid(
       `where.${field}=${quoted(text)} matches nothing, and begins like an operator.`,
-      `Did you mean "${meant}."? To match this very text, put "eq." before it.`,
+      `Did you mean "${meant}."${meant === 'like' ? ', whose wildcard is *' : ''}? To match this very text, put "eq." before it.`,
     )
   }
   if (
@@ -116,6 +125,8 @@ export function passing(
 }
 
 function operatorMeant(text: string): string | undefined {
+  const sign = SIGNS.find(([pattern]) => pattern.test(text))
+  if (sign) return sign[1]
   const name = /^(?:not\.)?([A-Za-z]{2,8})\./.exec(text)?.[1]
   if (!name || Object.hasOwn(OPERATORS, name)) return undefined
   const lower = name.toLowerCase()

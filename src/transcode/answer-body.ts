@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { brotliDecompressSync, inflateRawSync, unzipSync } from 'node:zlib'
 import { MAX_BODY_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
@@ -31,11 +32,11 @@ export async function hold(answer: Response, waitMs: number): Promise<Held> {
   }
   if (!bytes) return { text: undefined, reason: state === 'slow' ? 'still-streaming' : 'too-large', restore }
   try {
-    return {
-      text: decodeText(isCompressed ? inflate(bytes, coding) : bytes, charsetOf(answer.headers.get('content-type'))),
-      reason: '',
-      restore,
-    }
+    const plain = isCompressed ? inflate(bytes, coding) : bytes
+    // Servers often put a default charset on JSON that is UTF-8, and clients read it as UTF-8 regardless.
+    const charset =
+      isUtf8(plain) && !plain.subarray(0, 4).includes(0) ? undefined : charsetOf(answer.headers.get('content-type'))
+    return { text: decodeText(plain, charset), reason: '', restore }
   } catch (error) {
     return { text: undefined, reason: error instanceof RangeError ? 'too-large' : 'bad-encoding', restore }
   }

@@ -1,7 +1,8 @@
 import { MAX_BODY_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
 import { formatLabelled } from '../formats/formats'
-import { renderedHeaders } from '../http/savings'
+import { problemResponse } from '../http/respond'
+import { ANSWER_HEADERS, renderedHeaders } from '../http/savings'
 import { type Rendered, render } from '../pipeline/render'
 import { readSource } from '../pipeline/source'
 import { hold } from './answer-body'
@@ -9,6 +10,7 @@ import { variantTag } from './etag'
 import { linkToRest } from './links'
 import type { Plan } from './plan'
 import { BODY_HEADERS } from './request'
+import { nextPart } from './rest'
 
 /** JSON Lines is often a live stream, which must not be held back for long. */
 const WAIT_MS = { json: 30_000, jsonl: 2000 }
@@ -69,14 +71,21 @@ export async function transcode(answer: Response, headers: Headers, exchange: Ex
   } catch (error) {
     const code = error instanceof Problem ? error.code : 'internal'
     // After any other method the work is done, and this answer is the only one that the caller will get.
-    if (method === 'GET' && plan.callerSliced && SLICE_FAULTS.includes(code)) throw error
+    if (error instanceof Problem && method === 'GET' && plan.callerSliced && SLICE_FAULTS.includes(code)) {
+      // The slice may well fit the next page, and a browser must be allowed to read the refusal.
+      return problemResponse(
+        error,
+        Object.fromEntries([...headers].filter(([name]) => /^(link$|access-control-)/.test(name))),
+      )
+    }
     return held.restore(skipped(code))
   }
-  for (const name of [...BODY_HEADERS, 'transfer-encoding']) headers.delete(name)
+  for (const name of [...BODY_HEADERS, ...Object.keys(ANSWER_HEADERS), 'transfer-encoding']) headers.delete(name)
   for (const [name, value] of Object.entries(renderedHeaders(rendered))) headers.set(name, value)
   headers.set('X-Source-Format', format)
   if (etag) headers.set('etag', variantTag(etag, plan.variant))
-  if (method === 'GET') linkToRest(headers, exchange.url, plan, rendered.omitted)
+  if (method === 'GET')
+    linkToRest(headers, exchange.url, plan.given, nextPart(plan.options, plan.rest, rendered.omitted))
   exchange.finish?.(headers, rendered)
   return new Response(rendered.text, { status: answer.status, statusText: answer.statusText, headers })
 }

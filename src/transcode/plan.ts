@@ -5,13 +5,16 @@ import { readQuery } from '../http/query'
 import { sliceOptions, type ViewOptions, viewOf, viewOptions } from '../pipeline/options'
 import type { View } from '../pipeline/view'
 import type { Rule } from '../settings/upstreams'
+import { optionsForPart, type Rest, readRest } from './rest'
 
 export const PREFIX = 'toon.'
 
 /** What a request asks of its answer, settled before anything is sent on. */
 export interface Plan {
   view: View
+  /** Those of the page's first part, and where in the page this part stands. */
   options: ViewOptions
+  rest: Rest | undefined
   /** The caller's own `toon.` options, without the prefix. */
   given: URLSearchParams
   /** A slice that does not fit is the caller's mistake only if the caller asked for it. */
@@ -27,7 +30,7 @@ export interface SplitQuery {
   ours: URLSearchParams
 }
 
-const schema = z.object({ ...viewOptions, resume: z.string().optional() })
+const schema = z.object({ ...viewOptions, rest: z.string().optional() })
 
 export function splitQuery(search: string): SplitQuery {
   const ours = new URLSearchParams()
@@ -52,14 +55,16 @@ export function planOf(
   const { match: _match, skip = false, ...ruled } = rule ?? {}
   const asksForToon = namesToon(accept)
   if (given.size === 0 && !asksForToon && (!rule || skip)) return undefined
-  const { resume: _resume, ...own } = readQuery(schema, given)
+  const { rest: restText, ...own } = readQuery(schema, given)
+  const rest = restText === undefined ? undefined : readRest(restText)
   const options = { ...defaults, ...ruled, ...own }
   // A rule only gives defaults, so an Accept that names TOON outranks its format.
   const format = own.format ?? (asksForToon ? undefined : (options.format ?? 'auto'))
   const offers = negotiate(accept, format, 'toon').slice(0, 1)
-  const identity = JSON.stringify([options, offers[0]?.map(({ mediaType }) => mediaType)])
+  const identity = JSON.stringify([options, rest, offers[0]?.map(({ mediaType }) => mediaType)])
   return {
-    view: viewOf(options, offers),
+    view: viewOf(rest ? optionsForPart(options, rest) : options, offers),
+    rest,
     options,
     given,
     callerSliced: Object.keys(own).some((name) => name === 'format' || (name in sliceOptions && name !== 'pack')),

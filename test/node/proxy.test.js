@@ -31,7 +31,7 @@ beforeAll(async () => {
       methods: ['GET'],
       rules: [{ match: '/people*', fields: ['n'] }],
     },
-    slow: { url: mock.url, public: true, timeout_ms: 100 },
+    slow: { url: mock.url, public: true, timeout_ms: 1000, rules: [{ match: '/ruled', where: { kind: 'b' } }] },
     down: { url: closed.url, public: true },
   }
   const API_KEYS = [
@@ -274,6 +274,45 @@ describe('answers', () => {
     }
     expect(seen).toEqual(rows.map(({ id }) => ({ id })))
   })
+})
+
+test.each([
+  ['two arrays', 'api/x?', (all) => ({ data: all.slice(0, 30), included: all.slice(30) })],
+  [
+    'arrays inside rows',
+    'api/x?toon.limit=3&',
+    (all) => [
+      { kids: all.slice(0, 40) },
+      ...all.slice(40, 41),
+      { kids: all.slice(41) },
+      { name: 'entry past the limit' },
+    ],
+  ],
+  [
+    "rows that a rule's filter chose",
+    'slow/ruled?',
+    (all) => [
+      { kind: 'a', name: 'entry filtered out' },
+      { kind: 'b', kids: all },
+    ],
+  ],
+])('following next yields every row once from %s', async (_name, start, shape) => {
+  reply(JSON.stringify(shape(rows)))
+  const seen = []
+  for (let url = `${server.url}/proxy/${start}toon.max_tokens=150&toon.format=json`; url; ) {
+    const page = await fetch(url)
+    seen.push(...((await page.text()).match(/entry [^"]+/g) ?? []))
+    url = /<([^>]*)>; rel="next"/.exec(page.headers.get('link'))?.[1]
+  }
+  expect(seen.sort()).toEqual(rows.map(({ name }) => name).sort())
+})
+
+test('what cannot be sent on as it is gets an error, and a wrong charset changes nothing', async () => {
+  reply('{"a":"é"}', { 'content-type': 'application/json; charset=iso-8859-1' })
+  expect((await get('api/x', TOON)).text).toBe('a: é')
+  expect((await get('api/x', { 'content-length': 2, connection: 'close' }, { body: '{}' })).status).toBe(400)
+  reply('', {}, 999)
+  expect((await get('api/x')).status).toBe(502)
 })
 
 describe('connections', () => {

@@ -34,6 +34,8 @@ describe('CSV', () => {
     ['n', ['+15551234', '+15559876'], '["+15551234","+15559876"]'],
     ['n', ['1.9', '1.10'], '["1.9","1.10"]'],
     ['version', ['1.10', '1.20'], '["1.10","1.20"]'],
+    ['python', ['3.10', '3.11'], '["3.10","3.11"]'],
+    ['n', ['1.234', '12.500', '999'], '["1.234","12.500","999"]'],
     ['n', ['19.90', '5.00'], '[19.9,5]'],
     ['n', ['7312345678901234567', ''], '[7312345678901234567,null]'],
     ['n', ['12E3', '4'], '["12E3","4"]'],
@@ -110,6 +112,7 @@ test.each([
   ],
   ['', '\uFEFF{"a":1}\r\n\r\n{"a":2}\r\n', '[{"a":1},{"a":2}]'],
   ['', '{"a":1}\r{"a":2}\r', '[{"a":1},{"a":2}]'],
+  ['yaml', 'a: !!float 1\nb: !!str 2', '{"a":1,"b":"2"}'],
   ['yaml', 'a: 1\rb: 2\r', '{"a":1,"b":2}'],
   ['tsv', 'q\tn\n"Why?" he said\t1', '[{"q":"\\"Why?\\" he said","n":1}]'],
 ])('%s keeps every value as it was written (%#)', async (from, body, json) => {
@@ -176,6 +179,14 @@ test.each(['id,name1,Ada2,Bo', 't[2]{a,b}:  1,2  3,4', 'a: 1b: 2', 'db:  host: x
     expect(json).toMatchObject({ status: 400, hint: expect.stringContaining('--data-binary') })
   },
 )
+
+test.each([
+  ['csv', 'id,name1,Ada'],
+  ['yaml', '# configname: a'],
+  ['toml', '# configname = 1'],
+])('so does %s that is labelled', async (from, body) => {
+  expect((await read(from, body)).json.code).toBe('lines-stripped')
+})
 
 describe('compare', () => {
   const rows = Array.from({ length: 40 }, (_, id) => ({ id, plan: id % 3 ? 'Pro' : 'Free' }))
