@@ -21,6 +21,8 @@ const shared = {
   maxAge: 86400,
 }
 
+const EXPOSED = shared.exposeHeaders.join(',')
+
 const anyOrigin = cors({ ...shared, origin: '*' })
 const listedOrigins = cors({
   ...shared,
@@ -31,7 +33,15 @@ const listedOrigins = cors({
 export const corsByRoute: MiddlewareHandler<AppEnv> = (c, next) => {
   // An OPTIONS that is no preflight is a request like any other, which the proxy must send on.
   if (c.req.method === 'OPTIONS' && !c.req.header('origin')) return next()
-  return (GUARDED.test(c.req.path) ? listedOrigins : anyOrigin)(c, next)
+  if (GUARDED.test(c.req.path)) return listedOrigins(c, next)
+  return c.req.method === 'OPTIONS' ? anyOrigin(c, next) : openToAll(c, next)
+}
+
+/** Hono's helper sets its headers first, which makes it build every answer twice. */
+const openToAll: MiddlewareHandler<AppEnv> = async (c, next) => {
+  await next()
+  c.res.headers.set('Access-Control-Allow-Origin', '*')
+  c.res.headers.set('Access-Control-Expose-Headers', EXPOSED)
 }
 
 export function isListed(origin: string, corsOrigins: string[]): boolean {

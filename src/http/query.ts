@@ -23,5 +23,7 @@ export function readQuery<Schema extends z.ZodObject>(
     }
     given.set(name, value)
   }
+  // Every query option is optional, and most requests have none.
+  if (given.size === 0) return {} as z.output<Schema>
   return checkOptions(schema, Object.fromEntries(given))
 }

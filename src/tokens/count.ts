@@ -10,9 +10,12 @@ const SOURCES: Record<TokenizerName, [ArrayBuffer, Splitter]> = {
   cl100k_base: [cl100k, splitCl100k],
 }
 
-/** A cache entry is four words: 14 bytes of a piece, its length and its count. */
+// Both caches are small enough to stay in the processor's, as the vocabulary cannot. An entry is four words:
+// 15 bytes of text, how far to go on and the count; or 14 bytes of a piece, its length and its count.
+const WINDOW_BYTES = 15
+const WINDOW_CACHE_BITS = 15
 const CACHED_PIECE_BYTES = 14
-const CACHE_BITS = 15
+const PIECE_CACHE_BITS = 15
 /** Room after the text for the end byte and for reading whole words. */
 const PADDING_BYTES = 16
 const WORD_MASKS = Int32Array.from({ length: 4 * 16 }, (_, index) => {
@@ -23,7 +26,8 @@ const WORD_MASKS = Int32Array.from({ length: 4 * 16 }, (_, index) => {
 interface Counter {
   vocabulary: Vocabulary
   split: Splitter
-  cache: Int32Array
+  windows: Int32Array
+  pieces: Int32Array
 }
 
 const counters: Partial<Record<TokenizerName, Counter>> = {}
@@ -45,41 +49,99 @@ export function countTokens(text: string, tokenizer: TokenizerName = 'o200k_base
 
 function openCounter(tokenizer: TokenizerName): Counter {
   const [tables, split] = SOURCES[tokenizer]
-  return { vocabulary: openVocabulary(tables), split, cache: new Int32Array(4 << CACHE_BITS) }
+  return {
+    vocabulary: openVocabulary(tables),
+    split,
+    windows: new Int32Array(4 << WINDOW_CACHE_BITS),
+    pieces: new Int32Array(4 << PIECE_CACHE_BITS),
+  }
 }
 
-function countBytes({ vocabulary, split, cache }: Counter, text: Uint8Array, words: DataView, size: number): number {
-  const { classes, pairs } = vocabulary
+/**
+ * Structured text repeats itself, so most of it is never split: the next 15 bytes are looked up as they are, and a hit
+ * gives the tokens of the whole pieces among them.
+ */
+function countBytes(counter: Counter, text: Uint8Array, words: DataView, size: number): number {
+  const { vocabulary, split, windows } = counter
   text[size] = END_BYTE
   let count = 0
-  for (let start = 0, end = 0; start < size; start = end) {
-    end = split(classes, text, start)
-    const length = end - start
-    if (length === 1) count++
-    else if (length === 2) count += pairs[words.getUint16(start)] === NO_RANK ? 2 : 1
-    else if (length > CACHED_PIECE_BYTES) count += countPiece(vocabulary, text, start, end)
-    else {
-      // Structured text repeats its pieces, and this small cache stays in the processor's while the vocabulary cannot.
-      const masks = length << 2
-      const a = words.getInt32(start, true) & WORD_MASKS[masks]!
-      const b = words.getInt32(start + 4, true) & WORD_MASKS[masks + 1]!
-      const c = words.getInt32(start + 8, true) & WORD_MASKS[masks + 2]!
-      const d = (words.getInt32(start + 12, true) & WORD_MASKS[masks + 3]!) | (length << 16)
-      const hash = Math.imul(a, 0x9e3779b1) ^ Math.imul(b ^ d, 0x85ebca6b) ^ Math.imul(c, 0xc2b2ae35)
-      const entry = (hash >>> (32 - CACHE_BITS)) << 2
-      if (
-        cache[entry] !== a ||
-        cache[entry + 1] !== b ||
-        cache[entry + 2] !== c ||
-        (cache[entry + 3]! & 0xffffff) !== d
-      ) {
-        cache[entry] = a
-        cache[entry + 1] = b
-        cache[entry + 2] = c
-        cache[entry + 3] = d | (countPiece(vocabulary, text, start, end) << 24)
-      }
-      count += cache[entry + 3]! >>> 24
+  for (let start = 0; start < size; ) {
+    const a = words.getInt32(start, true)
+    const b = words.getInt32(start + 4, true)
+    const c = words.getInt32(start + 8, true)
+    const d = words.getInt32(start + 12, true) & 0xffffff
+    const entry = entryFor(a, b, c, d, WINDOW_CACHE_BITS)
+    const last = windows[entry + 3]!
+    if (
+      windows[entry] === a &&
+      windows[entry + 1] === b &&
+      windows[entry + 2] === c &&
+      (last & 0xffffff) === d &&
+      last >>> 28 !== 0
+    ) {
+      start += last >>> 28
+      count += (last >>> 24) & 15
+      continue
     }
+
+    // Stopping at the first settled end past the middle wastes no split, and keeps later windows aligned alike.
+    const from = start
+    const before = count
+    do {
+      const end = split(vocabulary.classes, text, start)
+      count += countCached(counter, text, words, start, end)
+      start = end
+      if (end - from < WINDOW_BYTES && isSettled(text, end)) {
+        windows[entry] = a
+        windows[entry + 1] = b
+        windows[entry + 2] = c
+        windows[entry + 3] = d | ((count - before) << 24) | ((end - from) << 28)
+        if (end - from > WINDOW_BYTES / 2) break
+      }
+    } while (start - from < WINDOW_BYTES && start < size)
   }
   return count
+}
+
+/** Whether the pieces up to `end` are the same whatever follows the byte there. Only apostrophes, white space and wide characters look further. */
+function isSettled(text: Uint8Array, end: number): boolean {
+  const before = text[end - 1]!
+  const after = text[end]!
+  return (before | after) < 0x80 && after !== 0x27 && (before > 0x20 || after > 0x20)
+}
+
+function countCached(
+  { vocabulary, pieces }: Counter,
+  text: Uint8Array,
+  words: DataView,
+  start: number,
+  end: number,
+): number {
+  const length = end - start
+  if (length === 1) return 1
+  if (length === 2) return vocabulary.pairs[words.getUint16(start)] === NO_RANK ? 2 : 1
+  if (length > CACHED_PIECE_BYTES) return countPiece(vocabulary, text, start, end)
+  const masks = length << 2
+  const a = words.getInt32(start, true) & WORD_MASKS[masks]!
+  const b = words.getInt32(start + 4, true) & WORD_MASKS[masks + 1]!
+  const c = words.getInt32(start + 8, true) & WORD_MASKS[masks + 2]!
+  const d = (words.getInt32(start + 12, true) & WORD_MASKS[masks + 3]!) | (length << 16)
+  const entry = entryFor(a, b, c, d, PIECE_CACHE_BITS)
+  if (
+    pieces[entry] !== a ||
+    pieces[entry + 1] !== b ||
+    pieces[entry + 2] !== c ||
+    (pieces[entry + 3]! & 0xffffff) !== d
+  ) {
+    pieces[entry] = a
+    pieces[entry + 1] = b
+    pieces[entry + 2] = c
+    pieces[entry + 3] = d | (countPiece(vocabulary, text, start, end) << 24)
+  }
+  return pieces[entry + 3]! >>> 24
+}
+
+function entryFor(a: number, b: number, c: number, d: number, bits: number): number {
+  const hash = Math.imul(a, 0x9e3779b1) ^ Math.imul(b, 0x85ebca6b) ^ Math.imul(c, 0xc2b2ae35) ^ Math.imul(d, 0x27d4eb2f)
+  return (hash >>> (32 - bits)) << 2
 }
