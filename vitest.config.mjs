@@ -21,6 +21,8 @@ export default defineConfig({
         plugins: [cloudflareTest({ wrangler: { configPath: './wrangler.toml' } })],
         test: { name: 'workerd', include: ['test/worker/*.test.js'], ...timeouts },
       },
+      // These need Chromium, git and the npm registry.
+      { test: { name: 'slow', include: ['test/slow/*.test.js'], ...timeouts } },
       { plugins: [tablesAsFiles], test: { name: 'node', include: ['test/node/*.test.js'], ...timeouts } },
     ],
   },

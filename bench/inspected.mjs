@@ -9,7 +9,7 @@ import { send } from './measure.mjs'
 
 const KEY = 'tek_bench'
 
-export async function startInspected(settings = {}) {
+export async function startInspected(settings = {}, Runtime = Miniflare) {
   const { workerOptions } = await importSource('cli/worker-options')
   const probe = createServer().listen(0, '127.0.0.1')
   await once(probe, 'listening')
@@ -17,16 +17,16 @@ export async function startInspected(settings = {}) {
   await new Promise((closed) => probe.close(closed))
 
   const API_KEYS = [{ name: 'bench', key: KEY, spaces: { '*': 'write' }, upstreams: ['*'] }]
-  const options = workerOptions(root)
-  const worker = new Miniflare({
+  const options = workerOptions(root, { API_KEYS, ...settings })
+  const worker = new Runtime({
     ...options,
     inspectorPort,
-    bindings: { API_KEYS, ...settings },
     handleRuntimeStdio: (out, errors) => [out.resume(), errors.resume()],
   })
   const { origin } = await worker.ready
-  const socket = new WebSocket(`ws://127.0.0.1:${inspectorPort}/core:user:${options.name}`)
+  const socket = new WebSocket(`ws://127.0.0.1:${inspectorPort}/core:user:${options.workers[0].name}`)
   await once(socket, 'open')
+  socket.on('error', () => {})
   const waiting = new Map()
   socket.on('message', (data) => {
     const { id, result } = JSON.parse(data)

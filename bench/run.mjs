@@ -17,6 +17,8 @@ const SUITES = [
   'gateway',
   'density',
   'scaling',
+  'heap',
+  'soak',
 ]
 
 const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } })

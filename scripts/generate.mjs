@@ -1,7 +1,9 @@
 // Writes what the Worker imports but the repository does not hold.
-import { mkdirSync, writeFileSync } from 'node:fs'
+
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
+import { build } from 'esbuild'
 import { importSource } from './bundle.mjs'
 import { root, whenChanged } from './project.mjs'
 
@@ -37,5 +39,16 @@ await whenChanged(['src/tokens', 'scripts/generate.mjs', 'package-lock.json'], '
         tokens[Number(firstRank) + index] = Buffer.from(base64, 'base64')
     }
     writeFileSync(join(root, `generated/${name}.bin`), new Uint8Array(source.packVocabulary(tokens, classes)))
+  }
+})
+
+await whenChanged(['src/playground', 'scripts/generate.mjs', 'package-lock.json'], 'generated/.pages', async () => {
+  const [source, pages] = [join(root, 'src/playground'), join(root, 'generated/public')]
+  const entryPoints = ['playground.ts', 'playground.css', 'reference.ts'].map((file) => join(source, file))
+  await build({ entryPoints, outdir: join(pages, 'assets'), bundle: true, format: 'esm' })
+  for (const file of ['index.html', 'docs.html']) copyFileSync(join(source, file), join(pages, file))
+  copyFileSync(join(source, 'icon.svg'), join(pages, 'assets/icon.svg'))
+  for (const file of ['swagger-ui.css', 'swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt']) {
+    copyFileSync(require.resolve(`swagger-ui-dist/${file}`), join(pages, 'assets', file))
   }
 })

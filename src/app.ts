@@ -3,6 +3,7 @@ import { didYouMean } from './core/nearest'
 import { Problem } from './core/problem'
 import { quoted } from './core/text'
 import { assertOwnHost, identify, settingsOf } from './http/access'
+import { withinCapacity } from './http/capacity'
 import type { App, AppContext, AppEnv } from './http/context'
 import { corsByRoute } from './http/cors'
 import { logRequest } from './http/log'
@@ -16,6 +17,7 @@ import { mcp } from './routes/mcp'
 import { auditSpace, drift, pruneJournal } from './routes/memory/govern'
 import { context, history, listDocs, readDoc } from './routes/memory/read'
 import { deleteDoc, patchDoc, putDoc } from './routes/memory/write'
+import { pages } from './routes/pages'
 import { proxy } from './routes/proxy'
 import { health, openapi } from './routes/service'
 import { tokens } from './routes/tokens'
@@ -42,6 +44,7 @@ const OPERATIONS = [
   drift,
   health,
   openapi,
+  pages,
 ]
 
 export const app: App = new OpenAPIHono<AppEnv>()
@@ -59,6 +62,8 @@ app.use(corsByRoute, (c, next) => {
   c.set('key', identify(c.req.raw.headers, c.var.settings))
   return next()
 })
+
+app.use(withinCapacity)
 
 for (const register of OPERATIONS) register(app)
 

@@ -37,8 +37,7 @@ export async function serve({ port, dataDir, upstreams }: ServeOptions): Promise
   const { Miniflare } = await import('miniflare')
   const packageDir = fileURLToPath(new URL('..', import.meta.url))
   const server = new Miniflare({
-    ...workerOptions(packageDir),
-    bindings,
+    ...workerOptions(packageDir, bindings),
     host: HOST,
     port,
     defaultPersistRoot: resolve(dataDir),

@@ -1,26 +1,30 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { MiniflareOptions, WorkerOptions } from 'miniflare'
+import type { Json, SharedOptions, WorkerOptions } from 'miniflare'
 import { parse } from 'smol-toml'
 
 interface WranglerConfig {
   name: string
   compatibility_date: string
   compatibility_flags: string[]
+  assets: { directory: string; binding: string }
   r2_buckets: { binding: string; bucket_name: string }[]
   durable_objects: { bindings: { name: string; class_name: string }[] }
   ratelimits: { name: string; simple: { limit: number; period: 10 | 60 } }[]
 }
 
 /** Miniflare's options for the built Worker. They come from `wrangler.toml`, the one place that states the bindings. */
-export function workerOptions(packageDir: string): MiniflareOptions & WorkerOptions {
+export function workerOptions(
+  packageDir: string,
+  settings: Record<string, Json>,
+): SharedOptions & { workers: WorkerOptions[] } {
   const config = parse(readFileSync(join(packageDir, 'wrangler.toml'), 'utf8')) as unknown as WranglerConfig
   const bundleDir = join(packageDir, 'dist', 'worker')
   const tables = readdirSync(bundleDir).filter((file) => file.endsWith('.bin'))
-  return {
+  const worker: WorkerOptions = {
     name: config.name,
-    // Otherwise Miniflare fetches sample request data from Cloudflare.
-    cf: false,
+    bindings: settings,
+    serviceBindings: { [config.assets.binding]: 'assets' },
     compatibilityDate: config.compatibility_date,
     compatibilityFlags: config.compatibility_flags,
     modulesRoot: bundleDir,
@@ -34,4 +38,14 @@ export function workerOptions(packageDir: string): MiniflareOptions & WorkerOpti
     ),
     ratelimits: Object.fromEntries(config.ratelimits.map(({ name, simple }) => [name, { simple }])),
   }
+  // As a worker of their own, because Miniflare would otherwise put its asset router in front of every request.
+  const assets: WorkerOptions = {
+    name: 'assets',
+    compatibilityDate: config.compatibility_date,
+    modules: true,
+    script: 'export default {}',
+    assets: { directory: join(packageDir, config.assets.directory) },
+  }
+  // With `cf` left on, Miniflare fetches sample request data from Cloudflare.
+  return { cf: false, workers: [worker, assets] }
 }

@@ -10,7 +10,7 @@ export function didYouMean(name: string, known: Iterable<string>): string {
   return `Did you mean ${best}?${others.length ? ` Also here: ${others.join(', ')}.` : ''}`
 }
 
-export function nearestNames(name: string, known: Iterable<string>, count: number): string[] {
+function nearestNames(name: string, known: Iterable<string>, count: number): string[] {
   const wanted = name.slice(0, COMPARED_CHARACTERS).toLowerCase()
   return [...known]
     .slice(0, COMPARED_NAMES)

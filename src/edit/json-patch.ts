@@ -6,7 +6,7 @@ import { isContainer, isObject, isSameValue, mapMembers, setOwn, type Value, typ
 import { isIndex } from '../slice/cell'
 import { locate } from '../slice/locate'
 
-export const MAX_OPERATIONS = 1000
+const MAX_OPERATIONS = 1000
 
 type Container = Value[] | ValueObject
 

@@ -26,14 +26,17 @@ export function patchText(text: string, before: Value, operations: PatchOperatio
     editor.replaceLines({ start: 0, end: lines.length - 1 }, written ? written.split('\n') : [], 0)
     return applyEdits(lines, editor.edits)
   }
-  return asWholeLines(text, (lines) => {
+  // A function of its own, so that the tree is let go before the result is read.
+  const editInPlace = (lines: string): string | undefined => {
     const editor = new LineEditor(lines)
     const root = treeOf(lines, before, untouched)
-    if (root.form === 'scalar' || !new Reconciler(editor, origins).inPlace(root, before, after, -2))
-      return rewriteAll(lines)
-    const edited = applyEdits(lines, sortEdits(editor.edits))
+    const fits = root.form !== 'scalar' && new Reconciler(editor, origins).inPlace(root, before, after, -2)
+    return fits ? applyEdits(lines, sortEdits(editor.edits)) : undefined
+  }
+  return asWholeLines(text, (lines) => {
+    const edited = editInPlace(lines)
     // Odd but valid text, such as a cell with a lone quote, can change what an edit beside it means.
-    return readsAs(edited, after) ? edited : rewriteAll(lines)
+    return edited !== undefined && readsAs(edited, after) ? edited : rewriteAll(lines)
   })
 }
 
@@ -83,19 +86,18 @@ class Reconciler {
     const added = new Set(Object.keys(after).filter((name) => !Object.hasOwn(before, name)))
     // A value that left one key and came to another was renamed, and its text can stay.
     const arrivals = new Map([...added].map((name) => [this.origins.get(after[name]!) ?? after[name], name]))
-    const nameOf = new Map<Node, string>()
-    for (const child of children) {
-      const { name } = child.key!
-      const next = Object.hasOwn(after, name) ? name : arrivals.get(before[name])
-      if (next === name || (next !== undefined && added.delete(next))) nameOf.set(child, next)
-    }
-    const kept = [...nameOf.keys()]
+    const names = children.map(({ key }) => {
+      if (Object.hasOwn(after, key!.name)) return key!.name
+      const next = arrivals.get(before[key!.name])
+      return next !== undefined && added.delete(next) ? next : undefined
+    })
+    const firstKept = names.findIndex((name) => name !== undefined)
     const isItem = node.form === 'item'
-    if (isItem && kept.length === 0) return false
-    for (const child of children) {
+    if (isItem && firstKept < 0) return false
+    for (const [index, child] of children.entries()) {
       const { name, start } = child.key!
-      const next = nameOf.get(child)
-      const takesHyphen = isItem && child === kept[0]
+      const next = names[index]
+      const takesHyphen = isItem && index === firstKept
       if (next === undefined) editor.removeLines(child)
       else if (!this.inPlace(child, before[name]!, after[next]!, indent)) {
         editor.replaceLines(
@@ -105,7 +107,7 @@ class Reconciler {
           takesHyphen ? `${' '.repeat(indent - 2)}- ` : undefined,
         )
       } else {
-        if (takesHyphen && child !== children[0]) editor.replaceText({ start: start - 2, end: start }, '- ')
+        if (takesHyphen && index > 0) editor.replaceText({ start: start - 2, end: start }, '- ')
         if (next !== name) editor.replaceText(child.key!, spellKey(next))
       }
     }

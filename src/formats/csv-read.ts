@@ -74,7 +74,7 @@ export function readDelimited(source: string, expected: ',' | '\t', settings: Re
 }
 
 /** Titles fill one cell each, or are narrower than the header and end at a blank row. A header does not begin with a number. */
-export function countTitleRows(records: CsvRecord[]): number {
+function countTitleRows(records: CsvRecord[]): number {
   let [widest, areSingle] = [0, true]
   for (const [index, { cells, blanksBefore }] of records.slice(0, MAX_TITLE_ROWS).entries()) {
     const width = filledWidth(cells)

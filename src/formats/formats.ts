@@ -1,5 +1,4 @@
 import { withLineFeeds, withoutBom } from '../core/text'
-import { readChecked } from '../lint/checked'
 import { writeToon } from '../toon/write'
 import { readBlocks, writeBlocks } from './blocks'
 import { readDelimited } from './csv-read'
@@ -9,6 +8,7 @@ import { readJson, writeJson } from './json'
 import { readJsonLines, writeJsonLines } from './jsonl'
 import { writeMarkdown } from './markdown'
 import { readToml, writeToml } from './toml'
+import { readChecked } from './toon'
 import { readYaml } from './yaml-read'
 import { writeYaml } from './yaml-write'
 

@@ -20,14 +20,7 @@ export function readJson(text: string, tally: Tally = { values: 0 }): Value {
   try {
     if (exact.length === 0) return JSON.parse(text)
     const mark = markAbsentFrom(text)
-    let at = 0
-    const parts = exact.map(({ start, end }, index) => {
-      const before = text.slice(at, start)
-      at = end
-      // In brackets, so that a number in a key's place stays a syntax error.
-      return `${before}["${mark}",${index}]`
-    })
-    return restore(JSON.parse(parts.join('') + text.slice(at)), mark, exact)
+    return restore(JSON.parse(withMarks(text, exact, mark)), mark, text)
   } catch (error) {
     throw error instanceof SyntaxError ? explainJson(text) : error
   }
@@ -43,7 +36,7 @@ export function writeJson(value: Value, indent = 0): string {
 }
 
 /** The index of the quote that closes the string opened at `open`, or the text's length. */
-export function stringEnd(text: string, open: number): number {
+function stringEnd(text: string, open: number): number {
   for (let close = text.indexOf('"', open + 1); close >= 0; close = text.indexOf('"', close + 1)) {
     let before = close - 1
     while (text.charCodeAt(before) === 0x5c) before--
@@ -52,15 +45,9 @@ export function stringEnd(text: string, open: number): number {
   return text.length
 }
 
-interface Found {
-  start: number
-  end: number
-  number: ExactNumber
-}
-
-/** Checks the limits before anything is built, and finds the numbers that need keeping. */
-function scan(text: string, tally: Tally): Found[] {
-  const exact: Found[] = []
+/** Checks the limits before anything is built, and finds where the numbers begin that need keeping. */
+function scan(text: string, tally: Tally): number[] {
+  const exact: number[] = []
   let depth = tally.depth ?? 0
   let values = tally.values
   for (let at = 0; at < text.length; at++) {
@@ -85,7 +72,7 @@ function scan(text: string, tally: Tally): Found[] {
       if (code > 0x39 || (!hasExponent && at - start < SAFE_DIGITS)) continue
       const token = text.slice(start, at + 1)
       const number = NUMBER_PATTERN.test(token) ? readNumber(token) : 0
-      if (number instanceof ExactNumber) exact.push({ start, end: at + 1, number })
+      if (number instanceof ExactNumber) exact.push(start)
     }
   }
   if (values > MAX_VALUES) throw tooManyValues()
@@ -100,17 +87,39 @@ function isInWord(code: number): boolean {
 
 /** Random, because escapes let a text spell any fixed mark without containing it. */
 function markAbsentFrom(text: string): string {
-  const mark = crypto.randomUUID().slice(-12)
+  const mark = crypto.randomUUID().slice(-10)
   return text.includes(mark) ? markAbsentFrom(text) : mark
 }
 
-function restore(value: Value, mark: string, exact: Found[]): Value {
+function wordEnd(text: string, start: number): number {
+  let end = start
+  while (isInWord(text.charCodeAt(end))) end++
+  return end
+}
+
+function withMarks(text: string, starts: number[], mark: string): string {
+  const chunks: string[] = []
+  let at = 0
+  // Joined in chunks, since the pieces are many times the size of their text.
+  for (let from = 0; from < starts.length; from += 4096) {
+    const pieces = starts.slice(from, from + 4096).map((start) => {
+      const before = text.slice(at, start)
+      at = wordEnd(text, start)
+      // In brackets, so that a number in a key's place stays a syntax error.
+      return `${before}["${mark}",${start}]`
+    })
+    chunks.push(pieces.join(''))
+  }
+  return [...chunks, text.slice(at)].join('')
+}
+
+function restore(value: Value, mark: string, text: string): Value {
   if (!isContainer(value)) return value
   if (Array.isArray(value)) {
-    if (value[0] === mark) return exact[value[1] as number]!.number
-    for (let index = 0; index < value.length; index++) value[index] = restore(value[index]!, mark, exact)
+    if (value[0] === mark) return readNumber(text.slice(value[1] as number, wordEnd(text, value[1] as number)))
+    for (let index = 0; index < value.length; index++) value[index] = restore(value[index]!, mark, text)
   } else {
-    for (const key in value) setOwn(value, key, restore(value[key]!, mark, exact))
+    for (const key in value) setOwn(value, key, restore(value[key]!, mark, text))
   }
   return value
 }

@@ -1,6 +1,6 @@
 import { parse, stringify, TomlError } from 'smol-toml'
 import { applyEdits, type Edit } from '../core/edit'
-import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES } from '../core/limits'
+import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_TOML_TABLES, MAX_VALUES } from '../core/limits'
 import { ExactNumber, readNumber } from '../core/number'
 import { findPath, spellPath } from '../core/path'
 import { outputTooLarge, Problem, tooDeep, tooManyValues } from '../core/problem'
@@ -38,7 +38,7 @@ function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } 
   const edits: Edit[] = []
   const kept: Primitive[] = []
   const open: string[] = []
-  let [isValue, values] = [false, 0]
+  let [isValue, values, tables] = [false, 0, 0]
   for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
     if (token[0] === '#') continue
     if (token === '=') isValue = true
@@ -46,10 +46,11 @@ function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } 
       open.pop()
       isValue = false
     } else if (token === ',') isValue = open.at(-1) === '['
-    else if (!isValue) values += token === '[' ? 1 : /^["']/.test(token) ? 0 : token.split('.').length - 1
+    else if (!isValue) tables += token === '[' ? 1 : /^["']/.test(token) ? 0 : token.split('.').length - 1
     else if (token === '[' || token === '{') {
       if (open.push(token) >= MAX_DEPTH) throw tooDeep(placeOf(text, start))
       isValue = token === '['
+      if (!isValue) tables++
       values++
     } else {
       isValue = false
@@ -68,7 +69,12 @@ function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } 
       if (typeof literal !== 'number')
         edits.push({ start, end: start + token.length, text: `"${mark}${kept.push(literal) - 1}"` })
     }
-    if (values > MAX_VALUES) throw tooManyValues()
+    if (tables > MAX_TOML_TABLES)
+      throw new Problem(
+        'too-large',
+        `The TOML has more than the limit of ${MAX_TOML_TABLES.toLocaleString('en')} tables.`,
+      )
+    if (values + tables > MAX_VALUES) throw tooManyValues()
   }
   return { edits, kept }
 }

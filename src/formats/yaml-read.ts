@@ -1,5 +1,5 @@
 import { Composer, isAlias, isMap, isScalar, isSeq, Lexer, type ParsedNode, Parser, type Scalar, YAMLSeq } from 'yaml'
-import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES, MAX_YAML_BYTES } from '../core/limits'
+import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES, MAX_YAML_BYTES, MAX_YAML_PIECES } from '../core/limits'
 import { readNumber } from '../core/number'
 import { outputTooLarge, Problem, tooDeep, tooManyValues, yamlTooLarge } from '../core/problem'
 import { placeOf, plural, quoted } from '../core/text'
@@ -113,7 +113,15 @@ function compose(text: string, refuse: (offset: number, detail: string) => Probl
   // The library's check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: 'core', uniqueKeys: false, merge: false })
   function* tokens(): ReturnType<Parser['parse']> {
+    let pieces = 0
     for (const lexeme of new Lexer().lex(text)) {
+      if (++pieces > MAX_YAML_PIECES) {
+        throw new Problem(
+          'too-large',
+          `The YAML has more than the limit of ${MAX_YAML_PIECES.toLocaleString('en')} lexical tokens.`,
+          { hint: 'Use JSON or TOON for data this dense.' },
+        )
+      }
       yield* parser.next(lexeme)
       if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep(placeOf(text, parser.offset))
     }

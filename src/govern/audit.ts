@@ -26,7 +26,7 @@ export type Finding = { code: (typeof FINDING_CODES)[number]; ref: string; messa
 type Weighed = Finding & { weight: number }
 
 /** With its earlier revisions a document costs four reads, and a request may make 1,000. */
-export const MAX_AUDITED_DOCUMENTS = 200
+const MAX_AUDITED_DOCUMENTS = 200
 const EARLIER_REVISIONS = 3
 const MAX_SECTIONS = 2000
 const OVERGROWN = { entries: 40, tokens: 2000 }

@@ -5,7 +5,7 @@ import { type ApiKey, digestOf, KEY_PREFIX, readSettings, type Settings } from '
 import type { Upstream } from '../settings/upstreams'
 import type { AppContext, Bindings } from './context'
 
-export const KEY_HEADERS = ['x-toon-key', 'authorization', 'x-api-key', 'x-goog-api-key']
+const KEY_HEADERS = ['x-toon-key', 'authorization', 'x-api-key', 'x-goog-api-key']
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i
 const settingsByEnv = new WeakMap<Bindings, Settings>()

@@ -1,13 +1,13 @@
 import type { OpenAPIHono } from '@hono/zod-openapi'
 import type { Context } from 'hono'
-import type { Writers } from '../memory/submit'
 import type { ApiKey, Settings } from '../settings/settings'
 
 /** The bindings of `wrangler.toml`. Settings and secrets come beside them, as text. */
 export interface Bindings {
   RATE_LIMIT: RateLimit
+  ASSETS: Fetcher
   MEMORY: R2Bucket
-  WRITERS: Writers
+  WRITERS: DurableObjectNamespace
   /** Set by `toon-edge serve`. */
   LOOPBACK_ONLY?: string
   [setting: string]: unknown

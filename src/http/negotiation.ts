@@ -57,7 +57,7 @@ export function prefersText(accept: string | undefined): boolean {
 }
 
 /** The weight that an Accept header gives a media type: that of the most specific range (RFC 9110 §12.5.1). */
-export function weigher(accept: string | undefined): (mediaType: string) => Weight {
+function weigher(accept: string | undefined): (mediaType: string) => Weight {
   const ranges = parseAccept(accept?.trim().toLowerCase() || '*/*')
   return (mediaType) => {
     for (const type of [mediaType, mediaType.replace(/\/.*/, '/*'), '*/*', '*']) {

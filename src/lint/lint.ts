@@ -1,5 +1,5 @@
 import type { Edit } from '../core/edit'
-import { MAX_LISTED_DIAGNOSTICS, MAX_REPAIR_EDITS } from '../core/limits'
+import { MAX_LISTED_DIAGNOSTICS, MAX_REPAIR_EDITS, MAX_REPAIR_FIXES } from '../core/limits'
 import { Problem } from '../core/problem'
 import { locator } from '../core/text'
 import type { Value } from '../core/value'
@@ -152,11 +152,9 @@ class Findings {
 
   private countEdits(count: number): void {
     this.editCount += count
-    if (this.editCount > MAX_REPAIR_EDITS) {
-      throw new Problem(
-        'too-large',
-        `The repair needs more than the limit of ${MAX_REPAIR_EDITS.toLocaleString('en')} edits.`,
-      )
+    if (this.editCount > MAX_REPAIR_EDITS || this.fixable.length > MAX_REPAIR_FIXES) {
+      const [fixes, edits] = [MAX_REPAIR_FIXES, MAX_REPAIR_EDITS].map((limit) => limit.toLocaleString('en'))
+      throw new Problem('too-large', `The repair needs more than the limit of ${fixes} fixes or ${edits} edits.`)
     }
   }
 }

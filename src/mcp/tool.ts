@@ -1,7 +1,6 @@
 import type { z } from 'zod'
 import type { Value } from '../core/value'
 import type { Bucket } from '../memory/bucket'
-import type { Writers } from '../memory/submit'
 import { renderCheapest } from '../pipeline/cheapest'
 import type { Options } from '../pipeline/options'
 import type { Rendered } from '../pipeline/render'
@@ -10,7 +9,7 @@ import type { ApiKey } from '../settings/settings'
 export interface Caller {
   key: ApiKey | undefined
   bucket: Bucket
-  writers: Writers
+  writers: DurableObjectNamespace
 }
 
 export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {

@@ -1,13 +1,14 @@
 import { describeSize, MAX_BODY_BYTES } from '../core/limits'
 import type { Path } from '../core/path'
 import { Problem } from '../core/problem'
+import { assertFewShapes, mayHaveManyShapes } from '../core/shapes'
 import { withoutBom } from '../core/text'
 import type { Value } from '../core/value'
 import { readOperations } from '../edit/json-patch'
 import { patchText } from '../edit/patch-text'
 import { readJson } from '../formats/json'
-import { invalidToon } from '../lint/checked'
 import { type Diagnostic, lint } from '../lint/lint'
+import { invalidToon } from '../lint/refusal'
 import { countTokens } from '../tokens/count'
 import { Content } from './document'
 import { namesVersion } from './etag'
@@ -63,6 +64,7 @@ export function changedText(change: Exclude<Change, { kind: 'delete' }>, current
   }
   const result = lint(text)
   if (!result.valid) throw invalidToon('invalid-document', result)
+  if (mayHaveManyShapes(text)) assertFewShapes(result.value)
   assertSoundLenses(result.value)
   assertNatures(valueWithLedgers(current), result.value)
   return {

@@ -8,9 +8,8 @@ import { type Address, documentKey } from './names'
 
 export type Reply = { written: Written } | { refused: ConstructorParameters<typeof Problem> }
 
-/** The binding to the documents' Durable Objects. */
-export interface Writers {
-  getByName(name: string): { submit(address: Address, write: Write): Promise<Reply> }
+interface Stub {
+  submit(address: Address, write: Write): Promise<Reply>
 }
 
 export interface Conditions {
@@ -30,10 +29,10 @@ export function writeBy(
   return { change, by: key.name, ...conditions, idempotency }
 }
 
-export async function submit(writers: Writers, address: Address, write: Write): Promise<Written> {
+export async function submit(writers: DurableObjectNamespace, address: Address, write: Write): Promise<Written> {
   let reply: Reply
   try {
-    reply = await writers.getByName(documentKey(address)).submit(address, write)
+    reply = await (writers.getByName(documentKey(address)) as unknown as Stub).submit(address, write)
   } catch {
     throw storageFailed()
   }

@@ -1,4 +1,6 @@
+import { MAX_YAML_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
+import { assertFewShapes, mayHaveManyShapes } from '../core/shapes'
 import { withoutBom } from '../core/text'
 import type { Value } from '../core/value'
 import { detectFormat, FENCE, fenced } from '../formats/detect'
@@ -34,9 +36,12 @@ export function readSource(text: string, label: FormatName | undefined, settings
     )
   const notes: Notes = []
   const value = formatNamed(format).read!(text, settings, notes)
+  if (mayHaveManyShapes(text)) assertFewShapes(value)
   // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.
   const doubt =
-    !label && format === 'toon' ? lint(text).diagnostics.find(({ code }) => code !== 'trailing-space') : undefined
+    !label && format === 'toon' && text.length <= MAX_YAML_BYTES
+      ? lint(text).diagnostics.find(({ code }) => code !== 'trailing-space')
+      : undefined
   if (doubt) notes.push(`read as TOON; line ${doubt.line}: ${doubt.message}`)
   // JSON is minified first, so that its layout cannot flatter the saving.
   const isJson = format === 'json' || format === 'json-pretty'

@@ -1,5 +1,4 @@
 import { Problem } from '../core/problem'
-import { isJsonContainer } from '../formats/detect'
 import { readBody } from '../http/body'
 import { negotiate } from '../http/negotiation'
 import { operation } from '../http/operation'
@@ -9,6 +8,7 @@ import { unpack } from '../pack/unpack'
 import { flag, inputOptions, repairOptions, viewOf, viewOptions } from '../pipeline/options'
 import { render } from '../pipeline/render'
 import { readSource } from '../pipeline/source'
+import { isJsonContainer } from '../toon/lookalike'
 import { dataAnswer, dataBody } from './content'
 
 export const encode = operation(

@@ -3,7 +3,7 @@ import { escapeSegment } from '../core/path'
 import { isContainer, isObject, type Value, type ValueObject } from '../core/value'
 import { isKeyedTable } from './rows'
 
-export const MAX_OUTLINE_PATHS = 40
+const MAX_OUTLINE_PATHS = 40
 const MAX_FIELDS_LENGTH = 1200
 const MAX_PATH_LENGTH = 300
 

@@ -2,7 +2,7 @@ import { BOM } from '../core/text'
 import { HYPHEN, SPACE, TAB, trimmedEnd } from './token'
 
 /** The column of the end of the text: shallower than any line, so it closes every scope. */
-export const END_COLUMN = -1000
+const END_COLUMN = -1000
 
 const HASH = 0x23
 

@@ -1,4 +1,4 @@
-import { isJsonContainer } from '../../formats/detect'
+import { isJsonContainer } from '../../toon/lookalike'
 import type { Rule } from '../rule'
 import { hasColon } from '../shapes'
 

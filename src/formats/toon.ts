@@ -1,10 +1,10 @@
-import { Problem, type ProblemCode } from '../core/problem'
-import { plural } from '../core/text'
+import { Problem } from '../core/problem'
 import type { Value } from '../core/value'
-import type { Notes, ReadSettings } from '../formats/format'
+import { lint } from '../lint/lint'
+import { invalidToon } from '../lint/refusal'
+import { type Repair, repair } from '../lint/repair'
 import { readToon } from '../toon/read'
-import { type Lint, lint } from './lint'
-import { type Repair, repair } from './repair'
+import type { Notes, ReadSettings } from './format'
 
 /** Reads TOON for the pipeline: repaired if that was asked for, and refused with the real cause if it is broken. */
 export function readChecked(text: string, settings: ReadSettings, notes: Notes): Value {
@@ -22,15 +22,6 @@ export function readChecked(text: string, settings: ReadSettings, notes: Notes):
       ? invalidToon('invalid-toon', lint(text))
       : error
   }
-}
-
-export function invalidToon(code: ProblemCode, { diagnostics, errors }: Lint, isRepaired = false): Problem {
-  const { message, line, column } = diagnostics.find(({ severity }) => severity === 'error')!
-  const more = errors > 1 ? ` There ${errors > 2 ? 'are' : 'is'} ${plural(errors - 1, 'more error')}.` : ''
-  const hint = isRepaired
-    ? 'These faults are left after repair, and their lines are those of the text that /v1/repair gives.'
-    : undefined
-  return new Problem(code, message + more, { line, column, diagnostics, hint })
 }
 
 function describeFixes({ fixes, fixCount }: Repair): Notes {

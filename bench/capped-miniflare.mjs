@@ -1,0 +1,19 @@
+// Miniflare with a real limit on the heap, past which workerd dies. Local workerd enforces none, and Miniflare has no
+// option for V8's flags, so they are written into its source as it loads.
+import { readFileSync } from 'node:fs'
+import Module, { createRequire } from 'node:module'
+
+export function cappedMiniflare(heapMb) {
+  const file = createRequire(import.meta.url).resolve('miniflare')
+  const source = readFileSync(file, 'utf8')
+  const call = 'const configBuffer = serializeConfig(config)'
+  if (!source.includes(call)) throw new Error('This version of Miniflare cannot be given V8 flags in this way.')
+  // The young generation is three semi-spaces.
+  const v8Flags = JSON.stringify([`--max-old-space-size=${heapMb - 6}`, '--max-semi-space-size=2'])
+  const module = Object.assign(new Module(file), { filename: file, paths: Module._nodeModulePaths(file) })
+  module._compile(
+    source.replace(call, `const configBuffer = serializeConfig({ ...config, v8Flags: ${v8Flags} })`),
+    file,
+  )
+  return module.exports.Miniflare
+}
