@@ -25,11 +25,11 @@ export async function run({ ask, timed, warm }) {
     const over = (texts) => calls.map((call) => () => inTurn(texts, call))
     await race(over(warm), 5)
     const first = await race(over(timed), 1)
-    const best = await race(over(timed), 5)
+    const best = await race(over(timed), 12)
     const cell = (ms, index) => `${ms[index].toFixed(0)} ms (${times(ms[index] / ms[0])})`
     table(
       'Encoding every file over HTTP, in workerd (in brackets: its time over ours)',
-      ['Worker', 'First pass', 'Best of five more'],
+      ['Worker', 'First pass', 'Best of 12 more'],
       ['/v1/encode with headers', ...Object.values(PEERS)].map((name, index) => [
         name,
         cell(first, index),

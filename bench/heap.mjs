@@ -4,7 +4,7 @@ import { startInspected } from './inspected.mjs'
 import { table } from './measure.mjs'
 
 /** With its buffers and the vocabularies, a heap of this size stays within a Worker's 128 MB. */
-const CAP_MB = Number(process.env.CAP_MB ?? 95)
+const CAP_MB = 95
 const [BODY, SMALL_BODY] = [4 * 2 ** 20 - 200, 512 * 1024 - 200]
 
 /** As many parts as fit the body limit, or `most`. */
@@ -27,13 +27,14 @@ const counted = (make, header, most) => {
 const JSONS = {
   'empty objects': () => `[${fill(() => '{}', ',', 499_000)}]`,
   'objects with keys of their own': () => `[${fill((n) => `{"k${id(n)}":"語"}`, ',', 249_000)}]`,
-  'as many shapes as allowed': () => `[${fill((n) => (n < 99_000 ? `{"k${id(n)}":"語"}` : '{"a":1}'), ',', 249_000)}]`,
+  'as many shapes as allowed': () => `[${fill((n) => (n < 49_000 ? `{"k${id(n)}":"語"}` : '{"a":1}'), ',', 249_000)}]`,
   'one wide object': () => `{${fill((n) => `"k${id(n)}":1`, ',', 499_000)}}`,
   'exact numbers': () => `[${fill((n) => `${1 + (n % 9)}e${400 + Math.floor(n / 9)}`, ',', 499_000)}]`,
   'rows with lists': () => `[${fill((n) => `{"a":"u/${id(n)}","b":[${n % 9}]}`, ',', 124_000)}]`,
 }
 const TOONS = {
   'a long table': () => counted((n) => `  k${id(n)}`, 'log[N]{a}:', 249_000),
+  'as many keys as PATCH allows': () => fill((n) => `k${id(n)}:\n  a: 語\n  b: 1`, '\n', 149_000),
   'one wide object': () => fill((n) => `k${id(n)}: 語`, '\n', 499_000),
 }
 const DRIFTED = {
@@ -47,7 +48,10 @@ const each = (shapes, ...paths) =>
 const asResult = (make) => () => JSON.stringify({ messages: [{ role: 'tool', content: make() }] })
 const small = {
   'short values': () => `[${fill(() => '{a: 1}', ',', Infinity, SMALL_BODY)}]`,
-  'as many digits as allowed': () => `[${fill(() => '1', ',', 99_000)}]`,
+  'as many digits as allowed': () => `[${fill(() => '1', ',', 119_000)}]`,
+  'as many keys as allowed': () => fill((n) => `k${id(n)}: 1`, '\n', 59_000, SMALL_BODY),
+  'as many objects as allowed': () => fill(() => '- a: 1', '\n', 39_000, SMALL_BODY),
+  'nothing but line ends': () => `a: 1${'\n'.repeat(SMALL_BODY)}`,
   'single digits': () => `[${fill(() => '1', ',', Infinity, SMALL_BODY)}]`,
 }
 
@@ -65,7 +69,7 @@ const CASES = [
   ...each(DRIFTED, '/v1/validate', '/v1/repair'),
   ...each({ 'one letter': () => 'x'.repeat(BODY) }, '/v1/tokens'),
   ...each({ 'one column': () => `a\n${fill((n) => `k${id(n)}`, '\n', 249_000)}` }, '/v1/encode?from=csv'),
-  ...each({ 'small objects': () => fill((n) => `{"k${id(n)}":1}`, '\n', 249_000) }, '/v1/encode?from=jsonl'),
+  ...each({ 'small objects': () => fill((n) => `{"k${id(n % 49_000)}":1}`, '\n', 249_000) }, '/v1/encode?from=jsonl'),
   ...each({ 'empty tables': () => fill((n) => `[k${id(n)}]`, '\n', 99_000) }, '/v1/encode?from=toml'),
   ...each(small, '/v1/encode?from=yaml'),
   ...each(
@@ -119,12 +123,10 @@ export async function run() {
   }
 
   const results = new Map()
-  for (const { path, label = `\`${path}\``, name, make, method, later = [] } of CASES.filter(({ path }) =>
-    path.includes(process.env.ROUTE ?? ''),
-  )) {
+  for (const { path, label = `\`${path}\``, name, make, method, later = [] } of CASES) {
     const result = await survives(async (ask) => {
       const statuses = [await ask(path, make(), method)]
-      for (const call of later) statuses.push(await ask(...call))
+      for (const call of later) statuses.push(await ask(...call).catch(() => 'OUT OF MEMORY'))
       return statuses.join(' ')
     })
     results.set(label, [...(results.get(label) ?? []), `${name}: ${result}`])

@@ -25,15 +25,22 @@ export function setOwn(object: ValueObject, key: string, value: Value): void {
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true })
 }
 
-/** A copy of a container with each member, and each key of an object, changed. */
+/** A container with each member, and each key of an object, changed. If nothing changes it is the same one, so that most data is held once. */
 export function mapMembers(
   container: Value[] | ValueObject,
   change: (member: Value, key?: string) => Value,
   changeKey?: (key: string) => string,
 ): Value[] | ValueObject {
-  if (Array.isArray(container)) return container.map((member) => change(member))
+  if (Array.isArray(container)) {
+    const items = container.map((member) => change(member))
+    return items.every((item, index) => item === container[index]) ? container : items
+  }
+  const keys = Object.keys(container)
+  const names = changeKey ? keys.map((key) => changeKey(key)) : keys
+  const members = keys.map((key) => change(container[key]!, key))
+  if (keys.every((key, index) => key === names[index] && container[key] === members[index])) return container
   const object: ValueObject = {}
-  for (const key in container) setOwn(object, changeKey ? changeKey(key) : key, change(container[key]!, key))
+  for (const [index, name] of names.entries()) setOwn(object, name, members[index]!)
   return object
 }
 

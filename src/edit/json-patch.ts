@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES, MAX_DEPTH, MAX_VALUES } from '../core/limits'
+import { MAX_BODY_BYTES, MAX_DEPTH, MAX_PATCHED_KEYS, MAX_VALUES } from '../core/limits'
 import { type Path, parsePath } from '../core/path'
 import { Problem, tooDeep } from '../core/problem'
 import { quoted } from '../core/text'
@@ -52,6 +52,13 @@ export function applyPatch(original: Value, operations: PatchOperation[]): Patch
 
   const own = (container: Container): Container => {
     if (origins.has(container)) return container
+    if (!Array.isArray(container) && Object.keys(container).length > MAX_PATCHED_KEYS) {
+      throw new Problem(
+        'too-large',
+        `An object of more than ${MAX_PATCHED_KEYS.toLocaleString('en')} keys cannot be edited in place.`,
+        { hint: 'Replace the document with PUT.' },
+      )
+    }
     const copy = Array.isArray(container) ? [...container] : { ...container }
     origins.set(copy, container)
     return copy
@@ -102,7 +109,7 @@ export function applyPatch(original: Value, operations: PatchOperation[]): Patch
     copied.length += typeof value === 'string' ? value.length : 0
     if (++copied.values > MAX_VALUES || copied.length > MAX_BODY_BYTES)
       throw new Problem('too-large', 'The patch copies more than a document may hold.')
-    return isContainer(value) ? mapMembers(value, clone) : value
+    return isContainer(value) ? mapMembers(Array.isArray(value) ? [...value] : { ...value }, clone) : value
   }
 
   function apply({ op, path, from = '', value = null }: PatchOperation): void {

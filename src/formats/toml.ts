@@ -22,7 +22,8 @@ export function readToml(text: string): Value {
     if (typeof value === 'string') return value.startsWith(mark) ? kept[Number(value.slice(mark.length))]! : value
     if (!isContainer(value)) return typeof value === 'number' ? value + 0 : value
     if (depth > MAX_DEPTH) throw tooDeep()
-    return mapMembers(value, (member) => restore(member, depth + 1))
+    // The library's tables have no prototype.
+    return mapMembers(Array.isArray(value) ? value : { ...value }, (member) => restore(member, depth + 1))
   }
   try {
     // The text as it came is read first, so that its dates are checked and a fault has its true column.

@@ -115,10 +115,10 @@ function compose(text: string, refuse: (offset: number, detail: string) => Probl
   function* tokens(): ReturnType<Parser['parse']> {
     let pieces = 0
     for (const lexeme of new Lexer().lex(text)) {
-      if (++pieces > MAX_YAML_PIECES) {
+      if (/^[^\s:,\]}\p{Cc}]/u.test(lexeme) && ++pieces > MAX_YAML_PIECES) {
         throw new Problem(
           'too-large',
-          `The YAML has more than the limit of ${MAX_YAML_PIECES.toLocaleString('en')} lexical tokens.`,
+          `The YAML has more than the limit of ${MAX_YAML_PIECES.toLocaleString('en')} keys, values and items.`,
           { hint: 'Use JSON or TOON for data this dense.' },
         )
       }

@@ -37,6 +37,7 @@ export function fitBudget(
     return { draft, omitted: cut.omitted, level, tokens: draft.tokens() }
   }
 
+  if (cutter.cutTo(0, oversize).omitted.length === 0) throw budgetTooSmall(maxTokens, wholeTokens)
   let fits = attempt(0)
   if (fits.tokens > maxTokens) throw budgetTooSmall(maxTokens, Math.min(fits.tokens, wholeTokens))
   let over = { level: cutter.weight, tokens: wholeTokens }

@@ -140,6 +140,19 @@ describe('limits', () => {
   const nested = (levels) => '['.repeat(levels) + ']'.repeat(levels)
   const zeros = (count) => `[${'0,'.repeat(count - 1)}0]`
 
+  test('a large request waits while another holds the memory, and a small one does not', async () => {
+    const { readable, writable } = new TransformStream()
+    const order = []
+    const send = (name, body, bytes) =>
+      post('/v1/tokens', body, { 'content-length': `${bytes}` }).then(() => order.push(name))
+    const calls = [send('first', readable, 4e6), send('second', 'x ', 4e6)]
+    await send('small', 'x', 1)
+    await new Promise((resume) => setTimeout(resume, 100))
+    await writable.close()
+    await Promise.all(calls)
+    expect(order).toEqual(['small', 'first', 'second'])
+  })
+
   test('input at a limit converts both ways', async () => {
     for (const body of [nested(100), zeros(499_999)]) {
       const { text } = await post('/v1/encode?tokens=false', body)
@@ -152,6 +165,15 @@ describe('limits', () => {
     ['decode', () => `[1]{${'a{'.repeat(99)}a${'}'.repeat(100)}:\n  1`, 422, '100'],
     ['encode', () => zeros(500_000), 413, '500,000'],
     ['decode', () => `[500000]: ${'0,'.repeat(499_999)}0`, 413, '500,000'],
+    [
+      'encode',
+      () => JSON.stringify(Array.from({ length: 50_001 }, (_, index) => ({ [`k${index}`]: 1 }))),
+      413,
+      '50,000',
+    ],
+    ['encode?from=toml', () => '[[t]]\n'.repeat(100_001), 413, '100,000'],
+    ['encode?from=yaml', () => `[${'1,'.repeat(120_001)}]`, 413, '120,000'],
+    ['repair', () => Array.from({ length: 40_001 }, (_, index) => `k${index}[N]: 1`).join('\n'), 413, '40,000'],
     ['tokens', () => 'x'.repeat(4 * 2 ** 20 + 1), 413, '4 MiB'],
     ['tokens', () => gzipSync(Buffer.alloc(20 * 2 ** 20, 'x')), 413, '4 MiB'],
     ['decode', () => `[9000]{${'k'.repeat(9000)}}:${'\n  1'.repeat(9000)}`, 413, '16 MiB'],
