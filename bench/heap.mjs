@@ -27,7 +27,7 @@ const counted = (make, header, most) => {
 const JSONS = {
   'empty objects': () => `[${fill(() => '{}', ',', 499_000)}]`,
   'objects with keys of their own': () => `[${fill((n) => `{"k${id(n)}":"語"}`, ',', 249_000)}]`,
-  'as many shapes as allowed': () => `[${fill((n) => (n < 49_000 ? `{"k${id(n)}":"語"}` : '{"a":1}'), ',', 249_000)}]`,
+  'as many shapes as allowed': () => `[${fill((n) => (n < 99_000 ? `{"k${id(n)}":"語"}` : '{"a":1}'), ',', 249_000)}]`,
   'one wide object': () => `{${fill((n) => `"k${id(n)}":1`, ',', 499_000)}}`,
   'exact numbers': () => `[${fill((n) => `${1 + (n % 9)}e${400 + Math.floor(n / 9)}`, ',', 499_000)}]`,
   'rows with lists': () => `[${fill((n) => `{"a":"u/${id(n)}","b":[${n % 9}]}`, ',', 124_000)}]`,
@@ -69,7 +69,7 @@ const CASES = [
   ...each(DRIFTED, '/v1/validate', '/v1/repair'),
   ...each({ 'one letter': () => 'x'.repeat(BODY) }, '/v1/tokens'),
   ...each({ 'one column': () => `a\n${fill((n) => `k${id(n)}`, '\n', 249_000)}` }, '/v1/encode?from=csv'),
-  ...each({ 'small objects': () => fill((n) => `{"k${id(n % 49_000)}":1}`, '\n', 249_000) }, '/v1/encode?from=jsonl'),
+  ...each({ 'small objects': () => fill((n) => `{"k${id(n % 99_000)}":1}`, '\n', 249_000) }, '/v1/encode?from=jsonl'),
   ...each({ 'empty tables': () => fill((n) => `[k${id(n)}]`, '\n', 99_000) }, '/v1/encode?from=toml'),
   ...each(small, '/v1/encode?from=yaml'),
   ...each(

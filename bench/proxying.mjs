@@ -36,7 +36,7 @@ export async function run({ timed, warm }) {
 
     const before = await worker.heap()
     const { bytes } = await get('huge', 'application/toon')
-    const after = await worker.heap({ collect: false })
+    const [withGarbage, after] = [await worker.heap({ collect: false }), await worker.heap()]
 
     let [answers, faults] = [0, 0]
     const until = Date.now() + LOAD_MS
@@ -55,8 +55,8 @@ export async function run({ timed, warm }) {
       [
         ['A transcoded answer, against encode plus a bare pass-through', times(transcoded / (encoded + passed))],
         [
-          `Heap growth over a ${bytes.length / 1e6} MB pass-through, garbage included`,
-          `${(after - before).toFixed(1)} MB`,
+          `Heap growth over a ${bytes.length / 1e6} MB pass-through`,
+          `${(after - before).toFixed(1)} MB; ${(withGarbage - before).toFixed(1)} MB before garbage is collected`,
         ],
         [`${CLIENTS} clients for ${LOAD_MS / 1000} s`, `${answers} answers, ${faults} failed or mixed up`],
       ],

@@ -11,7 +11,7 @@ export const MAX_DEPTH = 100
 export const MAX_LISTED_DIAGNOSTICS = 100
 
 // Within the limits above, these shapes would still not fit in a Worker's memory. bench/heap.mjs tries each.
-export const MAX_SHAPES = 50_000
+export const MAX_SHAPES = 100_000
 export const MAX_TOML_TABLES = 100_000
 export const MAX_YAML_PIECES = 120_000
 export const MAX_PATCHED_KEYS = 150_000

@@ -148,7 +148,7 @@ test('a budget holds for any N, and what it leaves out can be asked for', () => 
       }
       expect(countTokens(answer.text)).toBeLessThanOrEqual(chosen.max_tokens)
       const read = answer.format === 'toon' ? decode(answer.text) : JSON.parse(answer.text)
-      const body = chosen.pack === 'off' ? read : unpack(read)
+      const body = chosen.pack === 'off' ? read : plain(unpack(read))
       if (answer.omitted.length === 0) return void expect(body).toEqual(plain(input))
       const { _omitted, ...rest } = body
       const whole = Array.isArray(input) || Object.hasOwn(input, '_omitted') ? rest.items : rest

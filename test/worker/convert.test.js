@@ -167,9 +167,9 @@ describe('limits', () => {
     ['decode', () => `[500000]: ${'0,'.repeat(499_999)}0`, 413, '500,000'],
     [
       'encode',
-      () => JSON.stringify(Array.from({ length: 50_001 }, (_, index) => ({ [`k${index}`]: 1 }))),
+      () => JSON.stringify(Array.from({ length: 100_001 }, (_, index) => ({ [`k${index}`]: 1 }))),
       413,
-      '50,000',
+      '100,000',
     ],
     ['encode?from=toml', () => '[[t]]\n'.repeat(100_001), 413, '100,000'],
     ['encode?from=yaml', () => `[${'1,'.repeat(120_001)}]`, 413, '120,000'],
