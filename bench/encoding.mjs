@@ -1,42 +1,56 @@
 import { build } from 'esbuild'
 import { Miniflare } from 'miniflare'
-import { inTurn, race, send, table, times } from './measure.mjs'
+import { startServer } from '../scripts/server.mjs'
+import { inTurn, median, race, send, table, times } from './measure.mjs'
 
 const PEERS = {
   'js-tiktoken': 'parse + encode + js-tiktoken',
   'gpt-tokenizer': 'parse + encode + gpt-tokenizer',
+  uncounted: 'parse + encode, with no counts',
   floor: 'JSON parse + stringify (the floor)',
 }
+const PEER_SCRIPT = '.cache/peer-worker.mjs'
+const STARTS = 5
 
-export async function run({ ask, timed, warm }) {
-  const scriptPath = '.cache/peer-worker.mjs'
-  await build({ entryPoints: ['bench/peer-worker.mjs'], bundle: true, format: 'esm', outfile: scriptPath })
-  const peer = new Miniflare({
-    cf: false,
-    compatibilityDate: '2026-04-01',
-    modules: [{ type: 'ESModule', path: scriptPath }],
-  })
-  try {
-    const url = await peer.ready
-    const calls = [
-      (body) => ask('/v1/encode', body),
-      ...Object.keys(PEERS).map((name) => (body) => send(url + name, { body })),
-    ]
-    const over = (texts) => calls.map((call) => () => inTurn(texts, call))
-    await race(over(warm), 5)
-    const first = await race(over(timed), 1)
-    const best = await race(over(timed), 12)
-    const cell = (ms, index) => `${ms[index].toFixed(0)} ms (${times(ms[index] / ms[0])})`
-    table(
-      'Encoding every file over HTTP, in workerd (in brackets: its time over ours)',
-      ['Worker', 'First pass', 'Best of 12 more'],
-      ['/v1/encode with headers', ...Object.values(PEERS)].map((name, index) => [
-        name,
-        cell(first, index),
-        cell(best, index),
-      ]),
-    )
-  } finally {
-    await peer.dispose()
+export async function run({ timed, warm }) {
+  await build({ entryPoints: ['bench/peer-worker.mjs'], bundle: true, format: 'esm', outfile: PEER_SCRIPT })
+  const runs = []
+  for (let start = 0; start < STARTS; start++) runs.push(await raceFresh(timed, warm))
+  const cell = (pass, index) => {
+    const over = (figure) => median(runs.map((passes) => figure(passes[pass])))
+    return `${over((ms) => ms[index]).toFixed(0)} ms (${times(over((ms) => ms[index] / ms[0]))})`
   }
+  table(
+    `Encoding every file over HTTP, in workerd: the median of ${STARTS} starts (in brackets: its time over ours)`,
+    ['Worker', 'Files it has not seen', 'The same files again'],
+    ['/v1/encode with headers', ...Object.values(PEERS)].map((name, index) => [
+      name,
+      cell('unseen', index),
+      cell('again', index),
+    ]),
+  )
+}
+
+/** Each has a workerd of its own, or one would warm the encoder for the next. */
+async function raceFresh(timed, warm) {
+  const workers = await Promise.all([startOurs(), ...Object.keys(PEERS).map(startPeer)])
+  const over = (texts) => workers.map((worker) => () => inTurn(texts, worker.call))
+  try {
+    await race(over(warm), 5)
+    return { unseen: await race(over(timed), 1), again: await race(over(timed), 5) }
+  } finally {
+    await Promise.all(workers.map(({ stop }) => stop()))
+  }
+}
+
+async function startOurs() {
+  const { url, key, stop } = await startServer()
+  return { call: (body) => send(`${url}/v1/encode`, { body, headers: { 'x-toon-key': key } }), stop }
+}
+
+async function startPeer(name) {
+  const modules = [{ type: 'ESModule', path: PEER_SCRIPT }]
+  const peer = new Miniflare({ cf: false, compatibilityDate: '2026-04-01', modules })
+  const url = await peer.ready
+  return { call: (body) => send(url + name, { body }), stop: () => peer.dispose() }
 }

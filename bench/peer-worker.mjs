@@ -17,10 +17,12 @@ const COUNTERS = {
 
 export default {
   async fetch(request) {
-    const count = COUNTERS[new URL(request.url).pathname]
+    const { pathname } = new URL(request.url)
     const value = await request.json()
-    if (!count) return new Response(JSON.stringify(value))
+    if (pathname === '/floor') return new Response(JSON.stringify(value))
     const toon = encode(value)
+    const count = COUNTERS[pathname]
+    if (!count) return new Response(toon)
     return new Response(toon, {
       headers: { 'X-Tokens': count(toon), 'X-Tokens-Baseline': count(JSON.stringify(value)) },
     })

@@ -17,8 +17,8 @@ const TABLES = {
 
 const DAMAGE = {
   'four-space records': (n) => encode(tickets(400 * n), { indentSize: 4 }),
-  'a fault on every line': (n) => repeat(3000 * n, (index) => `t${index}[N]:\n  a: b\n\n  "c" d\nwords`).join('\n'),
-  'faults on one line': (n) => `t[1]: ${'"\\/",'.repeat(10_000 * n)}`,
+  'a fault on every line': (n) => repeat(900 * n, (index) => `t${index}[N]:\n  a: b\n\n  "c" d\nwords`).join('\n'),
+  'faults on one line': (n) => `t[1]: ${'"\\/",'.repeat(3500 * n)}`,
   'runs of signs': (n) =>
     repeat(10, (index) => `a${' [\t\\"#-|,{'[index].repeat(20_000 * n)}b[N] : x\n${' '.repeat(9000 * n)}`).join('\n'),
 }

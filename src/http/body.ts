@@ -48,35 +48,37 @@ async function readUpload(request: Request, maxBytes: number): Promise<{ bytes: 
 
 /** The whole body, inflated, within the limit. */
 export async function readBytes(request: Request, maxBytes: number, framingBytes = 0): Promise<Uint8Array> {
-  if (Number(request.headers.get('content-length')) > maxBytes + framingBytes) throw bodyTooLarge(maxBytes)
   const declared = Number(request.headers.get('content-length'))
-  if (declared > MAX_BODY_BYTES && request.body)
-    return inflate(
-      await readInto(new Uint8Array(declared), request.body),
-      request.headers.get('content-encoding'),
-      maxBytes,
-    )
-  const { chunks, state, replay } = await readUpTo(request.body, maxBytes + framingBytes)
-  if (state === 'more') {
-    await discard(replay())
-    throw bodyTooLarge(maxBytes)
-  }
-  if (state === 'broken') throw brokenOff()
-  return inflate(concat(chunks), request.headers.get('content-encoding'), maxBytes)
+  if (declared > maxBytes + framingBytes) throw bodyTooLarge(maxBytes)
+  const bytes =
+    declared > 0 ? await readDeclared(request, declared) : await readUndeclared(request, maxBytes, framingBytes)
+  // In a user's own app, other middleware may have left the header stale.
+  if (bytes.length > maxBytes + framingBytes) throw bodyTooLarge(maxBytes)
+  return inflate(bytes, request.headers.get('content-encoding'), maxBytes)
 }
 
-/** Joining chunks would hold a large body twice. */
-async function readInto(bytes: Uint8Array, body: ReadableStream<Uint8Array>): Promise<Uint8Array> {
-  let size = 0
+async function readDeclared(request: Request, length: number): Promise<Uint8Array> {
   try {
-    for await (const chunk of body) {
+    // The runtime's own read is the fastest, but holds the body twice while it joins the chunks.
+    if (length <= MAX_BODY_BYTES || !request.body) return new Uint8Array(await request.arrayBuffer())
+    const bytes = new Uint8Array(length)
+    let size = 0
+    for await (const chunk of request.body) {
       bytes.set(chunk, size)
       size += chunk.length
     }
+    return bytes.subarray(0, size)
   } catch {
     throw brokenOff()
   }
-  return bytes.subarray(0, size)
+}
+
+async function readUndeclared(request: Request, maxBytes: number, framingBytes: number): Promise<Uint8Array> {
+  const { chunks, state, replay } = await readUpTo(request.body, maxBytes + framingBytes)
+  if (state === 'broken') throw brokenOff()
+  if (state === 'whole') return concat(chunks)
+  await discard(replay())
+  throw bodyTooLarge(maxBytes)
 }
 
 const brokenOff = (): Problem => new Problem('unreadable-body', 'The body broke off before its end.')

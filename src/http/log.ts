@@ -15,5 +15,6 @@ export function logRequest(c: AppContext): void {
     tokens: count('x-tokens'),
     saved: count('x-tokens-saved'),
   }
-  console.log(JSON.stringify(line))
+  // Locally a log line is a blocking write, which the answer need not wait for.
+  c.executionCtx.waitUntil(scheduler.wait(0).then(() => console.log(JSON.stringify(line))))
 }
