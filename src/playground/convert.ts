@@ -101,7 +101,9 @@ async function convert(): Promise<void> {
   byId('curl').textContent =
     `curl${keyFlag} --data-binary ${quote(`@${file?.name ?? `input.${source ?? 'txt'}`}`)} ${quote(urlOf('/v1/encode', query))}`
   byId('copy').textContent = 'Copy curl'
-  Object.assign(field('output'), { value: answer.ok ? answer.text : '', hidden: !answer.ok })
+  // A wrapped row would read as two, but minified JSON is one long line.
+  const wrap = answer.text.includes('\n') ? 'off' : 'soft'
+  Object.assign(field('output'), { value: answer.ok ? answer.text : '', hidden: !answer.ok, wrap })
   if (answer.trouble) say('saving', answer.trouble, 'bad')
   else say('saving', ...savingOf(answer.headers, source === 'json' ? 'minified JSON' : 'the input'))
   say('notes', answer.headers.get('x-toon-notes')?.replace(/(%[89A-F][\dA-F])+/g, decodedRun) ?? '', 'quiet')
