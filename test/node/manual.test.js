@@ -21,6 +21,15 @@ const PAGES = [
     .map((file) => `docs/${file}`),
 ]
 const read = (page) => readFileSync(page, 'utf8')
+const anchorsOf = (page) =>
+  read(page)
+    .match(/(?<=^#+ ).*/gm)
+    .map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
 
 test("the manual's curl examples work, and print what is shown under them", async () => {
   const examples = PAGES.flatMap((page) => [...read(page).matchAll(/```sh\n([^`]*)```(?:\n\n```\n([^`]*)```)?/g)])
@@ -40,8 +49,7 @@ test('every link in the manual leads somewhere, and the hint is quoted exactly',
     for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)) {
       const target = file ? join(dirname(page), file) : page
       expect(existsSync(target), `${link} in ${page}`).toBe(true)
-      if (anchor)
-        expect(read(target).toLowerCase().replaceAll(' ', '-'), `${link} in ${page}`).toContain(`#-${anchor}\n`)
+      if (anchor) expect(anchorsOf(target), `${link} in ${page}`).toContain(anchor)
     }
   }
   expect(read('docs/llm-gateway.md').replace('\\<', '<')).toContain(HINT)
