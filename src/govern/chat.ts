@@ -52,7 +52,7 @@ export async function askModel(caller: Request, upstream: Upstream, question: Qu
 }
 
 async function replyIn(response: Response, timeoutMs: number): Promise<Reply> {
-  const { chunks, state, replay } = await readUpTo(response.body, MIB, timeoutMs)
+  const { chunks, state, replay } = await readUpTo(response.body, MIB, { waitMs: timeoutMs })
   if (state !== 'whole') {
     await replay()
       .cancel()

@@ -4,9 +4,12 @@ import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import { decodeText } from '../formats/encoding'
 import { type FormatName, formatLabelled } from '../formats/formats'
+import { leaseOf } from './capacity'
 import { concat, discard, readUpTo } from './stream'
 
 const UPLOAD_FRAMING_BYTES = 4096
+/** An LLM request is held for as long as the model takes, but only as bytes. */
+const UNPARSED_DISCOUNT = 6
 
 export interface Body {
   text: string
@@ -48,12 +51,15 @@ async function readUpload(request: Request, maxBytes: number): Promise<{ bytes: 
 
 /** The whole body, inflated, within the limit. */
 export async function readBytes(request: Request, maxBytes: number, framingBytes = 0): Promise<Uint8Array> {
+  const limit = maxBytes + framingBytes
   const declared = Number(request.headers.get('content-length'))
-  if (declared > maxBytes + framingBytes) throw bodyTooLarge(maxBytes)
-  const bytes =
-    declared > 0 ? await readDeclared(request, declared) : await readUndeclared(request, maxBytes, framingBytes)
-  // In a user's own app, other middleware may have left the header stale.
-  if (bytes.length > maxBytes + framingBytes) throw bodyTooLarge(maxBytes)
+  if (declared > limit) throw bodyTooLarge(maxBytes)
+  const discount = maxBytes > MAX_BODY_BYTES ? UNPARSED_DISCOUNT : 1
+  const makeRoom = async (size: number): Promise<boolean> => leaseOf(request)?.cover(size / discount) ?? true
+  if (!(await makeRoom(declared))) throw busy()
+  const bytes = declared > 0 ? await readDeclared(request, declared) : await readUndeclared(request, limit, makeRoom)
+  // In a user's own app, other middleware may have left Content-Length stale.
+  if (!bytes || bytes.length > limit) throw bodyTooLarge(maxBytes)
   return inflate(bytes, request.headers.get('content-encoding'), maxBytes)
 }
 
@@ -73,14 +79,21 @@ async function readDeclared(request: Request, length: number): Promise<Uint8Arra
   }
 }
 
-async function readUndeclared(request: Request, maxBytes: number, framingBytes: number): Promise<Uint8Array> {
-  const { chunks, state, replay } = await readUpTo(request.body, maxBytes + framingBytes)
+/** Undefined if it passes the limit. */
+async function readUndeclared(
+  request: Request,
+  limit: number,
+  makeRoom: (bytes: number) => Promise<boolean>,
+): Promise<Uint8Array | undefined> {
+  const { chunks, state, replay } = await readUpTo(request.body, limit, { makeRoom })
   if (state === 'broken') throw brokenOff()
   if (state === 'whole') return concat(chunks)
   await discard(replay())
-  throw bodyTooLarge(maxBytes)
+  if (state === 'busy') throw busy()
+  return undefined
 }
 
+const busy = (): Problem => new Problem('busy', 'Other large requests are using the memory. This one was not begun.')
 const brokenOff = (): Problem => new Problem('unreadable-body', 'The body broke off before its end.')
 
 export function charsetOf(contentType: string | null): string | undefined {

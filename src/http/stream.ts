@@ -1,17 +1,17 @@
 export interface Start {
   chunks: Uint8Array[]
-  state: 'whole' | 'more' | 'slow' | 'broken'
+  state: 'whole' | 'more' | 'slow' | 'busy' | 'broken'
   /** The whole stream again, from its first byte. */
   replay(): ReadableStream<Uint8Array>
 }
 
 const DISCARD_MS = 500
 
-/** Reads until the stream ends, passes the limit or takes too long, and leaves the rest unread. */
+/** Reads until the stream ends, passes the limit, takes too long or finds no room, and leaves the rest unread. */
 export async function readUpTo(
   stream: ReadableStream<Uint8Array> | null,
   maxBytes: number,
-  waitMs?: number,
+  { waitMs, makeRoom }: { waitMs?: number; makeRoom?: (bytes: number) => Promise<boolean> },
 ): Promise<Start> {
   const chunks: Uint8Array[] = []
   const reader = (stream ?? new Blob([]).stream()).getReader()
@@ -21,6 +21,8 @@ export async function readUpTo(
 
   const fill = async (): Promise<Start['state']> => {
     for (let size = 0; size <= maxBytes; ) {
+      if (makeRoom && !(await makeRoom(size))) return 'busy'
+      if (isLate) return 'slow'
       pending = reader.read()
       const { done, value } = await pending
       if (isLate) return 'slow'

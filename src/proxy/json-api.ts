@@ -1,3 +1,4 @@
+import { leaseOf } from '../http/capacity'
 import { shouldGzip } from '../http/respond'
 import { ruleFor, type Upstream } from '../settings/upstreams'
 import { addVary, transcode } from '../transcode/answer'
@@ -30,6 +31,7 @@ export async function proxyJsonApi(request: Request, upstream: Upstream, path: s
     url,
     plan,
     revalidatesVariant,
+    lease: leaseOf(request),
     finish(changed, rendered) {
       addVary(changed, 'Accept-Encoding')
       if (shouldGzip(request, rendered)) changed.set('content-encoding', 'gzip')

@@ -4,6 +4,7 @@ import { rewritingEvents } from '../gateway/events'
 import { JsonBytes } from '../gateway/json-bytes'
 import { type Asked, askedIn, rewriteReplies } from '../gateway/mcp-messages'
 import { isReadableCoding, readBytes } from '../http/body'
+import { leaseOf } from '../http/capacity'
 import { savingsHeaders } from '../http/savings'
 import type { Upstream } from '../settings/upstreams'
 import { chooseTokenizer } from '../tokens/tokenizer'
@@ -48,7 +49,7 @@ export async function proxyMcp(request: Request, upstream: Upstream, path: strin
     return respondRelayed(relayed, {}, answer.body.pipeThrough(rewritingEvents((data) => rewrite(data)?.text)))
   }
   if (formatLabelled(type) !== 'json') return respondRelayed(relayed)
-  const held = await hold(answer, WAIT_MS)
+  const held = await hold(answer, WAIT_MS, leaseOf(request))
   const rewritten = held.text === undefined ? undefined : rewrite(Buffer.from(held.text))
   for (const [name, value] of Object.entries(rewritten?.savings ?? { 'X-Toon-Skipped': held.reason || 'invalid-json' }))
     headers.set(name, value)

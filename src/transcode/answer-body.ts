@@ -4,6 +4,7 @@ import { MAX_BODY_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
 import { decodeText } from '../formats/encoding'
 import { charsetOf } from '../http/body'
+import type { Lease } from '../http/capacity'
 import { concat, readUpTo } from '../http/stream'
 
 export interface Held {
@@ -14,9 +15,13 @@ export interface Held {
   restore(headers: Headers): Response
 }
 
+const REASONS = { whole: '', more: 'too-large', slow: 'still-streaming', busy: 'busy' }
+
 /** Reads an answer in such a way that it can still be sent on whole. */
-export async function hold(answer: Response, waitMs: number): Promise<Held> {
-  const { chunks, state, replay } = await readUpTo(answer.body, MAX_BODY_BYTES, waitMs)
+export async function hold(answer: Response, waitMs: number, lease: Lease | undefined): Promise<Held> {
+  const declared = Math.min(Number(answer.headers.get('content-length')) || 0, MAX_BODY_BYTES)
+  const makeRoom = lease && ((size: number) => lease.cover(Math.max(size, declared)))
+  const { chunks, state, replay } = await readUpTo(answer.body, MAX_BODY_BYTES, { waitMs, makeRoom })
   if (state === 'broken')
     throw new Problem('upstream-failed', 'The answer broke off before its end.', { cause: 'http_response_incomplete' })
   const bytes = state === 'whole' ? concat(chunks) : undefined
@@ -30,7 +35,7 @@ export async function hold(answer: Response, waitMs: number): Promise<Held> {
     const { status, statusText } = answer
     return new Response(bytes ?? replay(), { status, statusText, headers, encodeBody: 'manual' })
   }
-  if (!bytes) return { text: undefined, reason: state === 'slow' ? 'still-streaming' : 'too-large', restore }
+  if (!bytes) return { text: undefined, reason: REASONS[state], restore }
   try {
     const plain = isCompressed ? inflate(bytes, coding) : bytes
     // Servers often put a default charset on JSON that is UTF-8, and clients read it as UTF-8 regardless.

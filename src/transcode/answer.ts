@@ -1,7 +1,7 @@
 import { MAX_BODY_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
 import { formatLabelled } from '../formats/formats'
-import { lease } from '../http/capacity'
+import type { Lease } from '../http/capacity'
 import { problemResponse } from '../http/respond'
 import { ANSWER_HEADERS, renderedHeaders } from '../http/savings'
 import { type Rendered, render } from '../pipeline/render'
@@ -32,6 +32,7 @@ export interface Exchange {
   url: URL
   plan: Plan | undefined
   revalidatesVariant: boolean
+  lease?: Lease
   /** A last say on the headers of a changed body. */
   finish?(headers: Headers, rendered: Rendered): void
 }
@@ -43,12 +44,12 @@ export interface Exchange {
 export async function transcode(answer: Response, headers: Headers, exchange: Exchange): Promise<Response> {
   const { method, plan } = exchange
   addVary(headers, 'Accept')
-  const pass = (reason?: string): Response =>
-    new Response(answer.body, {
-      status: answer.status,
-      statusText: answer.statusText,
-      headers: reason ? skipped(headers, reason) : headers,
-    })
+  const pass = (): Response =>
+    new Response(answer.body, { status: answer.status, statusText: answer.statusText, headers })
+  const skipped = (reason: string): Headers => {
+    headers.set('X-Toon-Skipped', reason)
+    return headers
+  }
   if (!plan) return pass()
   const etag = headers.get('etag')
   if (answer.status === 304 && exchange.revalidatesVariant) {
@@ -59,21 +60,12 @@ export async function transcode(answer: Response, headers: Headers, exchange: Ex
 
   const format = formatLabelled(headers.get('content-type'))
   const reason = plan.skip ? 'rule' : reasonToPass(answer, method)
-  if (reason || (format !== 'json' && format !== 'jsonl')) return pass(reason ?? 'not-json')
-  const release = await lease(Number(answer.headers.get('content-length')))
-  return release ? convert(answer, headers, format, { ...exchange, plan }).finally(release) : pass('busy')
-}
-
-async function convert(
-  answer: Response,
-  headers: Headers,
-  format: keyof typeof WAIT_MS,
-  exchange: Exchange & { plan: Plan },
-): Promise<Response> {
-  const { method, plan } = exchange
-  const etag = headers.get('etag')
-  const held = await hold(answer, WAIT_MS[format])
-  if (held.text === undefined) return held.restore(skipped(headers, held.reason))
+  if (reason || (format !== 'json' && format !== 'jsonl')) {
+    skipped(reason ?? 'not-json')
+    return pass()
+  }
+  const held = await hold(answer, WAIT_MS[format], exchange.lease)
+  if (held.text === undefined) return held.restore(skipped(held.reason))
 
   let rendered: Rendered
   try {
@@ -88,7 +80,7 @@ async function convert(
         Object.fromEntries([...headers].filter(([name]) => /^(link$|access-control-)/.test(name))),
       )
     }
-    return held.restore(skipped(headers, code))
+    return held.restore(skipped(code))
   }
   for (const name of [...BODY_HEADERS, ...Object.keys(ANSWER_HEADERS), 'transfer-encoding']) headers.delete(name)
   for (const [name, value] of Object.entries(renderedHeaders(rendered))) headers.set(name, value)
@@ -98,11 +90,6 @@ async function convert(
     linkToRest(headers, exchange.url, plan.given, nextPart(plan.options, plan.rest, rendered.omitted))
   exchange.finish?.(headers, rendered)
   return new Response(rendered.text, { status: answer.status, statusText: answer.statusText, headers })
-}
-
-function skipped(headers: Headers, reason: string): Headers {
-  headers.set('X-Toon-Skipped', reason)
-  return headers
 }
 
 function reasonToPass({ status, headers, body }: Response, method: string): string | undefined {
