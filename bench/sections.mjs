@@ -64,6 +64,34 @@ export const DIARIES = {
     ['Asked legal about retention', '2026-02-03'],
     ['Deleted the unused keys', '2026-02-10'],
   ),
+  'author before date': rows(
+    'who,date,note',
+    ['ops', '2026-08-03', 'Disk alerts again'],
+    ['web', '2026-08-04', 'New banner is live'],
+    ['ops', '2026-08-07', 'Quiet night, no pages'],
+  ),
+  'epoch times': rows(
+    'ts,event',
+    [1780000000, 'order 12 is late'],
+    [1780003600, 'courier has it'],
+    [1780090000, 'order 12 at the door'],
+  ),
+  'clock times': ['14:02 first report of slow pages', '14:10 cache is cold', '14:31 cache warm, pages fine'],
+  'dates with lists': {
+    '2026-09-01': ['planning', 'search work'],
+    '2026-09-02': ['search tests'],
+    '2026-09-04': ['retro'],
+  },
+  'dated next steps': rows(
+    'date,next',
+    ['2026-10-05', 'Write the release notes'],
+    ['2026-10-06', 'Ask for a review'],
+    ['2026-10-08', 'Check the dashboards'],
+  ),
+  'ordinals and weekdays': ['June 1st: new laptop day', 'June 2nd: access at last', 'Thu: first change in review'],
+  'third person': ['The customer cancelled the order', 'Finance approved a refund', 'The import failed again'],
+  'Markdown log':
+    '## 2026-07-01\n- Fixed the pager link\n- Merged the docs branch\n## 2026-07-02\n- Deployed search to staging\n- Updated two runbooks',
   German: ['12.03.2026 Datenbank umgezogen', '13.03.2026 Index fehlt noch', '17.03.2026 Alles wieder schnell'],
 }
 
@@ -115,5 +143,29 @@ export const STABLE = {
   runbook: ['Stop the writers', 'Take a snapshot', 'Run the migration', 'Check the row counts', 'Start the writers'],
   'architecture facts':
     'The shop talks to one Postgres primary. Search is rebuilt from it nightly. Mail goes through a hosted relay. Images sit in object storage.',
+  'participles first': rows(
+    'id,purpose',
+    ['kv', 'Shared cache for carts'],
+    ['pg', 'Managed database for orders'],
+    ['rg', 'Used for searching code'],
+  ),
+  'effective dates': rows(
+    'id,effective,rule',
+    ['T1', '2024-03-01', 'Trains before flights'],
+    ['T2', '2025-01-01', 'Hotels up to 150 a night'],
+    ['T3', '2025-08-01', 'Receipts within a month'],
+  ),
+  'dated versions': rows(
+    'id,role',
+    ['model-4-2024-08-06', 'default one'],
+    ['model-5-2025-02-11', 'hard tasks'],
+    ['2025-06-01', 'trial'],
+  ),
+  timetable: { monday: '08:00-16:00', tuesday: '08:00-16:00', wednesday: '08:00-12:00' },
+  'rules with conditions': [
+    'If the user asked for JSON, add no prose',
+    "Use today's date in file names",
+    'Never assume today is a weekday',
+  ],
   contacts: rows('team,channel', ['ops', 'ops-alerts'], ['web', 'web-dev'], ['finance', 'finance-help']),
 }

@@ -49,5 +49,7 @@ export function asWholeLines(text: string, change: (lines: string) => string): s
   const bom = text.startsWith(BOM) ? BOM : ''
   const added = text.endsWith('\n') ? '' : lineEndOf(text)
   const changed = change(text.slice(bom.length) + added)
+  // The line end that an empty text was given is no blank line of the user's.
+  if (text === bom) return bom + changed.trim()
   return bom + (added ? changed.replace(/\r?\n$/, '') : changed)
 }

@@ -6,7 +6,8 @@ import { writeJson } from '../formats/json'
 import type { Written } from '../memory/batch'
 import { type Bucket, md5, unchangedSince } from '../memory/bucket'
 import { type Change, changedText, type Write } from '../memory/change'
-import { type Address, addressOf, LASTING_RECEIPT, pruneKey } from '../memory/names'
+import { loadObject } from '../memory/document'
+import { type Address, addressOf, documentKey, LASTING_RECEIPT, pruneKey } from '../memory/names'
 import { naturesByPath } from '../memory/natures'
 import { parseReference } from '../memory/reference'
 import { loadDocument } from '../memory/shelf'
@@ -43,7 +44,22 @@ interface Intent {
   json?: string
 }
 
+type Half = { lead: string; hint: string }
+
 const MAX_RACES = 5
+
+const CANNOT_CUT: Half = {
+  lead: 'The journal would be refused without the entries that this prune moves.',
+  hint: 'Keep more entries, or take them out of the lens.',
+}
+const CANNOT_FINISH: Half = {
+  lead: 'A prune has archived its entries, but the journal has changed since and would be refused without them.',
+  hint: 'Take them out of the lens, and prune again to finish it.',
+}
+const cannotArchive = ({ doc }: Address): Half => ({
+  lead: `${quoted(doc, 300)} cannot take the entries.`,
+  hint: 'Mend it; or copy it to another name and delete it, and the next prune begins a new one.',
+})
 
 /** Moves all but the last entries of a journal to its archive: archive first, then cut, each exactly once. */
 export async function prune(context: PruneContext, { ref, keep = 20, apply = false }: PruneRequest): Promise<Pruned> {
@@ -75,7 +91,7 @@ export async function prune(context: PruneContext, { ref, keep = 20, apply = fal
     const moved = entries.slice(0, Math.max(entries.length - keep, 0))
     const json = writeJson(moved)
     // This also refuses, before anything is written, a cut that would break a lens.
-    const after = changedText({ kind: 'cut', path, json }, () => content)
+    const after = await explaining(CANNOT_CUT, () => changedText({ kind: 'cut', path, json }, () => content))
     const pruned = {
       ref,
       archive: `${archive.doc}#${spellPath(path)}`,
@@ -85,7 +101,14 @@ export async function prune(context: PruneContext, { ref, keep = 20, apply = fal
       tokens_saved: content.baseline('o200k_base') - after.tokens,
       diff: unifiedDiff(content.text, after.text, doc, doc),
     }
-    if (!apply || moved.length === 0) return pruned
+    if (moved.length === 0) return pruned
+    if (!apply) {
+      const archived = await loadObject(bucket, documentKey(archive))
+      await explaining(cannotArchive(archive), () =>
+        changedText({ kind: 'archive', path, json }, () => archived?.content),
+      )
+      return pruned
+    }
 
     const intent: Intent = { id: crypto.randomUUID(), path, json }
     const text = JSON.stringify(intent)
@@ -115,18 +138,28 @@ async function finish(
   const close = (): Promise<unknown> =>
     bucket.put(pruneKey(journal), JSON.stringify({ id }), { onlyIf: unchangedSince(etag) })
   try {
-    await step(archive, 'archive')
+    await explaining(cannotArchive(archive), () => step(archive, 'archive'))
   } catch (error) {
     // A refusal, unlike a failure, means that nothing has moved.
     if (error instanceof Problem && error.status < 500) await close()
     throw error
   }
   try {
-    await step(journal, 'cut')
+    await explaining(CANNOT_FINISH, () => step(journal, 'cut'))
   } catch (error) {
     if (!(error instanceof Problem) || error.code !== 'no-such-document') throw error
   }
   await close()
+}
+
+/** A refusal speaks of a write that the caller never saw, so it says which half of the prune that was. */
+async function explaining<Result>(half: Half, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work()
+  } catch (error) {
+    if (!(error instanceof Problem) || error.status >= 500) throw error
+    throw new Problem(error.code, `${half.lead} ${error.message}`, { ...error.facts, hint: half.hint })
+  }
 }
 
 /** An index means another row in the archive than in the journal. */

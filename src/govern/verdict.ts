@@ -1,32 +1,48 @@
 export type Verdict = 'agreed' | 'outlier' | 'ambiguous' | 'inconclusive'
 
-/** Without case, markup, articles and the punctuation around it, so that "**The db1**." is "db1". */
+const FENCE = /^```[\w-]*\n(.*)\n```$/s
+/** What may stand around an answer. A sign is taken off only with its pair, since `*` or `_` may be the answer's own. */
+const WRAPPINGS = [
+  /^(?:[-*>]|#{1,6}|answer:) ([\p{L}\p{N}"`].*)$/u,
+  /^(?:(?:it|that|the answer) is|it['’]s|the|an?) (.+)$/,
+  /^(.*[^.,;:!?。])[.,;:!?。]{1,3}$/,
+  /^\*(\S(?:.*\S)?)\*$/,
+  /^_(.+)_$/,
+  /^["“'‘](.+)["”'’]$/,
+  /^\(([^()]+)\)$/,
+]
+const MAX_WRAPPINGS = 8
+/** Where an answer ends and its reason begins. */
+const ASIDE = /[.,;:!] | [-–—] | \(/
+
+/** Without case, markup, a lead-in and the punctuation around it, so that "It is **the db1**." is "db1". */
 export function normalise(answer: string): string {
-  const plain = answer
+  let text = answer
     .normalize('NFKC')
     .toLowerCase()
-    .replace(/[*`"“”]/g, '')
+    .trim()
+    .replace(FENCE, '$1')
+    .replace(/\*\*([^*]+)\*\*/g, '$1')
+    .replace(/`([^`]+)`/g, '$1')
     .replace(/\s+/g, ' ')
     .trim()
-  return plain
-    .replace(/^answer: /, '')
-    .replace(/^['(]|[.!')]{1,3}$/g, '')
-    .replace(/^(?:the|an?) (?=\S)/, '')
+  for (let layer = 0; layer < MAX_WRAPPINGS; layer++)
+    text = WRAPPINGS.map((wrapping) => wrapping.exec(text)?.[1]).find(Boolean) ?? text
+  return text
 }
 
-/** The one choice that an answer gives; undefined if it gives none, several, or a denial of one. */
+/** The choice that an answer is, or opens with before a reason that names no other. Merely naming one may deny it. */
 export function choiceIn(answer: string, choices: string[]): string | undefined {
+  const chosenBy = (text: string): string | undefined =>
+    choices.find((choice) => choice === text.trim()) ?? choices.find((choice) => normalise(choice) === normalise(text))
   const said = normalise(answer)
-  const exact = choices.find((choice) => normalise(choice) === said)
-  if (exact !== undefined) return exact
-  const words = (text: string): string =>
-    ` ${text
-      .replace(/[^\p{L}\p{N}.]+|\.(?!\d)/gu, ' ')
-      .replace(/ +/g, ' ')
-      .trim()} `
-  const named = choices.filter((choice) => words(said).includes(words(normalise(choice))))
-  const leads = named.length === 1 && words(said).startsWith(words(normalise(named[0]!)))
-  return named.length === 1 && (leads || !/\b(not|never|neither)\b|n't\b/.test(said)) ? named[0] : undefined
+  const exact = chosenBy(answer)
+  const end = said.search(ASIDE)
+  if (exact !== undefined || end < 0) return exact
+  const opening = chosenBy(said.slice(0, end))
+  const words = (text: string): string => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `
+  const reason = words(said.slice(end))
+  return choices.some((choice) => choice !== opening && reason.includes(words(normalise(choice)))) ? undefined : opening
 }
 
 /** `outlier` is the index of the one answer that differs, if that is the verdict. */

@@ -15,6 +15,5 @@ export function logRequest(c: AppContext): void {
     tokens: count('x-tokens'),
     saved: count('x-tokens-saved'),
   }
-  // Locally a log line is a blocking write, which the answer need not wait for.
-  c.executionCtx.waitUntil(scheduler.wait(0).then(() => console.log(JSON.stringify(line))))
+  console.log(JSON.stringify(line))
 }

@@ -87,7 +87,7 @@ function editedText(change: Extract<Change, { json: string }>, { text, value }: 
 /** A PUT need not read what it replaces unless that may hold a ledger, and must be able to replace a file that cannot be read. */
 function valueWithLedgers(current: () => Content | undefined): Value | undefined {
   try {
-    return current()?.text.includes('ledger') ? current()?.value : undefined
+    return /ledger|\\u00/.test(current()?.text ?? '') ? current()?.value : undefined
   } catch (error) {
     if (error instanceof Problem) return undefined
     throw error

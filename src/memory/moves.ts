@@ -1,3 +1,4 @@
+import { diffArrays } from 'diff'
 import { type Path, spellPath, spellPointer } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
@@ -11,10 +12,12 @@ export const MOVES = {
     const { depth, value } = reach(document, path)
     if (depth < path.length && isObject(value)) {
       const nested = path.slice(depth + 1).reduceRight<Value>((inner, key) => ({ [key]: inner }), entries)
-      return [{ op: 'add', path: spellPointer(path.slice(0, depth + 1)), value: nested }]
+      const section: PatchOperation = { op: 'add', path: spellPointer(path.slice(0, depth + 1)), value: nested }
+      const isNew = depth === 0 && Object.keys(value).length === 0
+      return isNew ? [section, { op: 'add', path: '/_natures', value: { [spellPath(path)]: 'journal' } }] : [section]
     }
     if (depth < path.length || !Array.isArray(value))
-      throw new Problem('not-a-journal', `In the archive, ${quoted(spellPath(path))} is not a list.`, {
+      throw new Problem('not-a-journal', `${quoted(spellPath(path))} is not a list.`, {
         hint: 'Rename that section of the archive.',
       })
     return [{ op: 'replace', path: spellPointer(path), value: [...value, ...entries] }]
@@ -24,21 +27,18 @@ export const MOVES = {
   cut(document: Value, path: Path, entries: Value[]): PatchOperation[] {
     const { depth, value } = reach(document, path)
     if (depth < path.length || !Array.isArray(value)) return []
-    let next = 0
-    const kept = value.filter((entry, index) => {
-      const at =
-        index < entries.length + LOOK_AHEAD
-          ? entries.slice(next, next + LOOK_AHEAD).findIndex((other) => isSameValue(other, entry))
-          : -1
-      next += at + 1
-      return at < 0
-    })
+    const head = value.slice(0, entries.length + MAX_INSERTED)
+    const runs = diffArrays(entries, head, { comparator: isSameValue, maxEditLength: MAX_DIFFERENCES })
+    // A journal that differs so much was replaced, and holds other entries.
+    if (!runs) return []
+    const kept = [...runs.flatMap((run) => (run.added ? run.value : [])), ...value.slice(head.length)]
     return [{ op: 'replace', path: spellPointer(path), value: kept }]
   },
 }
 
-/** How many entries may have been edited, added or removed in one place during a prune. */
-const LOOK_AHEAD = 50
+/** How far other writes may have changed the archived entries before they are cut. */
+const MAX_INSERTED = 50
+const MAX_DIFFERENCES = 1000
 
 function reach(document: Value, path: Path): { depth: number; value: Value } {
   let [depth, value] = [0, document]

@@ -18,7 +18,11 @@ export function naturesOf(document: Value): Map<string, Nature> {
     Object.entries(declared).map(([section, word]) => {
       const nature = NATURES.find((known) => known === word)
       if (nature) return [section, nature]
-      const given = typeof word === 'string' ? word : ''
+      if (isContainer(word))
+        throw new Problem('invalid-nature', `The nature of ${quoted(section)} must be one word.`, {
+          hint: 'Name a deeper section by its path, as in "orders.paid": ledger.',
+        })
+      const given = String(word)
       throw new Problem(
         'invalid-nature',
         `The nature ${quoted(given)} of ${quoted(section)} is not one of ${NATURES.join(', ')}.`,
@@ -64,7 +68,9 @@ export function assertNatures(before: Value | undefined, after: Value): void {
     const refuse = (why: string): Problem =>
       new Problem('ledger-only-grows', `${quoted(name)} is a ledger, and ${why}.`, { path: name })
     if (natures.get(name) !== 'ledger') throw refuse('keeps that nature while the document exists')
-    const lost = firstLost(sectionAt(before!, name)?.value, sectionAt(after, name)?.value)
+    const [old, next] = [sectionAt(before!, name), sectionAt(after, name)]
+    if (old && next && old.path !== next.path) throw refuse('this write would give its name to another section')
+    const lost = firstLost(old?.value, next?.value)
     if (lost) throw refuse(`this write would change or remove ${lost}`)
   }
 }
@@ -72,6 +78,8 @@ export function assertNatures(before: Value | undefined, after: Value): void {
 function assertUniqueIds(name: string, rows: Value | undefined): void {
   const seen = new Set<string>()
   for (const row of isContainer(rows) ? Object.values(rows) : []) {
+    // A registry may be in groups, each a list of rows with ids of its own.
+    if (Array.isArray(row) && row.some(isObject)) assertUniqueIds(name, row)
     const id = isObject(row) ? getOwn(row, 'id') : Array.isArray(rows) ? row : undefined
     if (id === undefined || id === null || isContainer(id)) continue
     if (seen.has(String(id)))
@@ -84,11 +92,15 @@ function assertUniqueIds(name: string, rows: Value | undefined): void {
 
 function firstLost(old: Value | undefined, next: Value | undefined): string | undefined {
   if (old === undefined || old === null) return undefined
-  if (typeof old === 'string' && typeof next === 'string' && next.startsWith(old)) return undefined
+  // Text grows by whole lines, or "paid 10" could become "paid 1000".
+  if (typeof old === 'string' && typeof next === 'string' && `${next}\n`.startsWith(old.replace(/[^\n]$/, '$&\n')))
+    return undefined
   if (!isContainer(old) || !isContainer(next) || Array.isArray(old) !== Array.isArray(next))
     return isSameValue(old, next) ? undefined : 'it'
-  const key = Object.entries(old).find(
-    ([index, entry]) => !isSameValue(entry, getOwn(next as Record<string, Value>, index)),
-  )?.[0]
+  const key = Object.entries(old).find(([index, entry]) => {
+    const now = getOwn(next as Record<string, Value>, index)
+    // A ledger may be in groups, such as months, each a list that grows.
+    return isObject(old) && Array.isArray(entry) ? firstLost(entry, now) : !isSameValue(entry, now)
+  })?.[0]
   return key === undefined ? undefined : `its entry ${quoted(key)}`
 }

@@ -49,6 +49,8 @@ afterAll(async () => {
 test.each([
   [['db1', '**DB1**.', '<think>db2?</think> The db1'], { verdict: 'agreed', agreement: 1 }],
   [['db1', 'db2', 'db1', 'db1'], { verdict: 'outlier', agreement: 0.75, outlier: { model: 'db2' } }],
+  [['_db1_', 'db1?', '- db1', '‘db1’', 'db1。', '```text\ndb1\n```', '# db1'], { verdict: 'agreed' }],
+  [['0 * * * *', '0 * * *'], { verdict: 'ambiguous' }],
   [['db1', 'db2'], { verdict: 'ambiguous', agreement: 0.5, outlier: null }],
   [['db1', 'db1', 'db2', 'db3'], { verdict: 'ambiguous' }],
   [['busy', 'db1'], { verdict: 'agreed', errors: [] }],
@@ -71,6 +73,25 @@ test("choices close the question, and the call carries the fact, the upstream's 
     max_completion_tokens: 4096,
     messages: [{ content: expect.stringContaining('db1 holds the orders') }],
   })
+})
+
+test.each([
+  [
+    ['db1', 'ops1'],
+    ['db1, the primary', 'It is **ops1**.'],
+    ['db1 is not it', 'It isn’t db1', 'db1-replica', 'db1, ops1'],
+  ],
+  [['allowed', 'not allowed'], ['Allowed.', 'It is not allowed.'], ['It was never allowed']],
+  [['no', 'yes'], ['No. It moved.', 'YES'], ['There is no way to tell.']],
+  [
+    ['A', '5'],
+    ['(a)', '5.'],
+    ['It is a tie', '-5', '5.5'],
+  ],
+  [['C++', 'C'], ['c++', '`C`'], ['It is C#']],
+])('an answer that only names one of %j is no choice of it', async (choices, chosen, others) => {
+  const { answers, errors } = await probe([...chosen, ...others], { choices })
+  expect([answers.map(({ normalised }) => normalised), errors.map(({ model }) => model)]).toEqual([choices, others])
 })
 
 test('the panel is at most 8 models, on openai upstreams that the key may use', async () => {

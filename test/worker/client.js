@@ -1,4 +1,3 @@
-import { createExecutionContext } from 'cloudflare:test'
 import { env } from 'cloudflare:workers'
 import worker from '../../src/worker'
 
@@ -8,7 +7,7 @@ let calls = 0
 export async function call(method, path, { body, headers, settings } = {}) {
   const all = { 'cf-connecting-ip': `caller-${calls++}`, ...headers }
   const request = new Request(`http://localhost${path}`, { method, body, headers: all })
-  const response = await worker.fetch(request, { ...env, ...settings }, createExecutionContext())
+  const response = await worker.fetch(request, { ...env, ...settings })
   const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(await response.arrayBuffer())
   return {
     status: response.status,

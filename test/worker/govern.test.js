@@ -36,6 +36,20 @@ describe('natures', () => {
     await team.put('docs/a', ledger)
     expect((await team[method]('docs/a', body)).status).toBe(status)
   })
+
+  test.each([
+    ['a key that shadows its path', 'a:\n  l[1]: x', '"a.l"[1]: x\na:\n  l[1]: y', 'a.l: ledger', 422],
+    ['an escaped nature', 'l[1]: x', 'l[1]: y', 'l: "\\u006cedger"', 422],
+    ['a longer last line', 'l: paid 10', 'l: paid 1000', 'l: ledger', 422],
+    ['a new line', 'l: paid 10', 'l: "paid 10\\npaid 5"', 'l: ledger', 200],
+    ['a group that grows', 'l:\n  jan[1]: 1', 'l:\n  jan[2]: 1,2', 'l: ledger', 200],
+    ['a group that changes', 'l:\n  jan[1]: 1', 'l:\n  jan[2]: 2,1', 'l: ledger', 422],
+    ['an id twice in a group', 'r:\n  web: []', 'r:\n  web[2]{id}:\n    x\n    x', 'r: registry', 422],
+  ])('%s is judged by the nature', async (_name, before, after, nature, status) => {
+    const team = space()
+    const put = async (text) => (await team.put('docs/a', `${text}\n_natures:\n  ${nature}`)).status
+    expect([await put(before), await put(after)]).toEqual([201, status])
+  })
 })
 
 describe('audit', () => {
@@ -53,7 +67,7 @@ describe('audit', () => {
     }))
       await team.put(`docs/${name}`, body)
     const { sections } = (await team.get('audit')).json
-    expect(sections).toHaveLength(48)
+    expect(sections).toHaveLength(2 * Object.keys({ ...DIARIES, ...STABLE }).length)
     expect(
       sections.filter(
         ({ ref, density, inferred }) => (ref[0] === 'd' ? density < 6.5 : density > 4) || inferred !== (ref[1] === '1'),
@@ -177,6 +191,35 @@ describe('prune', () => {
     ])
     await Promise.all([1, 2, 3].map(() => team.post('prune', { ...request, keep: 1 })))
     expect(await both()).toEqual([[1, 1, 1, 1, 2], [1]])
+  })
+
+  test('an entry that is edited between the two halves stays, and the others move once', async () => {
+    const { team, run, both } = await journal()
+    await team.put('docs/j', { log: [1, 2, 3, 4, 5, 6].map((n) => ({ n })), _natures: { log: 'journal' } })
+    await run(env.MEMORY, () => team.patch('docs/j', [{ op: 'replace', path: '/log/0/n', value: 4 }]))
+    expect(await both()).toEqual([
+      [1, 2, 3, 4],
+      [4, 5, 6],
+    ])
+    expect((await team.get('docs/archive/j')).text).toMatch(/^log\[4\][^_]*_natures:\n {2}log: journal$/)
+  })
+
+  test('a lens that is made between the two halves holds the prune up, and the refusal says how to go on', async () => {
+    const { team, run, both } = await journal()
+    await team.put('docs/j', { log: [1, 2, 3].map((n) => ({ n })), _natures: { log: 'journal' } })
+    const lens = [{ op: 'add', path: '/_lenses', value: { first: { path: 'log', key: 'n', ids: [1] } } }]
+    await expect(run(env.MEMORY, () => team.patch('docs/j', lens))).rejects.toThrow(/has archived its entries/)
+    expect((await team.post('prune', request)).json.hint).toMatch(/prune again/)
+    await team.patch('docs/j', [{ op: 'remove', path: '/_lenses' }])
+    await team.post('prune', request)
+    expect(await both()).toEqual([[1], [2, 3]])
+  })
+
+  test.each([false, true])('an archive that cannot take the entries is named (apply: %s)', async (apply) => {
+    const { team } = await journal()
+    await team.put('docs/archive/j', 'log: words')
+    expect((await team.post('prune', { ...request, apply })).json.detail).toMatch(/^"archive\/j" cannot take/)
+    expect((await team.get('docs/j')).text).toBe(text)
   })
 
   test.each(['before', 'after'])(
