@@ -101,6 +101,14 @@ const CASES = [
       ['/v1/memory/a/audit', undefined, 'GET'],
     ],
   })),
+  {
+    path: '/v1/memory/a/docs/a',
+    label: 'Memory: PUT, prune half, preview the rest',
+    name: 'a long table',
+    make: () => `${TOONS['a long table']()}\n_natures:\n  log: journal`,
+    method: 'PUT',
+    later: ['"keep":125000,"apply":true', '"keep":0'].map((more) => ['/v1/memory/a/prune', `{"ref":"a#log",${more}}`]),
+  },
 ]
 
 export async function run() {

@@ -33,6 +33,7 @@ try {
   else if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) throw new Error('--port must be from 0 to 65535.')
   else await serve({ port: Number(values.port), dataDir: values.data, upstreams: values.upstream })
 } catch (error) {
-  console.error(`toon-edge: ${error instanceof Error ? error.message : error}`)
+  const message = error instanceof Error ? error.message : String(error)
+  console.error(`toon-edge: ${message.replace(/^(Unknown option '.*?')\..*/s, '$1. Try --help.')}`)
   process.exit(1)
 }

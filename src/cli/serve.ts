@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { scripts } from '../../package.json'
 import { KEY_PREFIX, readSettings } from '../settings/settings'
 import { secretNames, UPSTREAM_KINDS } from '../settings/upstreams'
 import { workerOptions } from './worker-options'
@@ -29,6 +30,8 @@ export async function serve({ port, dataDir, upstreams }: ServeOptions): Promise
   readSettings(bindings)
   await assertFree(port)
 
+  if (statSync(dataDir, { throwIfNoEntry: false })?.isDirectory() === false)
+    throw new Error(`--data must be a folder, and ${dataDir} is a file.`)
   mkdirSync(dataDir, { recursive: true })
   const ownKey = bindings.API_KEYS ? undefined : keptKey(join(dataDir, 'key'))
   if (ownKey)
@@ -42,9 +45,19 @@ export async function serve({ port, dataDir, upstreams }: ServeOptions): Promise
     port,
     defaultPersistRoot: resolve(dataDir),
   })
+  exitWhenAbandoned()
   const { origin } = await server.ready
   if (ownKey) console.log(`Key with all rights: ${ownKey}`)
   console.log(`toon-edge is ready at ${origin}`)
+}
+
+/** Miniflare ends workerd when this process exits, but hears only SIGINT and SIGTERM. */
+function exitWhenAbandoned(): void {
+  process.once('SIGHUP', () => process.exit(129))
+  // npm passes a signal to its shell, which may die without passing it on.
+  if (process.env.npm_lifecycle_script !== scripts.start) return
+  const shell = process.ppid
+  setInterval(() => process.ppid !== shell && process.exit(143), 250).unref()
 }
 
 function publicUpstream(flag: string): [string, object] {

@@ -12,7 +12,7 @@ export function parseDotted(text: string): Path {
 }
 
 function unescapeSegment(segment: string): string {
-  return segment.replace(/~([012])/g, (_escape, digit: string) => '~/.'[Number(digit)]!)
+  return segment.replace(/~([0-3])/g, (_escape, digit: string) => '~/.,'[Number(digit)]!)
 }
 
 /** The dotted spelling of a path, or its JSON Pointer where the dotted one would read as something else. */
@@ -26,7 +26,7 @@ export function spellPointer(path: Path): string {
 }
 
 export function escapeSegment(key: string): string {
-  return key.replaceAll('~', '~0').replaceAll('.', '~2').replace(/^\//, '~1')
+  return key.replaceAll('~', '~0').replaceAll('.', '~2').replaceAll(',', '~3').replace(/^\//, '~1')
 }
 
 /** The path of the first value, in document order, that passes the test together with its key. */

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import type { Options } from '../pipeline/options'
 import { admit } from './access'
 import type { App, AppContext } from './context'
-import { readQuery } from './query'
+import { asSpeltInQuery, readQuery } from './query'
 
 /** What a route promises. One object drives its checks and its part of the OpenAPI file. */
 export interface Contract<Shape extends z.ZodRawShape> {
@@ -57,7 +57,7 @@ export function operation<Shape extends z.ZodRawShape>(
       summary,
       description,
       security: SECURITY[access] as RouteConfig['security'],
-      request: { params: z.object(Object.fromEntries(names)), query, body },
+      request: { params: z.object(Object.fromEntries(names)), query: asSpeltInQuery(query), body },
       responses: {
         ...contract.responses,
         default: { description: 'A refusal (RFC 9457).', content: { 'application/problem+json': { schema: problem } } },

@@ -1,7 +1,7 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import { checkOptions } from '../pipeline/options'
+import { checkOptions, FILTERS_HELP } from '../pipeline/options'
 
 export function readQuery<Schema extends z.ZodObject>(
   schema: Schema,
@@ -26,4 +26,21 @@ export function readQuery<Schema extends z.ZodObject>(
   // Every query option is optional, and most requests have none.
   if (given.size === 0) return {} as z.output<Schema>
   return checkOptions(schema, Object.fromEntries(given))
+}
+
+const filters = z
+  .record(z.string().regex(/^where\./), z.string())
+  .optional()
+  .meta({ description: `${FILTERS_HELP} Each is an option of its own: \`{"where.age":"gte.30"}\`.`, example: {} })
+
+/** For OpenAPI, whose clients would otherwise send a filter without its prefix, and a list as a repeated option. */
+export function asSpeltInQuery({ shape }: z.ZodObject): z.ZodObject {
+  const spelt = Object.entries(shape).map(([name, schema]: [string, z.ZodType]) => {
+    if (name === 'where') return [name, filters]
+    return [
+      name,
+      name === 'sort' || name === 'fields' ? schema.meta({ ...schema.meta(), param: { explode: false } }) : schema,
+    ]
+  })
+  return z.object(Object.fromEntries(spelt))
 }

@@ -63,6 +63,9 @@ const names = (description: string, most: number) => {
 const operand = z.union([z.string(), z.number(), z.boolean(), z.null()])
 const MAX_CONDITIONS = 20
 
+export const FILTERS_HELP =
+  'Row filters by field, all of which must hold. A bare value means equal. Operators: eq. neq. gt. gte. lt. lte. in.(a,b) like.*text* has.x is.null; not. negates one.'
+
 export const rowOptions = {
   path: z
     .string()
@@ -79,9 +82,7 @@ export const rowOptions = {
       `must have at most ${MAX_CONDITIONS} conditions`,
     )
     .optional()
-    .describe(
-      'Row filters by field, all of which must hold: `{"plan":"Pro","age":"gte.30"}`, or in a query `where.age=gte.30`. A bare value means equal. Operators: eq. neq. gt. gte. lt. lte. in.(a,b) like.*text* has.x is.null; not. negates one.',
-    ),
+    .describe(`${FILTERS_HELP} For example: \`{"plan":"Pro","age":"gte.30"}\`.`),
   sort: names('Fields to sort the rows by; `-stars` sorts downwards.', 10),
   offset: whole('Rows to skip.', 0),
   limit: whole('The most rows to give.', 0),

@@ -35,7 +35,8 @@ export function readSource(text: string, label: FormatName | undefined, settings
       'The body is one line, which holds no data. curl -d strips the line breaks of a file.',
     )
   const notes: Notes = []
-  const value = formatNamed(format).read!(text, settings, notes)
+  const read = (): Value => formatNamed(format).read!(text, settings, notes)
+  const value = label ? read() : suspectingYaml(read)
   if (mayHaveManyShapes(text)) assertFewShapes(value)
   // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.
   const doubt =
@@ -46,6 +47,17 @@ export function readSource(text: string, label: FormatName | undefined, settings
   // JSON is minified first, so that its layout cannot flatter the saving.
   const isJson = format === 'json' || format === 'json-pretty'
   return { value, format, notes, baseline: baselineOf(isJson ? () => writeJson(value) : () => withoutBom(text)) }
+}
+
+/** YAML is never detected, and is then refused as broken TOON. */
+function suspectingYaml(read: () => Value): Value {
+  try {
+    return read()
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code !== 'invalid-toon') throw error
+    const hint = `If it is YAML, add from=yaml. If it is TOON: ${error.hint}`
+    throw new Problem(error.code, error.message, { ...error.facts, hint })
+  }
 }
 
 /** Counts the text only when asked, and once for each tokenizer. */

@@ -22,6 +22,7 @@ export function urlOf(path: string, query: Query = {}): string {
 /** Calls the public API, as any other client would. With a body it is a POST. */
 export async function call(path: string, query: Query = {}, body?: string | Blob): Promise<Answer> {
   const key = field('key').value.trim()
+  if (/[^!-~]/.test(key)) return failed('An API key has only ASCII letters, digits and signs.')
   try {
     // A browser would label a file by its name, where curl labels nothing.
     const headers = { ...(body !== undefined && { 'content-type': 'text/plain' }), ...(key && { 'x-toon-key': key }) }
@@ -31,9 +32,11 @@ export async function call(path: string, query: Query = {}, body?: string | Blob
     const { code, detail, hint, line } = JSON.parse(answer.text)
     return { ...answer, code, trouble: `${line ? `Line ${line}: ` : ''}${detail} ${hint}` }
   } catch {
-    return { ok: false, headers: new Headers(), text: '', trouble: 'The server could not be reached.' }
+    return failed('The server could not be reached.')
   }
 }
+
+const failed = (trouble: string): Answer => ({ ok: false, headers: new Headers(), text: '', trouble })
 
 export function savingOf(headers: Headers, against: string): [text: string, tone: 'good' | 'bad' | ''] {
   const [tokens = 0, baseline = 0] = ['x-tokens', 'x-tokens-baseline'].map((name) => Number(headers.get(name)))

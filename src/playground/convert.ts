@@ -1,8 +1,9 @@
 import { call, type Query, savingOf, turns, urlOf } from './api'
 import { showChart } from './chart'
+import { showCommand } from './command'
 import { byId, element, field, say } from './dom'
 import { showFaults } from './faults'
-import { pickedFields, showOutline } from './outline'
+import { forgetPicks, pickedFields, showOutline } from './outline'
 import { SAMPLES } from './samples'
 
 const CHOICES = {
@@ -37,12 +38,14 @@ export function startConverting(): void {
   }
   byId('input').addEventListener('input', () => {
     file = undefined
+    field('file').value = ''
   })
+  byId('input').addEventListener('beforeinput', forgetExtension)
+  byId('from').addEventListener('input', () => delete byId('from').dataset.byExtension)
   for (const id of ['input', 'path', 'from', 'key']) byId(id).addEventListener('input', soon(reread))
   for (const id of ['format', 'pack', 'max_tokens', 'level', 'outline']) byId(id).addEventListener('input', convert)
   byId('sample').onchange = () => load(SAMPLES[field('sample').value] ?? '')
   byId('file').onchange = () => open(field('file').files?.[0])
-  byId('copy').onclick = copyCommand
 
   const drop = byId('drop')
   drop.ondragleave = () => drop.classList.remove('dropping')
@@ -63,9 +66,28 @@ function load(text: string, from?: File): void {
   file = from
   // Editing the start of a large file would convert that start alone.
   Object.assign(field('input'), { value: text, readOnly: (from?.size ?? 0) > SHOWN_BYTES })
+  say(
+    'input-note',
+    field('input').readOnly ? 'Only its start is shown here. The whole file is converted.' : '',
+    'quiet',
+  )
   field('from').value = BY_EXTENSION[from?.name.split('.').at(-1)?.toLowerCase() ?? ''] ?? ''
+  byId('from').dataset.byExtension = 'true'
   field('path').value = ''
+  forgetPicks()
   void reread()
+}
+
+/** A file's extension says nothing of other text that takes its place. */
+function forgetExtension(): void {
+  const { selectionStart, selectionEnd, value } = field('input')
+  if (byId('from').dataset.byExtension && selectionStart === 0 && selectionEnd === value.length)
+    field('from').value = ''
+}
+
+function useRepaired(text: string): void {
+  load(text)
+  byId('input').focus()
 }
 
 async function open(chosen: File | undefined): Promise<void> {
@@ -96,11 +118,7 @@ async function convert(): Promise<void> {
   if (!isCurrent()) return
 
   const source = answer.headers.get('x-source-format')
-  const quote = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`
-  const keyFlag = field('key').value ? ' -H "X-Toon-Key: $KEY"' : ''
-  byId('curl').textContent =
-    `curl${keyFlag} --data-binary ${quote(`@${file?.name ?? `input.${source ?? 'txt'}`}`)} ${quote(urlOf('/v1/encode', query))}`
-  byId('copy').textContent = 'Copy curl'
+  showCommand(urlOf('/v1/encode', query), file ?? field('input').value)
   // A wrapped row would read as two, but minified JSON is one long line.
   const wrap = answer.text.includes('\n') ? 'off' : 'soft'
   Object.assign(field('output'), { value: answer.ok ? answer.text : '', hidden: !answer.ok, wrap })
@@ -110,20 +128,11 @@ async function convert(): Promise<void> {
 
   if (answer.ok) showChart(comparison)
   else byId('comparison').hidden = true
-  if (source === 'toon' || answer.code === 'invalid-toon') await showFaults(body(), isCurrent, load)
+  if (source === 'toon' || answer.code === 'invalid-toon') await showFaults(body(), isCurrent, useRepaired)
   else byId('faults').hidden = true
 }
 
 /** A note that was cut short can end inside a character. */
 function decodedRun(run: string): string {
   return new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (hex) => Number.parseInt(hex, 16)))
-}
-
-async function copyCommand(): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(byId('curl').textContent ?? '')
-    byId('copy').textContent = 'Copied'
-  } catch {
-    getSelection()?.selectAllChildren(byId('curl'))
-  }
 }

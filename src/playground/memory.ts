@@ -80,7 +80,7 @@ async function read(doc: Listed, query: Query): Promise<void> {
   const hadFocus = byId('document').contains(document.activeElement)
   const choices = ['', ...doc.lenses].map((lens) =>
     Object.assign(
-      button(lens ? `Lens: ${lens}` : 'Whole', () => read(doc, { lens })),
+      button(lens ? `Lens: ${lens}` : 'Whole', () => read(doc, { ...query, lens })),
       { ariaPressed: String(lens === (query.lens ?? '')) },
     ),
   )

@@ -8,9 +8,12 @@ interface Part {
   tokens: number
 }
 
+let picked: string[] = []
+
 /** A box for each field of each path. Those that were ticked stay so, if they are still there. */
 export function showOutline({ ok, text }: Answer): void {
-  const picked = pickedFields()
+  // Text that is broken for a moment has no boxes, and must not cost the ticks.
+  if (byId('outline').querySelector('input')) picked = pickedFields()
   const { outline = [], note = '' }: { outline?: Part[]; note?: string } = ok ? JSON.parse(text) : {}
   const groups = outline
     .filter(({ fields }) => fields)
@@ -24,7 +27,7 @@ export function showOutline({ ok, text }: Answer): void {
             'label',
             {},
             element('input', { type: 'checkbox', value, checked: picked.includes(value) }),
-            name,
+            name.replace(/~([0-3])/g, (_escape, digit: string) => '~/.,'.charAt(Number(digit))),
           )
         })
       return element(
@@ -36,6 +39,11 @@ export function showOutline({ ok, text }: Answer): void {
     })
   const lead = groups.length > 0 ? `Tick fields to keep only those. ${note}` : ''
   byId('outline').replaceChildren(element('p', { className: 'quiet' }, lead), ...groups)
+}
+
+export function forgetPicks(): void {
+  picked = []
+  byId('outline').replaceChildren()
 }
 
 export function pickedFields(): string[] {

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { FORMAT_NAMES, type FormatName, formatNamed, INPUT_FORMAT_NAMES } from '../formats/formats'
 import type { Contract } from '../http/operation'
 import { ANSWER_HEADERS } from '../http/savings'
+import { writeToon } from '../toon/write'
 
 // The pieces of OpenAPI that several contracts share.
 
@@ -10,6 +11,18 @@ type Answer = RouteConfig['responses'][string]
 type RequestBody = Contract<z.ZodRawShape>['body']
 
 export const text = { schema: { type: 'string' } } as const
+
+const ORDERS = {
+  orders: [
+    { id: 1, status: 'open' },
+    { id: 2, status: 'shipped' },
+  ],
+}
+const EXAMPLES: Record<string, unknown> = {
+  'application/json': ORDERS,
+  'application/toon': writeToon(ORDERS),
+  'text/plain': writeToon(ORDERS),
+}
 
 const diagnostic = z
   .object({
@@ -31,7 +44,11 @@ function contentOf(formats: FormatName[]): Record<string, { schema: object }> {
 }
 
 export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): RequestBody {
-  return { description, required: true, content: { ...contentOf(formats), 'text/plain': text } }
+  const content = Object.entries({ ...contentOf(formats), 'text/plain': text }).map(([type, media]) => [
+    type,
+    { ...media, example: EXAMPLES[type] },
+  ])
+  return { description, required: true, content: Object.fromEntries(content) }
 }
 
 export function jsonBody(schema: z.ZodType): RequestBody {

@@ -35,7 +35,7 @@ export function readSettings(env: Record<string, unknown>): Settings {
   return {
     keys: new Map(keys.map(({ key, ...rights }) => [digestOf(key), { ...rights, id: digestOf(key) }])),
     upstreams: readUpstreams(env),
-    publicConvert: readSetting('PUBLIC_CONVERT', env.PUBLIC_CONVERT, z.boolean()) ?? true,
+    publicConvert: readSetting('PUBLIC_CONVERT', env.PUBLIC_CONVERT, z.boolean('must be true or false')) ?? true,
     corsOrigins:
       readSetting(
         'CORS_ORIGINS',

@@ -47,11 +47,15 @@ const upstream = z
     'a public upstream may not have headers, since anyone could use them',
   )
 
+const upstreamName = z
+  .string()
+  .regex(/^[A-Za-z\d][\w.-]*$/, 'a name is a letter or digit, and then also ".", "_" or "-"')
+
 export type Rule = z.output<typeof rule>
 export type Upstream = z.output<typeof upstream> & { name: string; secrets: string[] }
 
 export function readUpstreams(env: Record<string, unknown>): Map<string, Upstream> {
-  const all = readSetting('UPSTREAMS', env.UPSTREAMS, z.record(z.string().regex(/^[A-Za-z\d][\w.-]*$/), upstream)) ?? {}
+  const all = readSetting('UPSTREAMS', env.UPSTREAMS, z.record(upstreamName, upstream)) ?? {}
   return new Map(Object.entries(all).map(([name, given]) => [name, withSecrets(name, given, env)]))
 }
 

@@ -38,9 +38,16 @@ test("the manual's curl examples work, and print what is shown under them", asyn
   expect(local.length).toBeGreaterThan(5)
   for (const [, script, shown = ''] of local) {
     const failing = script.includes('/v1/validate') ? '' : 'curl() { command curl --fail "$@"; }\n'
-    const code = failing + script.replaceAll('localhost:8787', server.url).replace(/^KEY=.*/m, `KEY=${server.key}`)
+    const code = `${failing}KEY=${server.key}\n${script.replaceAll('localhost:8787', server.url).replace(/^KEY=.*/m, '')}`
     const { stdout } = await promisify(execFile)('bash', ['-e', '-c', code])
     for (const line of shown.trimEnd().split('\n')) expect(stdout.toLowerCase(), script).toContain(line.toLowerCase())
+  }
+})
+
+test('the example documents have no warnings', async () => {
+  for (const file of readdirSync('examples/team')) {
+    const answer = await fetch(`${server.url}/v1/validate`, { method: 'POST', body: read(`examples/team/${file}`) })
+    expect((await answer.json()).diagnostics).toEqual([])
   }
 })
 

@@ -40,6 +40,15 @@ test('it serves the committed OpenAPI file', async () => {
   expect((await raw(server.url, '/openapi.json')).text).toBe(readFileSync('openapi/openapi.json', 'utf8'))
 })
 
+test.each([
+  [{ env: { PUBLIC_CONVERT: 'no' } }, 'must be true or false'],
+  [{ args: ['--upstream', 'a b=http://127.0.0.1'] }, 'a name is a letter or digit'],
+  [{ args: ['--prot', '1'] }, "Unknown option '--prot'. Try --help."],
+  [{ args: ['--data', 'README.md'] }, '--data must be a folder'],
+])('%j is refused with its cause', async (options, cause) => {
+  await expect(startServer(options)).rejects.toThrow(cause)
+})
+
 test('a taken port and a bad setting each get one clear line', async () => {
   await expect(startServer({ args: ['--port', new URL(server.url).port] })).rejects.toThrow(
     /^toon-edge: Port \d+ is already in use/,

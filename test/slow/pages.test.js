@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process'
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
+import { promisify } from 'node:util'
 import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { startServer } from '../../scripts/server.mjs'
@@ -64,12 +66,9 @@ test('it converts at once, charts the formats, and copies a curl command that gi
   await shows(outputOf(page), /_omitted/)
   await page.getByRole('button', { name: 'Copy curl' }).press('Enter')
   await shows(textOf(page, '#copy'), /Copied/)
-  const url = /'(http[^']*fields=tickets.title[^']*)'/.exec(
-    await page.evaluate(() => navigator.clipboard.readText()),
-  )[1]
-  expect(await (await fetch(url, { method: 'POST', body: await page.inputValue('#input') })).text()).toBe(
-    await page.inputValue('#output'),
-  )
+  const command = await page.evaluate(() => navigator.clipboard.readText())
+  expect(command).toContain('fields=tickets.title')
+  expect((await promisify(execFile)('sh', ['-c', command])).stdout).toBe(await page.inputValue('#output'))
 })
 
 test("a loss is shown as one, a file keeps its encoding, and users' text stays text", async () => {
@@ -89,7 +88,18 @@ test("a loss is shown as one, a file keeps its encoding, and users' text stays t
   ])
 })
 
-test('a dropped file is read', async () => {
+test('a field with a comma can be picked, and stays so while the text is broken', async () => {
+  const page = await visit('/')
+  const text = '[{"name":"a","Price, USD":1}]'
+  await page.fill('#input', text)
+  await page.getByLabel('Price, USD').check()
+  await page.fill('#input', text.slice(0, -1))
+  await shows(textOf(page, '#saving'), /Line 1/)
+  await page.fill('#input', text.replace('1', '2'))
+  await shows(outputOf(page), /^\[1\]\{"Price, USD"\}:\n {2}2$/)
+})
+
+test('a dropped file is read by its extension, and text that replaces it is not', async () => {
   const page = await visit('/')
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer()
@@ -98,6 +108,8 @@ test('a dropped file is read', async () => {
   })
   await page.dispatchEvent('#drop', 'drop', { dataTransfer })
   await shows(outputOf(page), /80,443/)
+  await page.fill('#input', 'a,b\n1,2\n3,4')
+  await shows(outputOf(page), /\{a,b\}/)
 })
 
 test('broken TOON shows its faults by line and its repair, in the dark and on a phone', async () => {
@@ -135,11 +147,25 @@ test('with a key it browses a space: a lens, the history and the audit', async (
   await shoot(page, 'memory')
 })
 
-test('the reference page lists the routes, and can call one', async () => {
+test('the reference page sends its example as it stands, and filters and fields as the API spells them', async () => {
   const page = await visit('/docs')
-  await page.getByText('Check that the service is up').click()
+  const execute = async (expected) => {
+    await page.getByRole('button', { name: 'Execute' }).click()
+    await shows(textOf(page, '.live-responses-table'), expected)
+  }
+  await page.getByText('Convert data to TOON').click()
   await page.getByRole('button', { name: 'Try it out' }).click()
-  await page.getByRole('button', { name: 'Execute' }).click()
-  await shows(textOf(page, '.live-responses-table'), /"status": "ok"/)
+  await execute(/orders\[2\]\{id,status\}:/)
+
+  const option = (name) => page.locator(`[data-param-name="${name}"]`)
+  await option('path').locator('input').fill('orders')
+  await option('where').locator('textarea').fill('{"where.status":"open"}')
+  for (const name of ['status', 'id']) {
+    await option('fields').getByRole('button', { name: 'Add' }).click()
+    await option('fields').locator('input').last().fill(name)
+    // The viewer takes a value only after a pause in typing.
+    await page.waitForTimeout(500)
+  }
+  await execute(/\[1\]\{status,id\}:/)
   await shoot(page, 'reference')
 })

@@ -216,3 +216,9 @@ describe('compare', () => {
     )
   })
 })
+
+test('unlabelled YAML that is refused as TOON is told how to say what it is', async () => {
+  const hintFor = async (query) => (await post(`/v1/encode${query}`, 'name: app\nports:\n  - 80')).json.hint
+  expect(await hintFor('')).toContain('from=yaml')
+  expect(await hintFor('?from=toon')).not.toContain('from=yaml')
+})

@@ -1,3 +1,4 @@
+import { Lines } from '../../toon/lines'
 import { isJsonContainer } from '../../toon/lookalike'
 import type { Rule } from '../rule'
 import { hasColon } from '../shapes'
@@ -35,7 +36,7 @@ export const otherFormat: Rule = {
   }),
   watch: (text, tell) => ({
     end() {
-      const at = Math.max(text.search(/\S/), 0)
+      const at = new Lines(text, 2, 'tolerant').from
       const name = nameOf(text, at)
       if (name) tell({ at, message: `This looks like ${name}. As TOON it is valid, but it is read as something else.` })
     },
