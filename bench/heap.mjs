@@ -101,14 +101,17 @@ const CASES = [
       ['/v1/memory/a/audit', undefined, 'GET'],
     ],
   })),
-  {
+  ...Object.entries({ 'as many entries as allowed': 120_000, 'more than that': 124_000 }).map(([name, count]) => ({
     path: '/v1/memory/a/docs/a',
-    label: 'Memory: PUT, prune half, preview the rest',
-    name: 'a long table',
-    make: () => `${TOONS['a long table']()}\n_natures:\n  log: journal`,
+    label: 'Memory: PUT, prune half, preview the rest, prune it',
+    name,
+    make: () => `${counted((n) => `  k${id(n)},語,1`, 'log[N]{a,b,c}:', count)}\n_natures:\n  log: journal`,
     method: 'PUT',
-    later: ['"keep":125000,"apply":true', '"keep":0'].map((more) => ['/v1/memory/a/prune', `{"ref":"a#log",${more}}`]),
-  },
+    later: ['"keep":60000,"apply":true', '"keep":0', '"keep":0,"apply":true'].map((more) => [
+      '/v1/memory/a/prune',
+      `{"ref":"a#log",${more}}`,
+    ]),
+  })),
 ]
 
 export async function run() {

@@ -15,6 +15,7 @@ export const MAX_SHAPES = 100_000
 export const MAX_TOML_TABLES = 100_000
 export const MAX_YAML_PIECES = 120_000
 export const MAX_PATCHED_KEYS = 150_000
+export const MAX_PRUNED_ENTRIES = 120_000
 export const MAX_REPAIR_FIXES = 40_000
 export const MAX_REPAIR_EDITS = 200_000
 

@@ -8,7 +8,7 @@ export type Pairing = [before: number | undefined, after: number | undefined]
 const MAX_DIFFERENCES = 1000
 
 /** Which elements of an array are which after a patch, in order. */
-export function align(before: Value[], after: Value[], origins: Map<Value, Value>): Pairing[] {
+export function align(before: Value[], after: Value[], origins: Map<Value, Value>): Iterable<Pairing> {
   const comparator = (old: Value, next: Value): boolean =>
     old === next ||
     (origins.has(next) ? origins.get(next) === old : isContainer(old) === isContainer(next) && isSameValue(old, next))
@@ -25,22 +25,24 @@ export function align(before: Value[], after: Value[], origins: Map<Value, Value
     run(newMiddle.length, false, true),
   ]
   const runs = [run(head), ...middle, run(tail)]
-  const pairings: Pairing[] = []
+  return { [Symbol.iterator]: () => pairingsOf(runs) }
+}
+
+/** One at a time, since a list of them all would be as large as the table. */
+function* pairingsOf(runs: { count: number; removed: boolean; added: boolean }[]): Generator<Pairing> {
   let [old, next, removed, added] = [0, 0, 0, 0]
   // What was removed and added at one place is taken as changed.
-  const flush = (): void => {
-    while (removed > 0 || added > 0)
-      pairings.push([removed-- > 0 ? old++ : undefined, added-- > 0 ? next++ : undefined])
+  function* changed(): Generator<Pairing> {
+    while (removed > 0 || added > 0) yield [removed-- > 0 ? old++ : undefined, added-- > 0 ? next++ : undefined]
     removed = added = 0
   }
   for (const run of runs) {
     if (run.removed) removed += run.count
     else if (run.added) added += run.count
     else {
-      flush()
-      for (let step = 0; step < run.count; step++) pairings.push([old++, next++])
+      yield* changed()
+      for (let step = 0; step < run.count; step++) yield [old++, next++]
     }
   }
-  flush()
-  return pairings
+  yield* changed()
 }

@@ -10,6 +10,8 @@ import { asWholeLines, LineEditor } from './line-editor'
 import { cellsOf, fieldLines, itemLines, spellKey, spellToken } from './spelling'
 import { type Node, treeOf } from './tree'
 
+type RowPair = [node: Node | undefined, key: string | undefined, before: Value | undefined, after: Value | undefined]
+
 /** Applies a patch to a valid document's text in place. `before` is the text's value. */
 export function patchText(text: string, before: Value, operations: PatchOperation[]): string {
   const { value: after, origins } = applyPatch(before, operations)
@@ -137,34 +139,27 @@ class Reconciler {
   /** A table's rows, or a keyed table's entries. */
   private rows(node: Node, header: Header, before: ValueObject, after: Value[] | ValueObject, indent: number): boolean {
     const children = node.children!
-    const pairs: [Node | undefined, string | number | undefined, Value | undefined, Value | undefined][] =
-      Array.isArray(after)
-        ? align(before as unknown as Value[], after, this.origins).map(([old, next]) => [
-            children[old ?? -1],
-            undefined,
-            before[old ?? -1],
-            after[next ?? -1],
-          ])
-        : [
-            ...children.map((child): (typeof pairs)[0] => [
-              child,
-              child.key!.name,
-              before[child.key!.name],
-              getOwn(after, child.key!.name),
-            ]),
-            ...Object.keys(after).flatMap((name): typeof pairs =>
-              Object.hasOwn(before, name) ? [] : [[undefined, name, undefined, after[name]]],
-            ),
-          ]
-    if (pairs.some(([, , old, row]) => row !== undefined && row !== old && !cellsOf(row, header.fields!))) return false
+    const pairings = Array.isArray(after) ? align(before as unknown as Value[], after, this.origins) : []
+    function* pairs(): Generator<RowPair> {
+      if (Array.isArray(after)) {
+        for (const [old = -1, next = -1] of pairings) yield [children[old], undefined, before[old], after[next]]
+        return
+      }
+      for (const child of children)
+        yield [child, child.key!.name, before[child.key!.name], getOwn(after, child.key!.name)]
+      for (const name of Object.keys(after))
+        if (!Object.hasOwn(before, name)) yield [undefined, name, undefined, after[name]]
+    }
+    for (const [, , old, row] of pairs())
+      if (row !== undefined && row !== old && !cellsOf(row, header.fields!)) return false
 
     let above = header.end
-    for (const [child, name, old, row] of pairs) {
+    for (const [child, name, old, row] of pairs()) {
       if (row === undefined) this.editor.removeLines(child!)
       else if (row !== old) {
         const cells = cellsOf(row, header.fields!)!
         const line = (): string[] => [
-          (name === undefined ? '' : `${spellKey(String(name))}: `) +
+          (name === undefined ? '' : `${spellKey(name)}: `) +
             cells.map((cell) => spellToken(cell, header.delimiter)).join(header.delimiter),
         ]
         if (!child) this.editor.insertBelow(above, line(), indent)
@@ -186,7 +181,7 @@ class Reconciler {
     if (after.length === 0 || after.some(isContainer)) return false
     const { text } = this.editor
     const cells = node.children!
-    const tokens = align(before, after, this.origins).flatMap(([old, next]) => {
+    const tokens = [...align(before, after, this.origins)].flatMap(([old, next]) => {
       if (next === undefined) return []
       const cell = old !== undefined && isSameValue(before[old], after[next]) ? cells[old]! : undefined
       return (cell && text.slice(cell.start, cell.end)) || spellToken(after[next] as Primitive, header.delimiter)

@@ -1,17 +1,13 @@
-import { type Path, parsePath, spellPath } from '../core/path'
+import { type Path, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
-import { quoted } from '../core/text'
-import { unifiedDiff } from '../edit/text-diff'
-import { writeJson } from '../formats/json'
 import type { Written } from '../memory/batch'
 import { type Bucket, md5, unchangedSince } from '../memory/bucket'
 import { type Change, changedText, type Write } from '../memory/change'
 import { loadObject } from '../memory/document'
 import { type Address, addressOf, documentKey, LASTING_RECEIPT, pruneKey } from '../memory/names'
-import { naturesByPath } from '../memory/natures'
 import { parseReference } from '../memory/reference'
-import { loadDocument } from '../memory/shelf'
-import { locate } from '../slice/locate'
+import { type Plan, planPrune } from './prune-plan'
+import { CANNOT_FINISH, cannotArchive, explaining } from './prune-refusal'
 
 export interface PruneRequest {
   ref: string
@@ -19,15 +15,7 @@ export interface PruneRequest {
   apply?: boolean
 }
 
-export type Pruned = {
-  ref: string
-  archive: string
-  applied: boolean
-  moved: number
-  kept: number
-  tokens_saved: number
-  diff: string
-}
+export type Pruned = { ref: string; archive: string; applied: boolean } & Plan['report']
 
 export interface PruneContext {
   bucket: Bucket
@@ -44,22 +32,7 @@ interface Intent {
   json?: string
 }
 
-type Half = { lead: string; hint: string }
-
 const MAX_RACES = 5
-
-const CANNOT_CUT: Half = {
-  lead: 'The journal would be refused without the entries that this prune moves.',
-  hint: 'Keep more entries, or take them out of the lens.',
-}
-const CANNOT_FINISH: Half = {
-  lead: 'A prune has archived its entries, but the journal has changed since and would be refused without them.',
-  hint: 'Take them out of the lens, and prune again to finish it.',
-}
-const cannotArchive = ({ doc }: Address): Half => ({
-  lead: `${quoted(doc, 300)} cannot take the entries.`,
-  hint: 'Mend it; or copy it to another name and delete it, and the next prune begins a new one.',
-})
 
 /** Moves all but the last entries of a journal to its archive: archive first, then cut, each exactly once. */
 export async function prune(context: PruneContext, { ref, keep = 20, apply = false }: PruneRequest): Promise<Pruned> {
@@ -76,32 +49,9 @@ export async function prune(context: PruneContext, { ref, keep = 20, apply = fal
       continue
     }
 
-    const { content } = await loadDocument(bucket, journal)
-    const { value: entries, path } = locate(content.value, parsePath(section))
-    const nature = naturesByPath(content.value).get(spellPath(path))
-    if (nature !== 'journal')
-      throw new Problem(
-        'not-a-journal',
-        `${quoted(ref)} is ${nature ? `a ${nature}` : 'not declared to be a journal'}, and only a journal is pruned.`,
-      )
-    if (!Array.isArray(entries) || locatesThroughArray(content.value, path))
-      throw new Problem('not-a-journal', `${quoted(ref)} is not a list that only keys lead to.`, {
-        hint: 'Keep a journal as a list or table, oldest first.',
-      })
-    const moved = entries.slice(0, Math.max(entries.length - keep, 0))
-    const json = writeJson(moved)
-    // This also refuses, before anything is written, a cut that would break a lens.
-    const after = await explaining(CANNOT_CUT, () => changedText({ kind: 'cut', path, json }, () => content))
-    const pruned = {
-      ref,
-      archive: `${archive.doc}#${spellPath(path)}`,
-      applied: apply,
-      moved: moved.length,
-      kept: entries.length - moved.length,
-      tokens_saved: content.baseline('o200k_base') - after.tokens,
-      diff: unifiedDiff(content.text, after.text, doc, doc),
-    }
-    if (moved.length === 0) return pruned
+    const { report, path, json } = await planPrune(bucket, journal, { ref, section, keep })
+    const pruned = { ref, archive: `${archive.doc}#${spellPath(path)}`, applied: apply, ...report }
+    if (report.moved === 0) return pruned
     if (!apply) {
       const archived = await loadObject(bucket, documentKey(archive))
       await explaining(cannotArchive(archive), () =>
@@ -150,19 +100,4 @@ async function finish(
     if (!(error instanceof Problem) || error.code !== 'no-such-document') throw error
   }
   await close()
-}
-
-/** A refusal speaks of a write that the caller never saw, so it says which half of the prune that was. */
-async function explaining<Result>(half: Half, work: () => Result | Promise<Result>): Promise<Result> {
-  try {
-    return await work()
-  } catch (error) {
-    if (!(error instanceof Problem) || error.status >= 500) throw error
-    throw new Problem(error.code, `${half.lead} ${error.message}`, { ...error.facts, hint: half.hint })
-  }
-}
-
-/** An index means another row in the archive than in the journal. */
-function locatesThroughArray(document: Parameters<typeof locate>[0], path: Path): boolean {
-  return path.some((_key, depth) => Array.isArray(locate(document, path.slice(0, depth)).value))
 }

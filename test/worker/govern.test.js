@@ -182,6 +182,12 @@ describe('prune', () => {
     ])
   })
 
+  test('a journal past the limit is refused, and stays', async () => {
+    const team = space()
+    await team.put('docs/j', { log: Array(120_001).fill(1), _natures: { log: 'journal' } })
+    expect([(await team.post('prune', request)).status, (await team.get('docs/archive/j')).status]).toEqual([413, 404])
+  })
+
   test('an append between the two halves stays, and prunes at once move each entry once', async () => {
     const { team, run, both } = await journal()
     await run(env.MEMORY, () => team.patch('docs/j', [{ op: 'add', path: '/log/-', value: { n: 1 } }]))
