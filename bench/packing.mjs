@@ -1,4 +1,4 @@
-import { inTurn, percent, race, sum, table, times } from './measure.mjs'
+import { inTurn, median, percent, race, sum, table, times } from './measure.mjs'
 
 const ASKS = [
   'format=toon',
@@ -17,12 +17,12 @@ export async function run({ ask, timed, warm }) {
     await inTurn(timed, async (body) => answers.push((await ask(`/v1/encode?${query}`, body)).headers))
     const tokens = answers.map((headers) => Number(headers['x-tokens']))
     baselines = answers.map((headers) => Number(headers['x-tokens-baseline']))
-    const savings = tokens.map((count, index) => 1 - count / baselines[index]).sort((a, b) => a - b)
+    const savings = tokens.map((count, index) => 1 - count / baselines[index])
     rows.push([
       `\`${query}\``,
       sum(tokens),
       percent(1 - sum(tokens) / sum(baselines)),
-      percent(savings[savings.length >> 1]),
+      percent(median(savings)),
       savings.filter((saving) => saving < 0).length,
     ])
   }

@@ -17,25 +17,18 @@ export function chooseEdit(value: Value, middleRow: Path, edit?: string, to?: st
     edit === undefined ? findPath(locate(value, middleRow).value, (member) => !isContainer(member)) : undefined
   if (edit === undefined && !inRow) return undefined
   const { path, value: old } = locate(value, edit === undefined ? [...middleRow, ...inRow!] : parsePath(edit))
-  if (to === undefined)
-    return {
-      path,
-      to:
-        typeof old === 'boolean'
-          ? !old
-          : isNumeric(old)
-            ? old === 7
-              ? 8
-              : 7
-            : typeof old === 'string'
-              ? `${old}x`
-              : 'x',
-    }
+  if (to === undefined) return { path, to: nudged(old) }
   if (typeof old === 'string') return { path, to }
   return {
     path,
     to: NUMBER_PATTERN.test(to) ? readNumber(to) : ['true', 'false', 'null'].includes(to) ? JSON.parse(to) : to,
   }
+}
+
+function nudged(old: Value): Value {
+  if (typeof old === 'boolean') return !old
+  if (isNumeric(old)) return old === 7 ? 8 : 7
+  return typeof old === 'string' ? `${old}x` : 'x'
 }
 
 /** The characters in the lines that a diff removes and adds: what a reviewer has to read. */

@@ -100,6 +100,9 @@ export class Problem extends Error {
   }
 }
 
+/** The request's own fault, as against a failure after which nothing is known. */
+export const isRefusal = (error: unknown): error is Problem => error instanceof Problem && error.status < 500
+
 export const tooDeep = (facts?: ProblemFacts): Problem =>
   new Problem('too-deep', `The data nests deeper than the limit of ${MAX_DEPTH} levels.`, facts)
 

@@ -3,7 +3,9 @@ import { Problem } from './problem'
 import { isContainer, type Value } from './value'
 
 /** An object with a set of keys of its own takes many times the memory of a row, however short its text. */
-export function assertFewShapes(root: Value): void {
+export function assertFewShapes(root: Value, text: string): void {
+  // Shorter text cannot hold that many.
+  if (text.length <= 8 * MAX_SHAPES) return
   const shapes = new Set<string>()
   const visit = (value: Value): void => {
     if (!isContainer(value)) return
@@ -24,6 +26,3 @@ function shapeOf(object: object): string {
     .map((key) => key.slice(-32))
     .join()
 }
-
-/** Shorter text cannot hold that many. */
-export const mayHaveManyShapes = (text: string): boolean => text.length > 8 * MAX_SHAPES

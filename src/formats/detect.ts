@@ -1,8 +1,9 @@
 import { NUMBER_PATTERN } from '../core/number'
 import { Problem } from '../core/problem'
 import { withLineFeeds } from '../core/text'
+import { hasColon } from '../lint/shapes'
 import { Lines } from '../toon/lines'
-import { COLON, closingQuote, findUnquoted } from '../toon/token'
+import { closingQuote } from '../toon/token'
 import { SEPARATOR_LINE } from './csv-read'
 import { sniffDelimiter } from './csv-records'
 import type { FormatName } from './formats'
@@ -34,11 +35,10 @@ export function detectFormat(source: string): FormatName {
   const delimited = delimitedFormat(text.slice(0, SAMPLE_LENGTH))
   if (delimited) return delimited
   const lines = new Lines(text, 2, 'tolerant')
-  const hasColon = (): boolean => findUnquoted(text, lines.from, lines.to, COLON) < lines.to
-  if (lines.done || hasColon() || FENCE.test(start)) return 'toon'
+  if (lines.done || hasColon(text, lines.from, lines.to) || FENCE.test(start)) return 'toon'
   // A key that lacks its colon still has lines indented under it.
   lines.advance()
-  if (lines.column > 0 && hasColon()) return 'toon'
+  if (lines.column > 0 && hasColon(text, lines.from, lines.to)) return 'toon'
   throw new Problem('unknown-format', 'The body is not JSON, JSON Lines, TOON, CSV or TSV; it looks like plain text.')
 }
 

@@ -1,3 +1,4 @@
+import { nextLineAt } from '../core/edit'
 import { MAX_OUTPUT_BYTES } from '../core/limits'
 import { outputTooLarge, Problem } from '../core/problem'
 import type { Value } from '../core/value'
@@ -9,7 +10,7 @@ export function readJsonLines(text: string): Value {
   const rows: Value[] = []
   const tally = { values: 1, depth: 1 }
   for (let [start, line] = [0, 1]; start < text.length; line++) {
-    const end = text.indexOf('\n', start) + 1 || text.length
+    const end = nextLineAt(text, start)
     const row = text.slice(start, end).trimEnd()
     start = end
     try {

@@ -3,7 +3,7 @@ import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES, MAX_YAML_BYTES, MAX_YAML_PIECE
 import { readNumber } from '../core/number'
 import { outputTooLarge, Problem, tooDeep, tooManyValues, yamlTooLarge } from '../core/problem'
 import { placeOf, plural, quoted } from '../core/text'
-import { isObject, type Primitive, setOwn, type Value, type ValueObject } from '../core/value'
+import { isContainer, isObject, type Primitive, setOwn, type Value, type ValueObject } from '../core/value'
 import type { Notes } from './format'
 
 /** A value with what it amounts to once its aliases are written out. */
@@ -66,7 +66,7 @@ export function readYaml(text: string, _settings: unknown, notes: Notes): Value 
     for (const { key, value } of pairs) {
       const at = key?.range[0] ?? 0
       const named = build(key).value
-      if (isObject(named) || Array.isArray(named))
+      if (isContainer(named))
         throw refuse(at, 'A key must be a single value. A template such as {{ name }} needs quotes.')
       const name = isScalar(key) ? key.source : String(named ?? '')
       if (own.has(name)) throw refuse(at, `The key ${quoted(name)} appears twice.`)

@@ -1,5 +1,5 @@
 import { MAX_BODY_BYTES } from '../core/limits'
-import { Problem } from '../core/problem'
+import { isRefusal } from '../core/problem'
 import { plural, quoted } from '../core/text'
 import { isContainer, type Value } from '../core/value'
 import type { Bucket } from '../memory/bucket'
@@ -53,7 +53,7 @@ export async function audit(
     try {
       await auditDocument(bucket, { space, doc: name }, revisionOf(object), sections, findings)
     } catch (error) {
-      if (!(error instanceof Problem) || error.status >= 500) throw error
+      if (!isRefusal(error)) throw error
       const place = error.facts.line ? ` (line ${error.facts.line})` : ''
       findings.push({ code: 'invalid-file', ref: name, message: error.message + place, weight: 0 })
     }
@@ -134,7 +134,7 @@ async function sizesAt(bucket: Bucket, key: string): Promise<Map<string, number>
         .map((path) => [path, countEntries(sectionAt(value, path)?.value)]),
     )
   } catch (error) {
-    if (error instanceof Problem && error.status < 500) return undefined
+    if (isRefusal(error)) return undefined
     throw error
   }
 }

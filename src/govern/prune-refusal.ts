@@ -1,4 +1,4 @@
-import { Problem } from '../core/problem'
+import { isRefusal, Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import type { Address } from '../memory/names'
 
@@ -9,7 +9,7 @@ export async function explaining<Result>(half: Half, work: () => Result | Promis
   try {
     return await work()
   } catch (error) {
-    if (!(error instanceof Problem) || error.status >= 500) throw error
+    if (!isRefusal(error)) throw error
     throw new Problem(error.code, `${half.lead} ${error.message}`, { ...error.facts, hint: half.hint })
   }
 }

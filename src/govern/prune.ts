@@ -1,5 +1,5 @@
 import { type Path, spellPath } from '../core/path'
-import { Problem } from '../core/problem'
+import { isRefusal, Problem } from '../core/problem'
 import type { Written } from '../memory/batch'
 import { type Bucket, md5, unchangedSince } from '../memory/bucket'
 import { type Change, changedText, type Write } from '../memory/change'
@@ -91,7 +91,7 @@ async function finish(
     await explaining(cannotArchive(archive), () => step(archive, 'archive'))
   } catch (error) {
     // A refusal, unlike a failure, means that nothing has moved.
-    if (error instanceof Problem && error.status < 500) await close()
+    if (isRefusal(error)) await close()
     throw error
   }
   try {

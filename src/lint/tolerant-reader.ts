@@ -58,6 +58,11 @@ export class TolerantReader extends Reader {
     return '  '.repeat(Math.max(this.depth - (this.frames[0]?.form === 'object' ? 1 : 0), 0))
   }
 
+  /** The column of an offset in the line last taken. */
+  columnAt(offset: number): number {
+    return this.taken.column + offset - this.taken.from
+  }
+
   /** Whether the line before the one last taken had a fault that cannot be mended. */
   followsTrouble = false
 

@@ -1,7 +1,7 @@
 import { describeSize, MAX_BODY_BYTES } from '../core/limits'
 import type { Path } from '../core/path'
 import { Problem } from '../core/problem'
-import { assertFewShapes, mayHaveManyShapes } from '../core/shapes'
+import { assertFewShapes } from '../core/shapes'
 import { withoutBom } from '../core/text'
 import type { Value } from '../core/value'
 import { readOperations } from '../edit/json-patch'
@@ -64,7 +64,7 @@ export function changedText(change: Exclude<Change, { kind: 'delete' }>, current
   }
   const result = lint(text)
   if (!result.valid) throw invalidToon('invalid-document', result)
-  if (mayHaveManyShapes(text)) assertFewShapes(result.value)
+  assertFewShapes(result.value, text)
   assertSoundLenses(result.value)
   assertNatures(valueWithLedgers(current), result.value)
   return {

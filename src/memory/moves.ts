@@ -17,9 +17,7 @@ export const MOVES = {
       return isNew ? [section, { op: 'add', path: '/_natures', value: { [spellPath(path)]: 'journal' } }] : [section]
     }
     if (depth < path.length || !Array.isArray(value))
-      throw new Problem('not-a-journal', `${quoted(spellPath(path))} is not a list.`, {
-        hint: 'Rename that section of the archive.',
-      })
+      throw new Problem('not-a-journal', `${quoted(spellPath(path))} is not a list.`)
     return [{ op: 'replace', path: spellPointer(path), value: [...value, ...entries] }]
   },
 

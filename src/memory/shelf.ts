@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { didYouMean } from '../core/nearest'
-import { Problem } from '../core/problem'
+import { isRefusal, Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import { whole } from '../pipeline/options'
 import { type Bucket, listAll } from './bucket'
@@ -78,7 +78,7 @@ export async function listDocuments(
       listed.lenses = lensNames(content?.value ?? null)
     } catch (error) {
       // A file that cannot be read is still there to be listed.
-      if (!(error instanceof Problem) || error.status >= 500) throw error
+      if (!isRefusal(error)) throw error
     }
   }
   return { docs, cursor: null }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { digestOfJson } from '../core/digest'
 import { Problem } from '../core/problem'
 import type { ApiKey } from '../settings/settings'
 import type { Written } from './batch'
@@ -23,8 +23,7 @@ export function writeBy(
   change: Change,
   { idempotencyKey, ...conditions }: Conditions = {},
 ): Write {
-  const digest = (...parts: unknown[]): string =>
-    createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)
+  const digest = (...parts: unknown[]): string => digestOfJson(parts, 32)
   const idempotency = idempotencyKey ? { id: digest(key.id, idempotencyKey), request: digest(change) } : undefined
   return { change, by: key.name, ...conditions, idempotency }
 }

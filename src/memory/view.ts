@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { digestOfJson } from '../core/digest'
 import { sliceOptions, type ViewOptions, viewOf } from '../pipeline/options'
 import { type Rendered, render } from '../pipeline/render'
 import type { Offer } from '../pipeline/view'
@@ -14,10 +14,7 @@ export function variantOf({ tokens: _tokens, ...options }: DocumentOptions, offe
   )
   const [first = []] = offers
   if (!reshapes && first.length === 1 && first[0]!.format === 'toon') return undefined
-  return createHash('sha256')
-    .update(JSON.stringify([options, first.map(({ mediaType }) => mediaType)]))
-    .digest('hex')
-    .slice(0, 10)
+  return digestOfJson([options, first.map(({ mediaType }) => mediaType)], 10)
 }
 
 export function renderDocument(content: Content, options: DocumentOptions, offers: Offer[][]): Rendered {

@@ -1,6 +1,6 @@
 import { MAX_YAML_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
-import { assertFewShapes, mayHaveManyShapes } from '../core/shapes'
+import { assertFewShapes } from '../core/shapes'
 import { withoutBom } from '../core/text'
 import type { Value } from '../core/value'
 import { detectFormat, FENCE, fenced } from '../formats/detect'
@@ -37,7 +37,7 @@ export function readSource(text: string, label: FormatName | undefined, settings
   const notes: Notes = []
   const read = (): Value => formatNamed(format).read!(text, settings, notes)
   const value = label ? read() : suspectingYaml(read)
-  if (mayHaveManyShapes(text)) assertFewShapes(value)
+  assertFewShapes(value, text)
   // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.
   const doubt =
     !label && format === 'toon' && text.length <= MAX_YAML_BYTES

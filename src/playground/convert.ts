@@ -96,7 +96,7 @@ async function open(chosen: File | undefined): Promise<void> {
   load(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes), chosen)
 }
 
-const body = (): string | Blob => file ?? field('input').value
+const body = (): string | File => file ?? field('input').value
 const options = (...ids: string[]): Query => Object.fromEntries(ids.map((id) => [id, field(id).value.trim()]))
 
 async function reread(): Promise<void> {
@@ -118,7 +118,7 @@ async function convert(): Promise<void> {
   if (!isCurrent()) return
 
   const source = answer.headers.get('x-source-format')
-  showCommand(urlOf('/v1/encode', query), file ?? field('input').value)
+  showCommand(urlOf('/v1/encode', query), body())
   // A wrapped row would read as two, but minified JSON is one long line.
   const wrap = answer.text.includes('\n') ? 'off' : 'soft'
   Object.assign(field('output'), { value: answer.ok ? answer.text : '', hidden: !answer.ok, wrap })

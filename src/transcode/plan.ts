@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { digestOfJson } from '../core/digest'
 import { namesToon, negotiate } from '../http/negotiation'
 import { readQuery } from '../http/query'
 import { sliceOptions, type ViewOptions, viewOf, viewOptions } from '../pipeline/options'
@@ -61,14 +61,13 @@ export function planOf(
   // A rule only gives defaults, so an Accept that names TOON outranks its format.
   const format = own.format ?? (asksForToon ? undefined : (options.format ?? 'auto'))
   const offers = negotiate(accept, format, 'toon').slice(0, 1)
-  const identity = JSON.stringify([options, rest, offers[0]?.map(({ mediaType }) => mediaType)])
   return {
     view: viewOf(rest ? optionsForPart(options, rest) : options, offers),
     rest,
     options,
     given,
     callerSliced: Object.keys(own).some((name) => name === 'format' || (name in sliceOptions && name !== 'pack')),
-    variant: createHash('sha256').update(identity).digest('hex').slice(0, 10),
+    variant: digestOfJson([options, rest, offers[0]?.map(({ mediaType }) => mediaType)], 10),
     skip,
   }
 }

@@ -11,7 +11,7 @@ export const blockScalar: Rule = {
       const { text, taken } = reader
       const [, indicator, comment] = /^([|>][+-]?)(?: +(#.*))?$/.exec(text.slice(start, end)) ?? []
       if (!indicator) return undefined
-      const block = readBlock(reader.lines.text, taken.following, taken.column + (key ? key.start - taken.from : 0))
+      const block = readBlock(reader.lines.text, taken.following, reader.columnAt(key?.start ?? taken.from))
       if (block.lines.length === 0) return undefined
       const body = indicator.startsWith('>') ? fold(block.lines) : block.lines.join('\n')
       const value =

@@ -2,7 +2,7 @@ import { type Edit, insert, remove } from '../../core/edit'
 import { setOwn } from '../../core/value'
 import { explainFault } from '../../toon/explain'
 import { DELIMITER_NAMES, type Header, readFields } from '../../toon/header'
-import { countCells, findUnquoted, OPEN_BRACKET, skipSpaces } from '../../toon/token'
+import { countCells, findUnquoted, OPEN_BRACKET, skipSpaces, trimmedEnd } from '../../toon/token'
 import { type Rule, safe } from '../rule'
 import { hasColon, PLACEHOLDER } from '../shapes'
 import type { TolerantReader } from '../tolerant-reader'
@@ -104,8 +104,7 @@ export function readLooseHeader(
     mend('has a stray space', remove(start, end))
     return end
   }
-  let keyEnd = bracket
-  while (keyEnd > from && text[keyEnd - 1] === ' ') keyEnd--
+  const keyEnd = trimmedEnd(text, from, bracket)
   if (text[keyEnd - 1] === '\t' && keyEnd > from) return undefined
   skipGap(keyEnd)
   const [zeros, count] = written === '' && padding ? [padding.slice(1), '0'] : [padding, written]

@@ -1,3 +1,4 @@
+import { trimmedEnd } from '../../toon/token'
 import type { Rule } from '../rule'
 
 export const hyphenRow: Rule = {
@@ -13,9 +14,7 @@ export const hyphenRow: Rule = {
   watch: (text, tell) => ({
     scalar(value, { form, start }) {
       if (form !== 'row' || typeof value !== 'string' || !value.startsWith('- ')) return
-      let before = start - 1
-      while (text[before] === ' ') before--
-      if (text[before] === '\n')
+      if (text[trimmedEnd(text, 0, start) - 1] === '\n')
         tell({
           at: start,
           message: 'Rows take no hyphen, so this one stays in the cell. Remove it, or quote the cell.',

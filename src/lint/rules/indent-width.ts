@@ -21,7 +21,7 @@ export const indentWidth: Rule = {
       below(key, _to, column) {
         // Under "- key:", a line four columns in is a sibling in four-space TOON and a child in YAML.
         const { from, column: next } = reader.lines
-        const keyColumn = reader.taken.column + key.start - reader.taken.from
+        const keyColumn = reader.columnAt(key.start)
         if (next > keyColumn && next <= column && !reader.lines.isItem) {
           const fix = moving(assumed("Assumes that it is the item's next field."))
           tell({ at: from, message: 'This line could be inside the key above it, or beside it.', fix })

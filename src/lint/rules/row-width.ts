@@ -1,4 +1,4 @@
-import { plural } from '../../core/text'
+import { explainFault } from '../../toon/explain'
 import { DELIMITER_NAMES, type Header } from '../../toon/header'
 import { countCells } from '../../toon/token'
 import type { Finding, Rule } from '../rule'
@@ -25,7 +25,7 @@ export const rowWidth: Rule = {
         if (fault.kind !== 'width') return undefined
         if (reader.troubledAt === reader.taken.start) return true
         const { header, found, start, end } = fault
-        const message = `This row has ${plural(found, 'cell')}, but its header names ${plural(header.width, 'field')}. ${adviceFor(reader.text.slice(start, end), header, found)}`
+        const message = `${explainFault(fault, reader.text)} ${adviceFor(reader.text.slice(start, end), header, found)}`
         if (run?.message !== message) flush(false)
         run ??= { starts: [], message }
         run.starts.push(start)

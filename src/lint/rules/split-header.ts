@@ -30,8 +30,9 @@ export const splitHeader: Rule = {
         return reader.array(from, from, end, column, key)
       },
       inlineValue(start, end, key) {
-        const column = reader.taken.column + (key ? key.start - reader.taken.from : 0)
-        if (!key || reader.lines.column <= column || text[end - 1] !== ':' || !isHeader(start, end)) return undefined
+        if (!key) return undefined
+        const column = reader.columnAt(key.start)
+        if (reader.lines.column <= column || text[end - 1] !== ':' || !isHeader(start, end)) return undefined
         tell({ at: start, message, fix: safe('Joins them.', remove(key.end, start)) })
         return reader.array(start, start, end, column, key)
       },

@@ -45,7 +45,7 @@ export const yamlList: Rule = {
         return list
       },
       below(key, to, column) {
-        const keyColumn = reader.taken.column + key.start - reader.taken.from
+        const keyColumn = reader.columnAt(key.start)
         if (!startsList() || reader.lines.column < Math.min(column, keyColumn)) return undefined
         return readList(key.end, column, key, (count) => ({
           start: key.end,
