@@ -87,7 +87,7 @@ const CASES = [
   ...each({ 'as many shapes as allowed': JSONS['as many shapes as allowed'] }, '/proxy/echo/?toon.pack=tables'),
   ...Object.entries(TOONS).map(([name, make]) => ({
     path: '/v1/memory/a/docs/a',
-    label: 'Memory: PUT, slice, PATCH, audit',
+    label: 'Memory: PUT, slice, PATCH, audit, drift',
     name,
     make,
     method: 'PUT',
@@ -99,6 +99,10 @@ const CASES = [
         'PATCH',
       ],
       ['/v1/memory/a/audit', undefined, 'GET'],
+      [
+        '/v1/memory/a/drift',
+        JSON.stringify({ ref: 'a', question: 'Why?', panel: Array(8).fill({ upstream: 'llm', model: 'm' }) }),
+      ],
     ],
   })),
   ...Object.entries({ 'as many entries as allowed': 120_000, 'more than that': 124_000 }).map(([name, count]) => ({

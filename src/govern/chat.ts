@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { MIB } from '../core/limits'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import { concat, readUpTo } from '../http/stream'
+import { concat, readUpTo, streamOf } from '../http/stream'
 import { forward } from '../proxy/forward'
 import type { Upstream } from '../settings/upstreams'
 
@@ -23,7 +23,8 @@ export type Reply = { answer: string } | { error: string }
 
 export interface Question {
   model: string
-  messages: { role: string; content: string }[]
+  /** As JSON. A panel shares these bytes, since the fact in them may be a whole document. */
+  messages: Uint8Array
   max_completion_tokens: number
 }
 
@@ -31,14 +32,19 @@ export interface Question {
 export async function askModel(caller: Request, upstream: Upstream, question: Question): Promise<Reply> {
   const url = new URL(`${upstream.url.replace(/(\/v1)?\/?$/, '')}/v1/chat/completions`)
   const timeout_ms = upstream.timeout_ms ?? DEFAULT_TIMEOUT_MS
-  const outgoing = {
-    method: 'POST',
-    headers: new Headers({ 'content-type': 'application/json' }),
-    body: JSON.stringify(question),
-  }
+  const headers = new Headers({ 'content-type': 'application/json' })
+  const pieces = [
+    Buffer.from(`{"model":${JSON.stringify(question.model)},"messages":`),
+    question.messages,
+    Buffer.from(`,"max_completion_tokens":${question.max_completion_tokens}}`),
+  ]
   try {
     for (let retries = 0; ; retries++) {
-      const response = await forward(caller, { ...upstream, timeout_ms }, url, outgoing)
+      const response = await forward(caller, { ...upstream, timeout_ms }, url, {
+        method: 'POST',
+        headers,
+        body: streamOf(pieces),
+      })
       if (response.ok) return await replyIn(response, timeout_ms)
       await response.body?.cancel()
       const waitMs = 1000 * Number(response.headers.get('retry-after')?.match(/^[\d.]+$/)?.[0] ?? 0.5 * 2 ** retries)

@@ -41,12 +41,8 @@ export async function probeDrift(
   const form = choices
     ? `Reply with exactly one of these and nothing else: ${choices.map((choice) => JSON.stringify(choice)).join(', ')}.`
     : 'Reply with the shortest possible answer and nothing else.'
-  const messages = [
-    {
-      role: 'user',
-      content: `Answer from this memory alone. It is in TOON.\n\n${writeToon({ [ref]: fact })}\n\nQuestion: ${question}\n${form}`,
-    },
-  ]
+  const content = `Answer from this memory alone. It is in TOON.\n\n${writeToon({ [ref]: fact })}\n\nQuestion: ${question}\n${form}`
+  const messages = Buffer.from(JSON.stringify([{ role: 'user', content }]))
   const max_completion_tokens = Math.max(max_output_tokens, MIN_OUTPUT_TOKENS)
   const replies = await Promise.all(
     panel.map(({ upstream, model }) => askModel(caller, upstream, { model, messages, max_completion_tokens })),
