@@ -119,7 +119,7 @@ async function auditDocument(
 
   // A write checks these, so only a file that was copied in can fail them.
   assertNatures(undefined, value)
-  assertSoundLenses(value)
+  assertSoundLenses(value, (name) => content.lens(name))
   for (const name of lensNames(value))
     if (isEmpty(content.lens(name).value)) find('empty-lens', `${doc}@${name}`, 'This lens gives nothing.')
 }

@@ -3,7 +3,7 @@ import { getOwn, isObject, type Value } from '../core/value'
 import { type Nature, sectionAt } from '../memory/natures'
 import { countTokens } from '../tokens/count'
 import { writeToon } from '../toon/write'
-import { DIARY_DENSITY, densityOf, isDiaryEntry, type Signals, signalsOf } from './density'
+import { DIARY_DENSITY, densityOf, readEntry, type Signals, signalsOf } from './density'
 import { countEntries, entriesOf } from './entries'
 
 export type Section = {
@@ -32,7 +32,7 @@ export function scoreSection(
   earlierSizes: number[],
 ): Section & { diaryEntries: number } {
   const value = sectionAt(document, path)?.value ?? null
-  const [entries, count] = [entriesOf(value), countEntries(value)]
+  const [entries, count] = [entriesOf(value).map(readEntry), countEntries(value)]
   const signals = signalsOf(entries, [...earlierSizes, count])
   const density = densityOf(signals, count)
   return {
@@ -43,7 +43,7 @@ export function scoreSection(
     entries: count,
     density,
     signals,
-    diaryEntries: entries.filter(isDiaryEntry).length,
+    diaryEntries: entries.filter(({ isDiary }) => isDiary).length,
   }
 }
 

@@ -26,23 +26,29 @@ export function normalise(answer: string): string {
     .replace(/`([^`]+)`/g, '$1')
     .replace(/\s+/g, ' ')
     .trim()
-  for (let layer = 0; layer < MAX_WRAPPINGS; layer++)
-    text = WRAPPINGS.map((wrapping) => wrapping.exec(text)?.[1]).find(Boolean) ?? text
+  for (let layer = 0; layer < MAX_WRAPPINGS; layer++) {
+    const inner = WRAPPINGS.map((wrapping) => wrapping.exec(text)?.[1]).find(Boolean)
+    if (!inner) break
+    text = inner
+  }
   return text
 }
 
 /** The choice that an answer is, or opens with before a reason that names no other. Merely naming one may deny it. */
 export function choiceIn(answer: string, choices: string[]): string | undefined {
-  const chosenBy = (text: string): string | undefined =>
-    choices.find((choice) => choice === text.trim()) ?? choices.find((choice) => normalise(choice) === normalise(text))
+  const spellings = choices.map(normalise)
+  const chosenBy = (text: string, normalised = normalise(text)): string | undefined =>
+    choices.find((choice) => choice === text.trim()) ?? choices[spellings.indexOf(normalised)]
   const said = normalise(answer)
-  const exact = chosenBy(answer)
+  const exact = chosenBy(answer, said)
   const end = said.search(ASIDE)
   if (exact !== undefined || end < 0) return exact
   const opening = chosenBy(said.slice(0, end))
   const words = (text: string): string => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `
   const reason = words(said.slice(end))
-  return choices.some((choice) => choice !== opening && reason.includes(words(normalise(choice)))) ? undefined : opening
+  return choices.some((choice, index) => choice !== opening && reason.includes(words(spellings[index]!)))
+    ? undefined
+    : opening
 }
 
 /** `outlier` is the index of the one answer that differs, if that is the verdict. */

@@ -18,6 +18,7 @@ export interface Revision {
   revision: number
   /** Undefined for a delete. */
   body: string | Uint8Array | undefined
+  md5: string | undefined
   at: string
   /** Empty for a file that was copied into the bucket. */
   by: string
@@ -106,14 +107,14 @@ export class Batch {
           settled: true,
           diagnostics: [],
         }
-      this.add({ body: undefined, by }, undefined)
+      this.add({ body: undefined, md5: undefined, by })
       return { revision: this.revision, version: undefined, created: false, tokens: 0, diagnostics: [] }
     }
 
     const checked = changedText(change, () => this.current())
     const etag = md5(checked.text)
     if (this.revision === 0 || this.version !== versionOf(this.revision, etag)) {
-      this.add({ body: checked.text, by, tokens: checked.tokens }, etag)
+      this.add({ body: checked.text, md5: etag, by, tokens: checked.tokens })
       this.result = checked
       this.content = new Content(checked.text, etag)
       this.heldLength += checked.text.length
@@ -132,13 +133,21 @@ export class Batch {
     return this.content
   }
 
-  private add(revision: Omit<Revision, 'revision' | 'at'>, etag: string | undefined): void {
+  private add(revision: Omit<Revision, 'revision' | 'at'>): void {
+    const etag = revision.md5
     const { head, bytes, known, revisions } = this
     const next = (): number => Math.max(known.state.reserved, this.revision, revisions.at(-1)?.revision ?? 0) + 1
     // A file that was copied in is in no revision yet, and would be lost when it is replaced.
     const isUnrecorded =
       head && revisions.length === 0 && this.revision === 0 && head.etag !== known.state.base && head.etag !== etag
-    if (isUnrecorded) revisions.push({ revision: next(), body: bytes, at: head.uploaded.toISOString(), by: '' })
+    if (isUnrecorded)
+      revisions.push({
+        revision: next(),
+        body: bytes,
+        md5: bytes && md5(bytes),
+        at: head.uploaded.toISOString(),
+        by: '',
+      })
     this.revision = next()
     this.version = etag && versionOf(this.revision, etag)
     revisions.push({ ...revision, revision: this.revision, at: new Date().toISOString() })

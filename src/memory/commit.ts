@@ -29,7 +29,7 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
   }
 
   const base = head?.etag ?? null
-  const result = last.body === undefined ? null : md5(last.body)
+  const result = last.md5 ?? null
   const attempt = { commit: crypto.randomUUID(), first: revisions[0]!.revision, last: last.revision, result }
   const state: State = {
     ...known.state,
@@ -45,9 +45,9 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
     (await bucket.head(stateKey(address)))
   if (announced?.etag !== md5(announcement)) return false
 
-  const stored = revisions.map(({ revision, body, at, by, tokens }) => {
+  const stored = revisions.map(({ revision, body, md5: hash, at, by, tokens }) => {
     const facts: Record<string, string> =
-      body === undefined ? { deleted: 'true' } : { md5: md5(body), tokens: String(tokens ?? '') }
+      hash === undefined ? { deleted: 'true' } : { md5: hash, tokens: String(tokens ?? '') }
     return bucket.put(revisionKey(address, revision), body ?? '', {
       httpMetadata: TOON,
       customMetadata: { revision: String(revision), at, by, ...facts },

@@ -42,13 +42,14 @@ export function applyLens(document: Value, name: string): Sliced {
   return asUnsound(name, () => applySlice(document, { ...sliceOf(options), members: ids && { column: key, ids } }))
 }
 
-export function assertSoundLenses(document: Value): void {
+/** `apply` lets a caller that needs the slices anyway work them out once. */
+export function assertSoundLenses(document: Value, apply = (name: string): Sliced => applyLens(document, name)): void {
   const declared = isObject(document) ? getOwn(document, '_lenses') : undefined
   if (declared !== undefined && !isObject(declared))
     throw new Problem('unsound-lens', '_lenses must be an object, with a key for each lens.')
   const names = lensNames(document)
   if (names.length > MAX_LENSES) throw new Problem('too-large', `A document may have at most ${MAX_LENSES} lenses.`)
-  for (const name of names) applyLens(document, name)
+  for (const name of names) apply(name)
 }
 
 function lensesOf(document: Value): ValueObject {

@@ -31,9 +31,8 @@ export interface Rendered extends Offer {
 }
 
 /** The one pipeline, from a value that has been read to a counted answer: slice, pack, fit the budget, write, count. */
-export function render(source: Source, view: View): Rendered {
+export function render(source: Source, view: View, sliced = applySlice(source.value, view.slice)): Rendered {
   const { tokenizer } = view
-  const sliced = applySlice(source.value, view.slice)
   const { draft, omitted } = view.outline ? writeOutline(sliced.value, view) : writeData(sliced, view)
   return {
     format: draft.format,

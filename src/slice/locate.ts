@@ -2,7 +2,7 @@ import { didYouMean } from '../core/nearest'
 import { type Path, parseDotted, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { plural, quoted } from '../core/text'
-import { getOwn, isContainer, type Value } from '../core/value'
+import { getOwn, isContainer, isObject, type Value } from '../core/value'
 import { cellsAt, comparerTo, isIndex } from './cell'
 
 /** The value at a path, and that path with each `id=…` segment turned into the index or key that it picked. */
@@ -18,13 +18,15 @@ export function locate(root: Value, segments: Path): { value: Value; path: Path 
 }
 
 function keyFor(value: Value, segment: string, path: Path): string {
+  const isThere = Array.isArray(value)
+    ? isIndex(segment) && Number(segment) < value.length
+    : isObject(value) && getOwn(value, segment) !== undefined
+  if (isThere) return segment
   const place = path.length > 0 ? quoted(spellPath(path), 200) : 'the root'
   const missing = (detail: string, hint: string): Problem =>
     new Problem('no-such-path', detail, { path: spellPath([...path, segment]), hint })
   if (!isContainer(value))
     throw missing(`There is no ${quoted(segment)} in ${place}, which is a single value.`, 'End the path there.')
-  if (Array.isArray(value) ? isIndex(segment) && Number(segment) < value.length : getOwn(value, segment) !== undefined)
-    return segment
 
   const equals = segment.indexOf('=')
   if (equals > 0) {
