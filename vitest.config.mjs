@@ -19,11 +19,19 @@ export default defineConfig({
     projects: [
       {
         plugins: [cloudflareTest({ wrangler: { configPath: './wrangler.toml' } })],
-        test: { name: 'workerd', include: ['test/worker/*.test.js'], ...timeouts },
+        test: { name: 'workerd', include: ['test/**/*.workerd.test.js'], ...timeouts },
       },
       // These need Chromium, git and the npm registry.
-      { test: { name: 'slow', include: ['test/slow/*.test.js'], ...timeouts } },
-      { plugins: [tablesAsFiles], test: { name: 'node', include: ['test/node/*.test.js'], ...timeouts } },
+      { test: { name: 'slow', include: ['test/**/*.slow.test.js'], ...timeouts } },
+      {
+        plugins: [tablesAsFiles],
+        test: {
+          name: 'node',
+          include: ['test/**/*.test.js'],
+          exclude: ['test/**/*.{workerd,slow}.test.js'],
+          ...timeouts,
+        },
+      },
     ],
   },
 })

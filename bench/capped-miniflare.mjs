@@ -7,12 +7,20 @@ export function cappedMiniflare(heapMb) {
   const file = createRequire(import.meta.url).resolve('miniflare')
   const source = readFileSync(file, 'utf8')
   const call = 'const configBuffer = serializeConfig(config)'
-  if (!source.includes(call)) throw new Error('This version of Miniflare cannot be given V8 flags in this way.')
+  if (!source.includes(call)) {
+    throw new Error('This version of Miniflare cannot be given V8 flags in this way.')
+  }
   // The young generation is three semi-spaces.
   const v8Flags = JSON.stringify([`--max-old-space-size=${heapMb - 6}`, '--max-semi-space-size=2'])
-  const module = Object.assign(new Module(file), { filename: file, paths: Module._nodeModulePaths(file) })
+  const module = Object.assign(new Module(file), {
+    filename: file,
+    paths: Module._nodeModulePaths(file),
+  })
   module._compile(
-    source.replace(call, `const configBuffer = serializeConfig({ ...config, v8Flags: ${v8Flags} })`),
+    source.replace(
+      call,
+      `const configBuffer = serializeConfig({ ...config, v8Flags: ${v8Flags} })`,
+    ),
     file,
   )
   return module.exports.Miniflare

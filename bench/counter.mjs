@@ -4,14 +4,16 @@ import { samples } from './data.mjs'
 import { race, sum, timeOnce } from './measure.mjs'
 
 const COUNTERS = {
-  'toon-edge': async () => (await importSource('tokens/count')).countTokens,
+  'toon-edge': async () => (await importSource('engine/tokens/count')).countTokens,
   'gpt-tokenizer': async () => {
     const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base')
     const options = { disallowedSpecial: new Set() }
     return (text) => countTokens(text, options)
   },
   'ai-tokenizer': async () => {
-    const tokenizer = new (await import('ai-tokenizer')).Tokenizer(await import('ai-tokenizer/encoding/o200k_base'))
+    const tokenizer = new (await import('ai-tokenizer')).Tokenizer(
+      await import('ai-tokenizer/encoding/o200k_base'),
+    )
     return (text) => tokenizer.count(text)
   },
   tiktoken: async () => {
@@ -24,7 +26,9 @@ const [name, dir] = process.argv.slice(2)
 const count = await COUNTERS[name]()
 const { timed, warm } = samples(dir)
 const countAll = (texts) => sum(texts.map((text) => count(text)))
-for (let round = 0; round < 3; round++) countAll(warm)
+for (let round = 0; round < 3; round++) {
+  countAll(warm)
+}
 const fresh = await timeOnce(() => countAll(timed))
 const [repeated] = await race([() => countAll(timed)], 3)
 console.log(JSON.stringify({ fresh, repeated, tokens: countAll(timed) }))

@@ -8,7 +8,11 @@ const NAMES = ['toon-edge', 'gpt-tokenizer', 'ai-tokenizer', 'tiktoken']
 export async function run({ dir, timed }) {
   const megabytes = sum(timed.map((text) => Buffer.byteLength(text))) / 1e6
   const rounds = [1, 2, 3].map(() =>
-    NAMES.map((name) => JSON.parse(execFileSync(process.execPath, ['bench/counter.mjs', name, ...(dir ? [dir] : [])]))),
+    NAMES.map((name) =>
+      JSON.parse(
+        execFileSync(process.execPath, ['bench/counter.mjs', name, ...(dir ? [dir] : [])]),
+      ),
+    ),
   )
   const of = (index, figure) => median(rounds.map((round) => round[index][figure]))
   const cell = (index, figure) =>
@@ -16,10 +20,15 @@ export async function run({ dir, timed }) {
   table(
     'Counting with o200k_base (in brackets: its time over ours)',
     ['Counter', 'New text', 'Repeated text', 'Tokens'],
-    NAMES.map((name, index) => [name, cell(index, 'fresh'), cell(index, 'repeated'), of(index, 'tokens')]),
+    NAMES.map((name, index) => [
+      name,
+      cell(index, 'fresh'),
+      cell(index, 'repeated'),
+      of(index, 'tokens'),
+    ]),
   )
 
-  const { countTokens } = await importSource('tokens/count', 'tokens/tokenizer')
+  const { countTokens } = await importSource('engine/tokens/count', 'engine/tokens/tokenizer')
   const rows = []
   for (const name of ['o200k_base', 'cl100k_base']) {
     let size

@@ -15,7 +15,11 @@ export function dice(seed) {
     return Math.floor((state / 2 ** 32) * limit)
   }
   const pick = (choices) => choices[below(choices.length)]
-  return { below, pick, words: (count) => Array.from({ length: count }, () => pick(WORDS)).join(' ') }
+  return {
+    below,
+    pick,
+    words: (count) => Array.from({ length: count }, () => pick(WORDS)).join(' '),
+  }
 }
 
 export function customers(count, seed = 1) {
@@ -43,7 +47,9 @@ export function tickets(count, seed = 1) {
       locked: false,
       digest: below(2 ** 32).toString(16) + below(2 ** 32).toString(36),
       author: { login, url: `https://api.example.com/v2/users/${login}` },
-      milestone: below(3) ? null : { title: words(2), due: new Date(1.7e12 + below(1e10)).toISOString() },
+      milestone: below(3)
+        ? null
+        : { title: words(2), due: new Date(1.7e12 + below(1e10)).toISOString() },
       labels: Array.from({ length: below(3) }, () => words(1)),
       ...(below(2) && { score: below(1e5) / 100 }),
     }
@@ -52,7 +58,9 @@ export function tickets(count, seed = 1) {
 
 export const generated = (seed) =>
   [30, 100, 300, 1000].flatMap((count) =>
-    [customers(count, seed + count), { tickets: tickets(count, seed + count) }].map((data) => JSON.stringify(data)),
+    [customers(count, seed + count), { tickets: tickets(count, seed + count) }].map((data) =>
+      JSON.stringify(data),
+    ),
   )
 
 /** JSON texts to time, minified, and others to warm up on. */

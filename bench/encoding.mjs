@@ -13,9 +13,16 @@ const PEER_SCRIPT = '.cache/peer-worker.mjs'
 const STARTS = 5
 
 export async function run({ timed, warm }) {
-  await build({ entryPoints: ['bench/peer-worker.mjs'], bundle: true, format: 'esm', outfile: PEER_SCRIPT })
+  await build({
+    entryPoints: ['bench/peer-worker.mjs'],
+    bundle: true,
+    format: 'esm',
+    outfile: PEER_SCRIPT,
+  })
   const runs = []
-  for (let start = 0; start < STARTS; start++) runs.push(await raceFresh(timed, warm))
+  for (let start = 0; start < STARTS; start++) {
+    runs.push(await raceFresh(timed, warm))
+  }
   const cell = (pass, index) => {
     const over = (figure) => median(runs.map((passes) => figure(passes[pass])))
     return `${over((ms) => ms[index]).toFixed(0)} ms (${times(over((ms) => ms[index] / ms[0]))})`
@@ -45,7 +52,10 @@ async function raceFresh(timed, warm) {
 
 async function startOurs() {
   const { url, key, stop } = await startServer()
-  return { call: (body) => send(`${url}/v1/encode`, { body, headers: { 'x-toon-key': key } }), stop }
+  return {
+    call: (body) => send(`${url}/v1/encode`, { body, headers: { 'x-toon-key': key } }),
+    stop,
+  }
 }
 
 async function startPeer(name) {

@@ -8,18 +8,29 @@ export async function run({ timed, warm }) {
   const mock = await startMock((_request, response) => response.end('{}'))
   const worker = await startInspected({ UPSTREAMS: { llm: { url: mock.url, kind: 'openai' } } })
   const requestOf = (results) =>
-    JSON.stringify({ model: 'gpt-4o', messages: results.map((content) => ({ role: 'tool', content })) })
+    JSON.stringify({
+      model: 'gpt-4o',
+      messages: results.map((content) => ({ role: 'tool', content })),
+    })
   const send = (body) => worker.ask('/proxy/llm/v1/chat/completions', body)
   try {
     await send(requestOf(warm))
     const { headers } = await send(requestOf(timed))
 
     // Trailing spaces make a result one that has not been seen.
-    const results = Array.from({ length: TURNS }, (_, turn) => timed[turn % timed.length] + '\n'.repeat(turn))
-    const rounds = Array.from({ length: 7 }, (_, round) => results.map((text) => text + ' '.repeat(round + 1)))
+    const results = Array.from(
+      { length: TURNS },
+      (_, turn) => timed[turn % timed.length] + '\n'.repeat(turn),
+    )
+    const rounds = Array.from({ length: 7 }, (_, round) =>
+      results.map((text) => text + ' '.repeat(round + 1)),
+    )
     const fresh = rounds.map(requestOf)
     const continued = rounds.map((texts) => requestOf(texts.with(-1, `${texts.at(-1)}\t`)))
-    const [anew, lastTurn] = await race([() => send(fresh.shift()), () => send(continued.shift())], rounds.length)
+    const [anew, lastTurn] = await race(
+      [() => send(fresh.shift()), () => send(continued.shift())],
+      rounds.length,
+    )
 
     table(
       'Tool results through the LLM gateway, in workerd',

@@ -13,7 +13,9 @@ function fill(make, separator, most = Infinity, limit = BODY) {
   for (let size = 0; parts.length < most; ) {
     const part = make(parts.length)
     size += Buffer.byteLength(part + separator)
-    if (size > limit) break
+    if (size > limit) {
+      break
+    }
     parts.push(part)
   }
   return parts.join(separator)
@@ -27,9 +29,11 @@ const counted = (make, header, most) => {
 const JSONS = {
   'empty objects': () => `[${fill(() => '{}', ',', 499_000)}]`,
   'objects with keys of their own': () => `[${fill((n) => `{"k${id(n)}":"語"}`, ',', 249_000)}]`,
-  'as many shapes as allowed': () => `[${fill((n) => (n < 99_000 ? `{"k${id(n)}":"語"}` : '{"a":1}'), ',', 249_000)}]`,
+  'as many shapes as allowed': () =>
+    `[${fill((n) => (n < 99_000 ? `{"k${id(n)}":"語"}` : '{"a":1}'), ',', 249_000)}]`,
   'one wide object': () => `{${fill((n) => `"k${id(n)}":1`, ',', 499_000)}}`,
-  'exact numbers': () => `[${fill((n) => `${1 + (n % 9)}e${400 + Math.floor(n / 9)}`, ',', 499_000)}]`,
+  'exact numbers': () =>
+    `[${fill((n) => `${1 + (n % 9)}e${400 + Math.floor(n / 9)}`, ',', 499_000)}]`,
   'rows with lists': () => `[${fill((n) => `{"a":"u/${id(n)}","b":[${n % 9}]}`, ',', 124_000)}]`,
 }
 const TOONS = {
@@ -39,7 +43,8 @@ const TOONS = {
 }
 const DRIFTED = {
   'a fault on every line': () => fill((n) => `k${id(n)}[N]: 1`, '\n', 199_000),
-  'as many fixes as allowed': () => fill((n) => `k${id(n)}${n < 39_000 ? '[N]' : ''}: 語`, '\n', 400_000),
+  'as many fixes as allowed': () =>
+    fill((n) => `k${id(n)}${n < 39_000 ? '[N]' : ''}: 語`, '\n', 400_000),
   'a long table with one fault': () => TOONS['a long table']().replace(/\d+/, 'N'),
 }
 
@@ -63,14 +68,29 @@ const CASES = [
     '/v1/encode?max_tokens=900000',
     '/v1/encode?outline=true',
   ),
-  ...each({ 'rows with lists': JSONS['rows with lists'] }, '/v1/encode?where.b=not.has.1&sort=a&fields=a&format=csv'),
+  ...each(
+    { 'rows with lists': JSONS['rows with lists'] },
+    '/v1/encode?where.b=not.has.1&sort=a&fields=a&format=csv',
+  ),
   ...each(TOONS, '/v1/decode', '/v1/decode?format=json-pretty'),
-  ...each({ 'a 15 MiB answer': () => counted(() => '  1', `[N]{${'語'.repeat(19)}}:`, 245_000) }, '/v1/decode'),
+  ...each(
+    { 'a 15 MiB answer': () => counted(() => '  1', `[N]{${'語'.repeat(19)}}:`, 245_000) },
+    '/v1/decode',
+  ),
   ...each(DRIFTED, '/v1/validate', '/v1/repair'),
   ...each({ 'one letter': () => 'x'.repeat(BODY) }, '/v1/tokens'),
-  ...each({ 'one column': () => `a\n${fill((n) => `k${id(n)}`, '\n', 249_000)}` }, '/v1/encode?from=csv'),
-  ...each({ 'small objects': () => fill((n) => `{"k${id(n % 99_000)}":1}`, '\n', 249_000) }, '/v1/encode?from=jsonl'),
-  ...each({ 'empty tables': () => fill((n) => `[k${id(n)}]`, '\n', 99_000) }, '/v1/encode?from=toml'),
+  ...each(
+    { 'one column': () => `a\n${fill((n) => `k${id(n)}`, '\n', 249_000)}` },
+    '/v1/encode?from=csv',
+  ),
+  ...each(
+    { 'small objects': () => fill((n) => `{"k${id(n % 99_000)}":1}`, '\n', 249_000) },
+    '/v1/encode?from=jsonl',
+  ),
+  ...each(
+    { 'empty tables': () => fill((n) => `[k${id(n)}]`, '\n', 99_000) },
+    '/v1/encode?from=toml',
+  ),
   ...each(small, '/v1/encode?from=yaml'),
   ...each(
     { 'empty objects': () => `[${fill(() => '{}', ',', Infinity, SMALL_BODY)}]` },
@@ -84,7 +104,10 @@ const CASES = [
     '/v1/compress',
     '/proxy/llm/v1/chat/completions',
   ),
-  ...each({ 'as many shapes as allowed': JSONS['as many shapes as allowed'] }, '/proxy/echo/?toon.pack=tables'),
+  ...each(
+    { 'as many shapes as allowed': JSONS['as many shapes as allowed'] },
+    '/proxy/echo/?toon.pack=tables',
+  ),
   ...Object.entries(TOONS).map(([name, make]) => ({
     path: '/v1/memory/a/docs/a',
     label: 'Memory: PUT, slice, PATCH, audit, drift',
@@ -101,21 +124,28 @@ const CASES = [
       ['/v1/memory/a/audit', undefined, 'GET'],
       [
         '/v1/memory/a/drift',
-        JSON.stringify({ ref: 'a', question: 'Why?', panel: Array(8).fill({ upstream: 'llm', model: 'm' }) }),
+        JSON.stringify({
+          ref: 'a',
+          question: 'Why?',
+          panel: Array(8).fill({ upstream: 'llm', model: 'm' }),
+        }),
       ],
     ],
   })),
-  ...Object.entries({ 'as many entries as allowed': 120_000, 'more than that': 124_000 }).map(([name, count]) => ({
-    path: '/v1/memory/a/docs/a',
-    label: 'Memory: PUT, prune half, preview the rest, prune it',
-    name,
-    make: () => `${counted((n) => `  k${id(n)},語,1`, 'log[N]{a,b,c}:', count)}\n_natures:\n  log: journal`,
-    method: 'PUT',
-    later: ['"keep":60000,"apply":true', '"keep":0', '"keep":0,"apply":true'].map((more) => [
-      '/v1/memory/a/prune',
-      `{"ref":"a#log",${more}}`,
-    ]),
-  })),
+  ...Object.entries({ 'as many entries as allowed': 120_000, 'more than that': 124_000 }).map(
+    ([name, count]) => ({
+      path: '/v1/memory/a/docs/a',
+      label: 'Memory: PUT, prune half, preview the rest, prune it',
+      name,
+      make: () =>
+        `${counted((n) => `  k${id(n)},語,1`, 'log[N]{a,b,c}:', count)}\n_natures:\n  log: journal`,
+      method: 'PUT',
+      later: ['"keep":60000,"apply":true', '"keep":0', '"keep":0,"apply":true'].map((more) => [
+        '/v1/memory/a/prune',
+        `{"ref":"a#log",${more}}`,
+      ]),
+    }),
+  ),
 ]
 
 export async function run() {
@@ -128,10 +158,14 @@ export async function run() {
     const worker = await startInspected({ UPSTREAMS }, Miniflare)
     try {
       return await work((path, body, method) =>
-        worker.ask(path, body, { method, expect: [200, 201, 413, 422, 503] }).then(({ status }) => status),
+        worker
+          .ask(path, body, { method, expect: [200, 201, 413, 422, 503] })
+          .then(({ status }) => status),
       )
     } catch (error) {
-      return /hang up|ECONN|EPIPE/.test(error.message) ? 'OUT OF MEMORY' : error.message.slice(0, 200)
+      return /hang up|ECONN|EPIPE/.test(error.message)
+        ? 'OUT OF MEMORY'
+        : error.message.slice(0, 200)
     } finally {
       await worker.stop()
     }
@@ -141,7 +175,9 @@ export async function run() {
   for (const { path, label = `\`${path}\``, name, make, method, later = [] } of CASES) {
     const result = await survives(async (ask) => {
       const statuses = [await ask(path, make(), method)]
-      for (const call of later) statuses.push(await ask(...call).catch(() => 'OUT OF MEMORY'))
+      for (const call of later) {
+        statuses.push(await ask(...call).catch(() => 'OUT OF MEMORY'))
+      }
       return statuses.join(' ')
     })
     results.set(label, [...(results.get(label) ?? []), `${name}: ${result}`])

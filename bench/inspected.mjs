@@ -24,7 +24,9 @@ export async function startInspected(settings = {}, Runtime = Miniflare) {
     handleRuntimeStdio: (out, errors) => [out.resume(), errors.resume()],
   })
   const { origin } = await worker.ready
-  const socket = new WebSocket(`ws://127.0.0.1:${inspectorPort}/core:user:${options.workers[0].name}`)
+  const socket = new WebSocket(
+    `ws://127.0.0.1:${inspectorPort}/core:user:${options.workers[0].name}`,
+  )
   await once(socket, 'open')
   socket.on('error', () => {})
   const waiting = new Map()
@@ -42,10 +44,13 @@ export async function startInspected(settings = {}, Runtime = Miniflare) {
   return {
     origin,
     inspect,
-    ask: (path, body, more) => send(origin + path, { body, ...more, headers: { 'x-toon-key': KEY, ...more?.headers } }),
+    ask: (path, body, more) =>
+      send(origin + path, { body, ...more, headers: { 'x-toon-key': KEY, ...more?.headers } }),
     /** In MB. Unless it is collected first, garbage counts too. */
     async heap({ collect = true } = {}) {
-      if (collect) await inspect('HeapProfiler.takeHeapSnapshot')
+      if (collect) {
+        await inspect('HeapProfiler.takeHeapSnapshot')
+      }
       return (await inspect('Runtime.getHeapUsage')).usedSize / 1e6
     },
     async stop() {

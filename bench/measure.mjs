@@ -10,7 +10,9 @@ export async function timeOnce(work) {
 export async function race(contenders, rounds = 7) {
   const best = contenders.map(() => Infinity)
   for (let round = 0; round < rounds; round++) {
-    for (const [index, work] of contenders.entries()) best[index] = Math.min(best[index], await timeOnce(work))
+    for (const [index, work] of contenders.entries()) {
+      best[index] = Math.min(best[index], await timeOnce(work))
+    }
   }
   return best
 }
@@ -21,7 +23,9 @@ export const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 1)}x`
 export const percent = (part) => `${(100 * part).toFixed(1)}%`
 
 export function table(title, header, rows) {
-  const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`)
+  const lines = [header, header.map(() => '---'), ...rows].map(
+    (cells) => `| ${cells.join(' | ')} |`,
+  )
   console.log(`\n### ${title}\n\n${lines.join('\n')}`)
 }
 
@@ -32,14 +36,23 @@ export function send(url, { method = 'POST', body, headers, expect = [200] } = {
   return new Promise((resolve, reject) => {
     const onResponse = (response) =>
       response.toArray().then((chunks) => {
-        const answer = { status: response.statusCode, headers: response.headers, bytes: Buffer.concat(chunks) }
-        if (expect.includes(answer.status)) resolve(answer)
-        else reject(new Error(`${url}: ${answer.status} ${answer.bytes.subarray(0, 300)}`))
+        const answer = {
+          status: response.statusCode,
+          headers: response.headers,
+          bytes: Buffer.concat(chunks),
+        }
+        if (expect.includes(answer.status)) {
+          resolve(answer)
+        } else {
+          reject(new Error(`${url}: ${answer.status} ${answer.bytes.subarray(0, 300)}`))
+        }
       }, reject)
     request(url, { method, headers, agent }, onResponse).on('error', reject).end(body)
   })
 }
 
 export async function inTurn(items, work) {
-  for (const item of items) await work(item)
+  for (const item of items) {
+    await work(item)
+  }
 }

@@ -6,11 +6,13 @@ import { customers } from './data.mjs'
 import { inTurn, percent, race, table, timeOnce, times } from './measure.mjs'
 
 export async function run({ ask }) {
-  const put = (name, text) => ask(`/v1/memory/bench/docs/${name}`, text, { method: 'PUT', expect: [200, 201] })
+  const put = (name, text) =>
+    ask(`/v1/memory/bench/docs/${name}`, text, { method: 'PUT', expect: [200, 201] })
   const get = (query) => ask(`/v1/memory/bench/docs/${query}`, undefined, { method: 'GET' })
 
   await put('registry', readFileSync('examples/team/registry.toon'))
-  const idsOf = async (query) => JSON.parse((await get(`registry?${query}&format=json`)).bytes).map(({ id }) => id)
+  const idsOf = async (query) =>
+    JSON.parse((await get(`registry?${query}&format=json`)).bytes).map(({ id }) => id)
   const members = await idsOf('lens=backup')
   const ways = {
     'The `backup` lens': 'lens=backup',
@@ -37,7 +39,10 @@ export async function run({ ask }) {
 
   const sizes = []
   for (const count of [190, 18_000]) {
-    const text = encode({ people: customers(count), _lenses: { few: { path: 'people', ids: [3, 50, 100, 150, 180] } } })
+    const text = encode({
+      people: customers(count),
+      _lenses: { few: { path: 'people', ids: [3, 50, 100, 150, 180] } },
+    })
     sizes.push(`${Math.round(Buffer.byteLength(text) / 1000)} KB`)
     await put(`size${sizes.length}`, text)
   }
@@ -50,22 +55,35 @@ export async function run({ ask }) {
     ['What', 'Result'],
     [
       [`A repeated lens read on ${sizes[1]}, against one on ${sizes[0]}`, times(large / small)],
-      ['50 concurrent appends, on local R2 held to one write a second per key', await appendUnderLimit()],
+      [
+        '50 concurrent appends, on local R2 held to one write a second per key',
+        await appendUnderLimit(),
+      ],
     ],
   )
 }
 
 async function appendUnderLimit() {
-  const { Writer } = await importSource('memory/writer')
-  const local = new Miniflare({ cf: false, modules: true, script: 'export default {}', r2Buckets: ['MEMORY'] })
+  const { Writer } = await importSource('service/memory/storage/writer')
+  const local = new Miniflare({
+    cf: false,
+    modules: true,
+    script: 'export default {}',
+    r2Buckets: ['MEMORY'],
+  })
   try {
     const real = await local.getR2Bucket('MEMORY')
     const writtenAt = new Map()
     const bucket = Object.fromEntries(
-      ['get', 'head', 'delete', 'list'].map((method) => [method, (...args) => real[method](...args)]),
+      ['get', 'head', 'delete', 'list'].map((method) => [
+        method,
+        (...args) => real[method](...args),
+      ]),
     )
     bucket.put = async (key, ...rest) => {
-      if (Date.now() - (writtenAt.get(key) ?? 0) < 1000) throw new Error('(10058)')
+      if (Date.now() - (writtenAt.get(key) ?? 0) < 1000) {
+        throw new Error('(10058)')
+      }
       writtenAt.set(key, Date.now())
       return real.put(key, ...rest)
     }

@@ -14,7 +14,9 @@ export async function run({ ask, timed, warm }) {
   let baselines
   for (const query of ASKS) {
     const answers = []
-    await inTurn(timed, async (body) => answers.push((await ask(`/v1/encode?${query}`, body)).headers))
+    await inTurn(timed, async (body) =>
+      answers.push((await ask(`/v1/encode?${query}`, body)).headers),
+    )
     const tokens = answers.map((headers) => Number(headers['x-tokens']))
     baselines = answers.map((headers) => Number(headers['x-tokens-baseline']))
     const savings = tokens.map((count, index) => 1 - count / baselines[index])
@@ -42,13 +44,18 @@ export async function run({ ask, timed, warm }) {
   }
   const over = (texts) =>
     Object.values(queries).map(
-      (query) => () => inTurn(texts, (body) => ask(`/v1/encode?${query(body)}`, body, { expect: [200, 422] })),
+      (query) => () =>
+        inTurn(texts, (body) => ask(`/v1/encode?${query(body)}`, body, { expect: [200, 422] })),
     )
   await race(over(warm), 2)
   const ms = await race(over(timed), 5)
   table(
     'Time to pack and to fit a budget, in workerd',
     ['Request', 'Time', 'Against plain'],
-    Object.keys(queries).map((name, index) => [name, `${ms[index].toFixed(0)} ms`, times(ms[index] / ms[0])]),
+    Object.keys(queries).map((name, index) => [
+      name,
+      `${ms[index].toFixed(0)} ms`,
+      times(ms[index] / ms[0]),
+    ]),
   )
 }

@@ -19,10 +19,14 @@ export default {
   async fetch(request) {
     const { pathname } = new URL(request.url)
     const value = await request.json()
-    if (pathname === '/floor') return new Response(JSON.stringify(value))
+    if (pathname === '/floor') {
+      return new Response(JSON.stringify(value))
+    }
     const toon = encode(value)
     const count = COUNTERS[pathname]
-    if (!count) return new Response(toon)
+    if (!count) {
+      return new Response(toon)
+    }
     return new Response(toon, {
       headers: { 'X-Tokens': count(toon), 'X-Tokens-Baseline': count(JSON.stringify(value)) },
     })

@@ -12,11 +12,15 @@ export async function run({ timed, warm }) {
   const mock = await startMock(({ url }, response) => {
     const [, kind, id] = url.split('/')
     response.writeHead(200, { 'content-type': 'application/json' })
-    if (kind === 'huge') Readable.from(Array(100).fill(megabyte)).pipe(response)
-    else response.end(kind === 'file' ? files[id] : JSON.stringify([{ id, n: 1 }]))
+    if (kind === 'huge') {
+      Readable.from(Array(100).fill(megabyte)).pipe(response)
+    } else {
+      response.end(kind === 'file' ? files[id] : JSON.stringify([{ id, n: 1 }]))
+    }
   })
   const worker = await startInspected({ UPSTREAMS: { api: { url: mock.url } } })
-  const get = (path, accept) => worker.ask(`/proxy/api/${path}`, undefined, { method: 'GET', headers: { accept } })
+  const get = (path, accept) =>
+    worker.ask(`/proxy/api/${path}`, undefined, { method: 'GET', headers: { accept } })
   try {
     const calls = [
       (id) => get(`file/${id}`, 'application/toon'),
@@ -44,7 +48,9 @@ export async function run({ timed, warm }) {
       while (Date.now() < until) {
         const id = `c${index}x${answers++}`
         const answer = await get(`echo/${id}`, 'application/toon').catch(() => undefined)
-        if (`${answer?.bytes}` !== `[1]{id,n}:\n  ${id},1`) faults++
+        if (`${answer?.bytes}` !== `[1]{id,n}:\n  ${id},1`) {
+          faults++
+        }
       }
     }
     await Promise.all(Array.from({ length: CLIENTS }, client))
@@ -53,12 +59,18 @@ export async function run({ timed, warm }) {
       'The proxy, in workerd',
       ['What', 'Result'],
       [
-        ['A transcoded answer, against encode plus a bare pass-through', times(transcoded / (encoded + passed))],
+        [
+          'A transcoded answer, against encode plus a bare pass-through',
+          times(transcoded / (encoded + passed)),
+        ],
         [
           `Heap growth over a ${bytes.length / 1e6} MB pass-through`,
           `${(after - before).toFixed(1)} MB; ${(withGarbage - before).toFixed(1)} MB before garbage is collected`,
         ],
-        [`${CLIENTS} clients for ${LOAD_MS / 1000} s`, `${answers} answers, ${faults} failed or mixed up`],
+        [
+          `${CLIENTS} clients for ${LOAD_MS / 1000} s`,
+          `${answers} answers, ${faults} failed or mixed up`,
+        ],
       ],
     )
   } finally {

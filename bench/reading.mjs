@@ -3,8 +3,12 @@ import { importSource } from '../scripts/bundle.mjs'
 import { race, table, times } from './measure.mjs'
 
 export async function run({ timed, warm }) {
-  const { readToon, lint } = await importSource('toon/read', 'lint/lint')
-  const readers = { 'Reference decoder': decode, 'Our reader': readToon, 'Our validator, with warnings': lint }
+  const { readToon, lint } = await importSource('engine/toon/read', 'engine/lint/lint')
+  const readers = {
+    'Reference decoder': decode,
+    'Our reader': readToon,
+    'Our validator, with warnings': lint,
+  }
   const over = (texts) => {
     const documents = texts.map((text) => encode(JSON.parse(text)))
     return Object.values(readers).map((read) => () => documents.map((text) => read(text)))
@@ -14,6 +18,10 @@ export async function run({ timed, warm }) {
   table(
     'Reading TOON',
     ['Reader', 'Time', 'Speed against the reference'],
-    Object.keys(readers).map((name, index) => [name, `${ms[index].toFixed(1)} ms`, times(ms[0] / ms[index])]),
+    Object.keys(readers).map((name, index) => [
+      name,
+      `${ms[index].toFixed(1)} ms`,
+      times(ms[0] / ms[index]),
+    ]),
   )
 }

@@ -21,19 +21,30 @@ const SUITES = [
   'soak',
 ]
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } })
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' } },
+})
 const dir = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])
 const suites = values.only?.split(',') ?? SUITES
-if (suites.some((suite) => !SUITES.includes(suite))) throw new Error(`--only takes ${SUITES.join(', ')}`)
+if (suites.some((suite) => !SUITES.includes(suite))) {
+  throw new Error(`--only takes ${SUITES.join(', ')}`)
+}
 
 console.log(
   `Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, on ${dir ? positionals[0] : 'generated data'}`,
 )
 const server = await startServer()
 const ask = (path, body, options) =>
-  send(server.url + path, { body, ...options, headers: { 'x-toon-key': server.key, ...options?.headers } })
+  send(server.url + path, {
+    body,
+    ...options,
+    headers: { 'x-toon-key': server.key, ...options?.headers },
+  })
 try {
-  for (const suite of suites) await (await import(`./${suite}.mjs`)).run({ dir, ask, ...samples(dir) })
+  for (const suite of suites) {
+    await (await import(`./${suite}.mjs`)).run({ dir, ask, ...samples(dir) })
+  }
 } finally {
   await server.stop()
 }

@@ -11,16 +11,22 @@ const repeat = (count, make) => Array.from({ length: count }, (_, index) => make
 const TABLES = {
   records: (n) => tickets(800 * n),
   'a wide table': (n) =>
-    repeat(10, (row) => Object.fromEntries(repeat(1000 * n, (column) => [`c${column}`, `v/${row * column}`]))),
+    repeat(10, (row) =>
+      Object.fromEntries(repeat(1000 * n, (column) => [`c${column}`, `v/${row * column}`])),
+    ),
   'a sparse table': (n) => repeat(6000 * n, (row) => ({ id: row, [`k${row}`]: 1 })),
 }
 
 const DAMAGE = {
   'four-space records': (n) => encode(tickets(400 * n), { indentSize: 4 }),
-  'a fault on every line': (n) => repeat(900 * n, (index) => `t${index}[N]:\n  a: b\n\n  "c" d\nwords`).join('\n'),
+  'a fault on every line': (n) =>
+    repeat(900 * n, (index) => `t${index}[N]:\n  a: b\n\n  "c" d\nwords`).join('\n'),
   'faults on one line': (n) => `t[1]: ${'"\\/",'.repeat(3500 * n)}`,
   'runs of signs': (n) =>
-    repeat(10, (index) => `a${' [\t\\"#-|,{'[index].repeat(20_000 * n)}b[N] : x\n${' '.repeat(9000 * n)}`).join('\n'),
+    repeat(
+      10,
+      (index) => `a${' [\t\\"#-|,{'[index].repeat(20_000 * n)}b[N] : x\n${' '.repeat(9000 * n)}`,
+    ).join('\n'),
 }
 
 /** Each makes its input at scale `n`. */
@@ -30,7 +36,11 @@ const CASES = [
   ['/v1/tokens', 'unspaced CJK', (n) => cjk(50_000 * n)],
   ['/v1/encode', 'records', (n) => JSON.stringify(tickets(800 * n))],
   ['/v1/encode', 'one long string', (n) => JSON.stringify(['='.repeat(50_000 * n)])],
-  ['/v1/encode', '64-bit ids', (n) => `[${repeat(10_000 * n, (index) => 2n ** 62n + BigInt(index))}]`],
+  [
+    '/v1/encode',
+    '64-bit ids',
+    (n) => `[${repeat(10_000 * n, (index) => 2n ** 62n + BigInt(index))}]`,
+  ],
   ...['pack=max', 'max_tokens=20000'].flatMap((query) =>
     Object.entries(TABLES).map(([name, make]) => [
       `/v1/encode?${query}`,
@@ -39,7 +49,11 @@ const CASES = [
       { expect: [200, 422] },
     ]),
   ),
-  ['/v1/encode?from=csv', 'rows', (n) => `id,note\n${repeat(12_000 * n, (id) => `${id},"a, ""b"""\n`).join('')}`],
+  [
+    '/v1/encode?from=csv',
+    'rows',
+    (n) => `id,note\n${repeat(12_000 * n, (id) => `${id},"a, ""b"""\n`).join('')}`,
+  ],
   [
     '/v1/encode?from=csv',
     'a wide row',
@@ -53,9 +67,21 @@ const CASES = [
         .map((row) => JSON.stringify(row))
         .join('\n'),
   ],
-  ['/v1/encode?from=yaml', 'keys and aliases', (n) => `a: &a 1\n${repeat(3000 * n, (id) => `k${id}: *a\n`).join('')}`],
-  ['/v1/encode?from=toml', 'tables', (n) => repeat(5000 * n, (id) => `[t${id}]\nat = 2026-01-02\n`).join('')],
-  ['/v1/encode?format=blocks', 'texts', (n) => JSON.stringify(repeat(6000 * n, (id) => `<text${id} \n`))],
+  [
+    '/v1/encode?from=yaml',
+    'keys and aliases',
+    (n) => `a: &a 1\n${repeat(3000 * n, (id) => `k${id}: *a\n`).join('')}`,
+  ],
+  [
+    '/v1/encode?from=toml',
+    'tables',
+    (n) => repeat(5000 * n, (id) => `[t${id}]\nat = 2026-01-02\n`).join(''),
+  ],
+  [
+    '/v1/encode?format=blocks',
+    'texts',
+    (n) => JSON.stringify(repeat(6000 * n, (id) => `<text${id} \n`)),
+  ],
   ['/v1/compare?max_tokens=1000', 'records', (n) => JSON.stringify(tickets(100 * n))],
   ['/v1/decode', 'records', (n) => encode(tickets(800 * n))],
   [

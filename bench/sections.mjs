@@ -1,6 +1,8 @@
 // Sections to try the density score on. Their labels are model-labelled, and the same model wrote the score.
 const rows = (names, ...all) =>
-  all.map((cells) => Object.fromEntries(names.split(',').map((name, index) => [name, cells[index]])))
+  all.map((cells) =>
+    Object.fromEntries(names.split(',').map((name, index) => [name, cells[index]])),
+  )
 
 export const DIARIES = {
   'dated table': rows(
@@ -76,7 +78,11 @@ export const DIARIES = {
     [1780003600, 'courier has it'],
     [1780090000, 'order 12 at the door'],
   ),
-  'clock times': ['14:02 first report of slow pages', '14:10 cache is cold', '14:31 cache warm, pages fine'],
+  'clock times': [
+    '14:02 first report of slow pages',
+    '14:10 cache is cold',
+    '14:31 cache warm, pages fine',
+  ],
   'dates with lists': {
     '2026-09-01': ['planning', 'search work'],
     '2026-09-02': ['search tests'],
@@ -88,15 +94,32 @@ export const DIARIES = {
     ['2026-10-06', 'Ask for a review'],
     ['2026-10-08', 'Check the dashboards'],
   ),
-  'ordinals and weekdays': ['June 1st: new laptop day', 'June 2nd: access at last', 'Thu: first change in review'],
-  'third person': ['The customer cancelled the order', 'Finance approved a refund', 'The import failed again'],
+  'ordinals and weekdays': [
+    'June 1st: new laptop day',
+    'June 2nd: access at last',
+    'Thu: first change in review',
+  ],
+  'third person': [
+    'The customer cancelled the order',
+    'Finance approved a refund',
+    'The import failed again',
+  ],
   'Markdown log':
     '## 2026-07-01\n- Fixed the pager link\n- Merged the docs branch\n## 2026-07-02\n- Deployed search to staging\n- Updated two runbooks',
-  German: ['12.03.2026 Datenbank umgezogen', '13.03.2026 Index fehlt noch', '17.03.2026 Alles wieder schnell'],
+  German: [
+    '12.03.2026 Datenbank umgezogen',
+    '13.03.2026 Index fehlt noch',
+    '17.03.2026 Alles wieder schnell',
+  ],
 }
 
 export const STABLE = {
-  'plain rules': ['Never push to main', 'Always run the tests', 'Ask before deleting data', 'Keep commits small'],
+  'plain rules': [
+    'Never push to main',
+    'Always run the tests',
+    'Ask before deleting data',
+    'Keep commits small',
+  ],
   'rules with one start date': rows(
     'since,rule',
     ['2026-01-01', 'Refunds over 500 need approval'],
@@ -139,8 +162,20 @@ export const STABLE = {
     SKU: 'One sellable variant',
     NPS: 'A loyalty score',
   },
-  settings: { region: 'eu-north', created: '2025-02-02', retries: 3, owner: 'platform', tier: 'gold' },
-  runbook: ['Stop the writers', 'Take a snapshot', 'Run the migration', 'Check the row counts', 'Start the writers'],
+  settings: {
+    region: 'eu-north',
+    created: '2025-02-02',
+    retries: 3,
+    owner: 'platform',
+    tier: 'gold',
+  },
+  runbook: [
+    'Stop the writers',
+    'Take a snapshot',
+    'Run the migration',
+    'Check the row counts',
+    'Start the writers',
+  ],
   'architecture facts':
     'The shop talks to one Postgres primary. Search is rebuilt from it nightly. Mail goes through a hosted relay. Images sit in object storage.',
   'participles first': rows(
@@ -167,5 +202,10 @@ export const STABLE = {
     "Use today's date in file names",
     'Never assume today is a weekday',
   ],
-  contacts: rows('team,channel', ['ops', 'ops-alerts'], ['web', 'web-dev'], ['finance', 'finance-help']),
+  contacts: rows(
+    'team,channel',
+    ['ops', 'ops-alerts'],
+    ['web', 'web-dev'],
+    ['finance', 'finance-help'],
+  ),
 }

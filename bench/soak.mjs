@@ -20,12 +20,16 @@ export async function run() {
     const at = below(text.length)
     return below(2)
       ? text
-      : text.slice(0, at) + pick(['"', '\n', '[', ',', '\\', '\t', '{', '\0']) + text.slice(at + below(40))
+      : text.slice(0, at) +
+          pick(['"', '\n', '[', ',', '\\', '\t', '{', '\0']) +
+          text.slice(at + below(40))
   }
   const mock = await startMock((_request, response) =>
     response.writeHead(200, { 'content-type': 'application/json' }).end(damage(json)),
   )
-  const worker = await startInspected({ UPSTREAMS: { api: { url: mock.url }, llm: { url: mock.url, kind: 'openai' } } })
+  const worker = await startInspected({
+    UPSTREAMS: { api: { url: mock.url }, llm: { url: mock.url, kind: 'openai' } },
+  })
   const messages = JSON.stringify({ messages: [{ role: 'tool', content: json }] })
   const doc = () => `/v1/memory/soak/docs/d${below(8)}`
   const REQUESTS = [
@@ -34,7 +38,10 @@ export async function run() {
       damage(json),
     ],
     () => [`/v1/encode?from=${pick(['csv', 'yaml', 'toml', 'jsonl', 'blocks'])}`, damage(toon)],
-    () => [pick(['/v1/decode', '/v1/validate', '/v1/repair?level=assumed', '/v1/tokens', '/v1/compare']), damage(toon)],
+    () => [
+      pick(['/v1/decode', '/v1/validate', '/v1/repair?level=assumed', '/v1/tokens', '/v1/compare']),
+      damage(toon),
+    ],
     () => [pick(['/v1/compress', '/proxy/llm/v1/chat/completions']), damage(messages)],
     () => ['/proxy/api/x?toon.pack=tables', undefined, 'GET'],
     () => [doc(), damage(toon), 'PUT'],
@@ -59,7 +66,9 @@ export async function run() {
       while (Date.now() < until) {
         const [path, body, method] = pick(REQUESTS)()
         const headers =
-          path === '/mcp' ? { 'content-type': 'application/json', accept: 'application/json, text/event-stream' } : {}
+          path === '/mcp'
+            ? { 'content-type': 'application/json', accept: 'application/json, text/event-stream' }
+            : {}
         counts[
           await worker.ask(path, body, { method, headers, expect: ANY_STATUS }).then(
             ({ status }) => `${String(status)[0]}xx`,
@@ -100,7 +109,9 @@ export async function run() {
 
 function startUpMs() {
   const file = '.cache/startup.cpuprofile'
-  execFileSync(process.execPath, ['scripts/wrangler.mjs', 'check', 'startup', '--outfile', file], { stdio: 'ignore' })
+  execFileSync(process.execPath, ['scripts/wrangler.mjs', 'check', 'startup', '--outfile', file], {
+    stdio: 'ignore',
+  })
   const { startTime, endTime } = JSON.parse(readFileSync(file, 'utf8'))
   return Math.round((endTime - startTime) / 1000)
 }

@@ -9,12 +9,21 @@ export function bundleForNode(entry, outfile, options = {}) {
     name: 'tables-as-files',
     setup(bundler) {
       bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => {
-        const url = relative(join(root, outfile, '..'), join(root, 'generated', basename(path))).replaceAll('\\', '/')
+        const url = relative(
+          join(root, outfile, '..'),
+          join(root, 'generated', basename(path)),
+        ).replaceAll('\\', '/')
         return { contents: tableModule(`new URL(${JSON.stringify(url)}, import.meta.url)`) }
       })
     },
   }
-  const common = { absWorkingDir: root, bundle: true, platform: 'node', format: 'esm', packages: 'external' }
+  const common = {
+    absWorkingDir: root,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    packages: 'external',
+  }
   return build({ ...common, ...entry, outfile, plugins: [tablesAsFiles], ...options })
 }
 

@@ -1,26 +1,71 @@
-// Imports point down: a module may import only from its own folder and from those listed after it.
+// Imports point down: a module may import only from its own layer and from those listed after it.
 import { readFileSync } from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
 import { filesIn, root } from './project.mjs'
 
-const LAYERS =
-  `worker app index cli library routes mcp govern proxy memory gateway transcode http settings compare pipeline
-  edit pack slice formats lint toon tokens core`.split(/\s+/)
+const LAYERS = [
+  'worker',
+  'index',
+  'cli',
+  'service/app',
+  'service/routes',
+  'service/mcp',
+  'service/memory/govern',
+  'service/proxy',
+  'service/memory',
+  'service/request',
+  'service/settings',
+  'library',
+  'http/transcode',
+  'http',
+  'engine/tool-results',
+  'engine/compare',
+  'engine/operations',
+  'engine/pipeline',
+  'engine/edit',
+  'engine/pack',
+  'engine/slice',
+  'engine/formats',
+  'engine/lint',
+  'engine/toon',
+  'engine/tokens',
+  'engine/core',
+]
 
-const source = join(root, 'src')
-const layerOf = (file) => relative(source, file).split(sep)[0].replace(/\.ts$/, '')
+/** It runs in the browser and calls only the public API, so it shares no code with any layer. */
+const PLAYGROUND = 'playground'
 
-const faults = filesIn(source)
+const RELATIVE_IMPORT = /(?:from |import ?\(?)'(\.[^']*)'/g
+const sourceDir = join(root, 'src')
+
+const faults = filesIn(sourceDir)
   .filter((file) => file.endsWith('.ts'))
-  .flatMap((file) =>
-    Array.from(readFileSync(file, 'utf8').matchAll(/(?:from |import ?\(?)'(\.[^']*)'/g), ([, path]) =>
-      layerOf(join(dirname(file), path)),
-    )
-      .filter((imported) => imported !== '..' && imported !== layerOf(file))
-      // The playground is in no layer: it imports nothing of ours, and calls only the public API.
-      .filter((imported) => !LAYERS.includes(layerOf(file)) || LAYERS.indexOf(imported) < LAYERS.indexOf(layerOf(file)))
-      .map((imported) => `${relative(root, file)} imports from ${imported}, which is not below it.`),
-  )
+  .flatMap(faultsIn)
 
 console.log(faults.join('\n') || 'Imports point down.')
 process.exitCode = faults.length > 0 ? 1 : 0
+
+function faultsIn(file) {
+  const name = relative(root, file)
+  const layer = layerOf(file)
+  if (!layer) {
+    return [`${name} is in no layer. Add its folder to scripts/check-imports.mjs.`]
+  }
+  return [...readFileSync(file, 'utf8').matchAll(RELATIVE_IMPORT)]
+    .map(([, path]) => layerOf(join(dirname(file), path)))
+    .filter((imported) => imported && !mayImport(layer, imported))
+    .map((imported) => `${name} imports from ${imported}, which is not below it.`)
+}
+
+function mayImport(layer, imported) {
+  if (layer === PLAYGROUND || imported === PLAYGROUND) {
+    return layer === imported
+  }
+  return LAYERS.indexOf(imported) >= LAYERS.indexOf(layer)
+}
+
+/** A folder that is a layer of its own is listed before the folder that holds it. */
+function layerOf(file) {
+  const path = relative(sourceDir, file).replaceAll(sep, '/').replace(/\.ts$/, '')
+  return [...LAYERS, PLAYGROUND].find((layer) => `${path}/`.startsWith(`${layer}/`))
+}

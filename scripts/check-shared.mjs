@@ -19,16 +19,26 @@ const mock = await startMock(({ url }, response) =>
 )
 const server = await startServer({ args: ['--upstream', `api=${mock.url}`] })
 const post = (to, body, type) =>
-  fetch(server.url + to, { method: 'POST', body, headers: { 'x-toon-key': server.key, 'content-type': type } })
+  fetch(server.url + to, {
+    method: 'POST',
+    body,
+    headers: { 'x-toon-key': server.key, 'content-type': type },
+  })
 
 const results = []
 const check = (name, passed) => {
   results.push(passed)
-  if (!passed) console.log(`FAILED ${name}`)
+  if (!passed) {
+    console.log(`FAILED ${name}`)
+  }
 }
 
 const queryOf = ({ delimiter, indentSize, indent = indentSize, strict } = {}) => {
-  const options = { delimiter: { ',': 'comma', '\t': 'tab', '|': 'pipe' }[delimiter], indent, strict }
+  const options = {
+    delimiter: { ',': 'comma', '\t': 'tab', '|': 'pipe' }[delimiter],
+    indent,
+    strict,
+  }
   return new URLSearchParams(Object.entries(options).filter(([, value]) => value !== undefined))
 }
 
@@ -46,13 +56,22 @@ try {
   })
   check('cases', cases.status === 0)
 
-  for (const { name, input, expected, options, shouldError } of JSON.parse(read('spec/decode.json'))) {
+  for (const { name, input, expected, options, shouldError } of JSON.parse(
+    read('spec/decode.json'),
+  )) {
     const answer = await post(`/v1/decode?${queryOf(options)}`, input, 'text/toon')
     const value = await answer.json()
-    check(`decode: ${name}`, shouldError ? answer.status === 400 : isDeepStrictEqual(value, expected))
+    check(
+      `decode: ${name}`,
+      shouldError ? answer.status === 400 : isDeepStrictEqual(value, expected),
+    )
   }
   for (const { name, input, expected, options } of JSON.parse(read('spec/encode.json'))) {
-    const answer = await post(`/v1/encode?${queryOf(options)}`, JSON.stringify(input), 'application/json')
+    const answer = await post(
+      `/v1/encode?${queryOf(options)}`,
+      JSON.stringify(input),
+      'application/json',
+    )
     check(`encode: ${name}`, (await answer.text()) === expected)
   }
   for (const file of readdirSync(join(dir, 'corpus/api'))) {
@@ -72,13 +91,21 @@ try {
     const readBack = await (
       await post(`/v1/decode?unpack=true&from=${from}`, shrunk.messages[0].content, 'text/plain')
     ).json()
-    check(`tool result: ${file}`, isDeepStrictEqual(readBack, JSON.parse(minified)) && shrunk.tokens_saved >= 0)
+    check(
+      `tool result: ${file}`,
+      isDeepStrictEqual(readBack, JSON.parse(minified)) && shrunk.tokens_saved >= 0,
+    )
     for (const pack of ['off', 'tables', 'max']) {
       const proxied = await fetch(`${server.url}/proxy/api/${file}?toon.pack=${pack}`)
-      const restored = await post('/v1/decode?unpack=true', await proxied.text(), proxied.headers.get('content-type'))
+      const restored = await post(
+        '/v1/decode?unpack=true',
+        await proxied.text(),
+        proxied.headers.get('content-type'),
+      )
       check(
         `proxy, pack=${pack}: ${file}`,
-        isDeepStrictEqual(await restored.json(), back) && proxied.headers.get('x-tokens-saved') >= 0,
+        isDeepStrictEqual(await restored.json(), back) &&
+          proxied.headers.get('x-tokens-saved') >= 0,
       )
     }
   }
@@ -88,18 +115,25 @@ try {
     const toon = read('toon', file)
     const { valid } = await (await post('/v1/validate', toon, 'text/toon')).json()
     check(`verdict: ${file}`, valid === referenceAccepts(toon))
-    if (valid) continue
+    if (valid) {
+      continue
+    }
     mended.broken++
     for (const level of ['safe', 'assumed']) {
       const result = await (await post(`/v1/repair?level=${level}`, toon, 'text/toon')).json()
       check(`${level} repair: ${file}`, result.valid === referenceAccepts(result.text))
-      if (result.valid) mended[level]++
+      if (result.valid) {
+        mended[level]++
+      }
     }
   }
   console.log(
     `Of ${mended.broken} broken files, ${mended.safe} are mended safely and ${mended.assumed} with assumptions.`,
   )
-  check('most broken files are mended', mended.safe >= mended.broken / 3 && mended.assumed >= 0.75 * mended.broken)
+  check(
+    'most broken files are mended',
+    mended.safe >= mended.broken / 3 && mended.assumed >= 0.75 * mended.broken,
+  )
 } finally {
   mock.stop()
   await server.stop()

@@ -5,11 +5,16 @@ import { importSource } from './bundle.mjs'
 import './generate.mjs'
 import { root } from './project.mjs'
 
-const source = await importSource('app', 'routes/service', 'core/problem', 'lint/rules')
+const source = await importSource(
+  'service/app',
+  'service/routes/service',
+  'engine/core/problem',
+  'engine/lint/rules',
+)
 
 const errorsPage = () => `# Errors
 
-<!-- Written by \`npm run describe\` from src/core/problem.ts. -->
+<!-- Written by \`npm run describe\` from src/engine/core/problem.ts. -->
 
 A refusal is \`application/problem+json\` (RFC 9457). \`code\` is stable, \`detail\` names the cause, and \`hint\` says what to
 try. \`line\` and \`column\`, or \`path\`, give the place where there is one. Columns count UTF-16 units from 1.
@@ -37,7 +42,7 @@ function ruleEntry({ code, summary, example, watch, recover }) {
 
 const diagnosticsPage = () => `# Diagnostics
 
-<!-- Written by \`npm run describe\` from src/lint/rules. -->
+<!-- Written by \`npm run describe\` from src/engine/lint/rules. -->
 
 Every code that [validation](validation.md) gives. Each example is also that rule's test. A fault whose cause no
 rule knows has the code \`syntax\`.
@@ -55,8 +60,9 @@ const files = {
 
 for (const [name, text] of Object.entries(files)) {
   const file = join(root, name)
-  if (!process.argv.includes('--check')) writeFileSync(file, text)
-  else if (!existsSync(file) || readFileSync(file, 'utf8') !== text) {
+  if (!process.argv.includes('--check')) {
+    writeFileSync(file, text)
+  } else if (!existsSync(file) || readFileSync(file, 'utf8') !== text) {
     console.error(`${name} is stale. Run: npm run describe`)
     process.exitCode = 1
   }

@@ -19,36 +19,64 @@ const PROPERTIES = {
   SPACE: ['Binary_Property/White_Space'],
 }
 
-await whenChanged(['src/tokens', 'scripts/generate.mjs', 'package-lock.json'], 'generated/.tables', async () => {
-  const source = await importSource('tokens/vocabulary', 'tokens/split', 'tokens/tokenizer')
-  const classes = new Uint8Array(source.CLASSED_CODE_POINTS).fill(source.CLASSES.OTHER)
-  for (const [name, properties] of Object.entries(PROPERTIES)) {
-    for (const property of properties) {
-      const points = require(`regenerate-unicode-properties/${property}.js`).characters.toArray()
-      for (const point of points) classes[point] = source.CLASSES[name]
+await whenChanged(
+  ['src/engine/tokens', 'scripts/generate.mjs', 'package-lock.json'],
+  'generated/.tables',
+  async () => {
+    const source = await importSource(
+      'engine/tokens/vocabulary',
+      'engine/tokens/split',
+      'engine/tokens/tokenizer',
+    )
+    const classes = new Uint8Array(source.CLASSED_CODE_POINTS).fill(source.CLASSES.OTHER)
+    for (const [name, properties] of Object.entries(PROPERTIES)) {
+      for (const property of properties) {
+        const points = require(`regenerate-unicode-properties/${property}.js`).characters.toArray()
+        for (const point of points) {
+          classes[point] = source.CLASSES[name]
+        }
+      }
     }
-  }
-  classes[0x0a] = classes[0x0d] = source.CLASSES.NEWLINE
+    classes[0x0a] = classes[0x0d] = source.CLASSES.NEWLINE
 
-  mkdirSync(join(root, 'generated'), { recursive: true })
-  for (const name of source.TOKENIZER_NAMES) {
-    const tokens = []
-    for (const line of require(`js-tiktoken/ranks/${name}`).bpe_ranks.split('\n').filter(Boolean)) {
-      const [, firstRank, ...spellings] = line.split(' ')
-      for (const [index, base64] of spellings.entries())
-        tokens[Number(firstRank) + index] = Buffer.from(base64, 'base64')
+    mkdirSync(join(root, 'generated'), { recursive: true })
+    for (const name of source.TOKENIZER_NAMES) {
+      const tokens = []
+      for (const line of require(`js-tiktoken/ranks/${name}`)
+        .bpe_ranks.split('\n')
+        .filter(Boolean)) {
+        const [, firstRank, ...spellings] = line.split(' ')
+        for (const [index, base64] of spellings.entries()) {
+          tokens[Number(firstRank) + index] = Buffer.from(base64, 'base64')
+        }
+      }
+      writeFileSync(
+        join(root, `generated/${name}.bin`),
+        new Uint8Array(source.packVocabulary(tokens, classes)),
+      )
     }
-    writeFileSync(join(root, `generated/${name}.bin`), new Uint8Array(source.packVocabulary(tokens, classes)))
-  }
-})
+  },
+)
 
-await whenChanged(['src/playground', 'scripts/generate.mjs', 'package-lock.json'], 'generated/.pages', async () => {
-  const [source, pages] = [join(root, 'src/playground'), join(root, 'generated/public')]
-  const entryPoints = ['playground.ts', 'playground.css', 'reference.ts'].map((file) => join(source, file))
-  await build({ entryPoints, outdir: join(pages, 'assets'), bundle: true, format: 'esm' })
-  for (const file of ['index.html', 'docs.html']) copyFileSync(join(source, file), join(pages, file))
-  copyFileSync(join(source, 'icon.svg'), join(pages, 'assets/icon.svg'))
-  for (const file of ['swagger-ui.css', 'swagger-ui-bundle.js', 'swagger-ui-bundle.js.LICENSE.txt']) {
-    copyFileSync(require.resolve(`swagger-ui-dist/${file}`), join(pages, 'assets', file))
-  }
-})
+await whenChanged(
+  ['src/playground', 'scripts/generate.mjs', 'package-lock.json'],
+  'generated/.pages',
+  async () => {
+    const [source, pages] = [join(root, 'src/playground'), join(root, 'generated/public')]
+    const entryPoints = ['playground.ts', 'playground.css', 'reference.ts'].map((file) =>
+      join(source, file),
+    )
+    await build({ entryPoints, outdir: join(pages, 'assets'), bundle: true, format: 'esm' })
+    for (const file of ['index.html', 'docs.html']) {
+      copyFileSync(join(source, file), join(pages, file))
+    }
+    copyFileSync(join(source, 'icon.svg'), join(pages, 'assets/icon.svg'))
+    for (const file of [
+      'swagger-ui.css',
+      'swagger-ui-bundle.js',
+      'swagger-ui-bundle.js.LICENSE.txt',
+    ]) {
+      copyFileSync(require.resolve(`swagger-ui-dist/${file}`), join(pages, 'assets', file))
+    }
+  },
+)

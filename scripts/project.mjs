@@ -25,7 +25,9 @@ export function run(program, args) {
     shell: program === 'npm' && process.platform === 'win32',
   }
   const { status, stdout, stderr, error } = spawnSync(program, args, options)
-  if (status === 0) return
+  if (status === 0) {
+    return
+  }
   console.error(error ?? stdout + stderr)
   process.exit(status ?? 1)
 }
@@ -33,17 +35,23 @@ export function run(program, args) {
 /** Runs `make` unless the stamp file shows that it last ran on these same inputs. */
 export async function whenChanged(inputs, stampFile, make) {
   const hash = createHash('sha256')
-  for (const file of inputs.flatMap((input) => filesIn(join(root, input)))) hash.update(file).update(readFileSync(file))
+  for (const file of inputs.flatMap((input) => filesIn(join(root, input)))) {
+    hash.update(file).update(readFileSync(file))
+  }
   const digest = hash.digest('hex')
   const stamp = join(root, stampFile)
-  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) {
+    return
+  }
   await make()
   mkdirSync(dirname(stamp), { recursive: true })
   writeFileSync(stamp, digest)
 }
 
 export function filesIn(path) {
-  if (!statSync(path).isDirectory()) return [path]
+  if (!statSync(path).isDirectory()) {
+    return [path]
+  }
   return readdirSync(path)
     .sort()
     .flatMap((name) => filesIn(join(path, name)))

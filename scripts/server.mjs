@@ -6,7 +6,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { root } from './project.mjs'
 
-export async function startServer({ env = {}, args = [], dataDir, cli = join(root, 'dist/cli.js') } = {}) {
+export async function startServer({
+  env = {},
+  args = [],
+  dataDir,
+  cli = join(root, 'dist/cli.js'),
+} = {}) {
   const dir = dataDir ?? mkdtempSync(join(tmpdir(), 'toon-edge-'))
   const settings = Object.entries(env).map(([name, value]) => [
     name,
@@ -22,7 +27,9 @@ export async function startServer({ env = {}, args = [], dataDir, cli = join(roo
     const hear = (chunk) => {
       output = (output + chunk).slice(-100_000)
       const address = /ready at (\S+)\n/.exec(chunk)
-      if (address) ready(address[1])
+      if (address) {
+        ready(address[1])
+      }
     }
     child.stdout.on('data', hear)
     child.stderr.on('data', hear)
@@ -31,7 +38,9 @@ export async function startServer({ env = {}, args = [], dataDir, cli = join(roo
   const stop = async (signal = 'SIGTERM') => {
     process.kill(-child.pid, signal)
     await once(child, 'close')
-    if (!dataDir) rmSync(dir, { recursive: true, force: true })
+    if (!dataDir) {
+      rmSync(dir, { recursive: true, force: true })
+    }
   }
   return { url, key: /tek_\w+/.exec(output)?.[0], output: () => output, stop }
 }

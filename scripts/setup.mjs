@@ -5,7 +5,10 @@ import { root, run, wranglerPath } from './project.mjs'
 
 const changedAt = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0
 
-if (!existsSync(wranglerPath) || changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+if (
+  !existsSync(wranglerPath) ||
+  changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')
+) {
   console.error('Installing packages…')
   run('npm', ['ci', '--include=dev', '--ignore-scripts'])
 }

@@ -3,4 +3,5 @@ import { spawnSync } from 'node:child_process'
 import { OFFLINE, wranglerPath } from './project.mjs'
 
 const options = { stdio: 'inherit', env: { ...process.env, ...OFFLINE } }
-process.exitCode = spawnSync(process.execPath, [wranglerPath, ...process.argv.slice(2)], options).status ?? 1
+process.exitCode =
+  spawnSync(process.execPath, [wranglerPath, ...process.argv.slice(2)], options).status ?? 1

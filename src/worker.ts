@@ -1,5 +1,5 @@
-import { app } from './app'
+import { app } from './service/app'
 
-export { DocumentWriter } from './memory/durable-writer'
+export { DocumentWriter } from './service/memory/storage/durable-writer'
 
 export default { fetch: app.fetch }

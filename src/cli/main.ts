@@ -26,12 +26,17 @@ try {
       version: { type: 'boolean', short: 'v' },
     },
   })
-  if (values.version) console.log(version)
-  else if (values.help || positionals.length === 0) console.log(HELP)
-  else if (positionals.join(' ') !== 'serve')
+  if (values.version) {
+    console.log(version)
+  } else if (values.help || positionals.length === 0) {
+    console.log(HELP)
+  } else if (positionals.join(' ') !== 'serve') {
     throw new Error(`There is no command "${positionals.join(' ')}". Try --help.`)
-  else if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) throw new Error('--port must be from 0 to 65535.')
-  else await serve({ port: Number(values.port), dataDir: values.data, upstreams: values.upstream })
+  } else if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) {
+    throw new Error('--port must be from 0 to 65535.')
+  } else {
+    await serve({ port: Number(values.port), dataDir: values.data, upstreams: values.upstream })
+  }
 } catch (error) {
   const message = error instanceof Error ? error.message : String(error)
   console.error(`toon-edge: ${message.replace(/^(Unknown option '.*?')\..*/s, '$1. Try --help.')}`)

@@ -18,7 +18,9 @@ export function workerOptions(
   packageDir: string,
   settings: Record<string, Json>,
 ): SharedOptions & { workers: WorkerOptions[] } {
-  const config = parse(readFileSync(join(packageDir, 'wrangler.toml'), 'utf8')) as unknown as WranglerConfig
+  const config = parse(
+    readFileSync(join(packageDir, 'wrangler.toml'), 'utf8'),
+  ) as unknown as WranglerConfig
   const bundleDir = join(packageDir, 'dist', 'worker')
   const tables = readdirSync(bundleDir).filter((file) => file.endsWith('.bin'))
   const worker: WorkerOptions = {
@@ -32,9 +34,14 @@ export function workerOptions(
       { type: 'ESModule', path: join(bundleDir, 'worker.js') },
       ...tables.map((file) => ({ type: 'Data' as const, path: join(bundleDir, file) })),
     ],
-    r2Buckets: Object.fromEntries(config.r2_buckets.map(({ binding, bucket_name }) => [binding, bucket_name])),
+    r2Buckets: Object.fromEntries(
+      config.r2_buckets.map(({ binding, bucket_name }) => [binding, bucket_name]),
+    ),
     durableObjects: Object.fromEntries(
-      config.durable_objects.bindings.map(({ name, class_name }) => [name, { className: class_name, useSQLite: true }]),
+      config.durable_objects.bindings.map(({ name, class_name }) => [
+        name,
+        { className: class_name, useSQLite: true },
+      ]),
     ),
     ratelimits: Object.fromEntries(config.ratelimits.map(({ name, simple }) => [name, { simple }])),
   }

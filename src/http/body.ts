@@ -1,9 +1,9 @@
 import { gunzipSync } from 'node:zlib'
-import { describeSize, MAX_BODY_BYTES } from '../core/limits'
-import { Problem } from '../core/problem'
-import { quoted } from '../core/text'
-import { decodeText } from '../formats/encoding'
-import { type FormatName, formatLabelled } from '../formats/formats'
+import { describeSize, MAX_BODY_BYTES } from '../engine/core/limits'
+import { Problem } from '../engine/core/problem'
+import { quoted } from '../engine/core/text'
+import { decodeText } from '../engine/formats/encoding'
+import { type FormatName, formatLabelled } from '../engine/formats/formats'
 import { leaseOf } from './capacity'
 import { concat, discard, readUpTo } from './stream'
 
@@ -27,11 +27,15 @@ export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Pro
     ? await readUpload(request, maxBytes)
     : { bytes: await readBytes(request, maxBytes), type: contentType }
   const text = decodeText(bytes, charsetOf(type))
-  const mayBeStripped = /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(text)
+  const mayBeStripped =
+    /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(text)
   return { text, label: formatLabelled(contentType), byteLength: bytes.length, mayBeStripped }
 }
 
-async function readUpload(request: Request, maxBytes: number): Promise<{ bytes: Uint8Array; type: string }> {
+async function readUpload(
+  request: Request,
+  maxBytes: number,
+): Promise<{ bytes: Uint8Array; type: string }> {
   const whole = new Response(await readBytes(request, maxBytes, UPLOAD_FRAMING_BYTES), {
     headers: { 'content-type': request.headers.get('content-type')! },
   })
@@ -45,28 +49,49 @@ async function readUpload(request: Request, maxBytes: number): Promise<{ bytes: 
       hint: 'Send it as curl -F file=@data.csv, with options in the query.',
     })
   }
-  if (file.size > maxBytes) throw bodyTooLarge(maxBytes)
-  return { bytes: inflate(new Uint8Array(await file.arrayBuffer()), null, maxBytes), type: file.type }
+  if (file.size > maxBytes) {
+    throw bodyTooLarge(maxBytes)
+  }
+  return {
+    bytes: inflate(new Uint8Array(await file.arrayBuffer()), null, maxBytes),
+    type: file.type,
+  }
 }
 
 /** The whole body, inflated, within the limit. */
-export async function readBytes(request: Request, maxBytes: number, framingBytes = 0): Promise<Uint8Array> {
+export async function readBytes(
+  request: Request,
+  maxBytes: number,
+  framingBytes = 0,
+): Promise<Uint8Array> {
   const limit = maxBytes + framingBytes
   const declared = Number(request.headers.get('content-length'))
-  if (declared > limit) throw bodyTooLarge(maxBytes)
+  if (declared > limit) {
+    throw bodyTooLarge(maxBytes)
+  }
   const discount = maxBytes > MAX_BODY_BYTES ? UNPARSED_DISCOUNT : 1
-  const makeRoom = async (size: number): Promise<boolean> => leaseOf(request)?.cover(size / discount) ?? true
-  if (!(await makeRoom(declared))) throw busy()
-  const bytes = declared > 0 ? await readDeclared(request, declared) : await readUndeclared(request, limit, makeRoom)
+  const makeRoom = async (size: number): Promise<boolean> =>
+    leaseOf(request)?.cover(size / discount) ?? true
+  if (!(await makeRoom(declared))) {
+    throw busy()
+  }
+  const bytes =
+    declared > 0
+      ? await readDeclared(request, declared)
+      : await readUndeclared(request, limit, makeRoom)
   // In a user's own app, other middleware may have left Content-Length stale.
-  if (!bytes || bytes.length > limit) throw bodyTooLarge(maxBytes)
+  if (!bytes || bytes.length > limit) {
+    throw bodyTooLarge(maxBytes)
+  }
   return inflate(bytes, request.headers.get('content-encoding'), maxBytes)
 }
 
 async function readDeclared(request: Request, length: number): Promise<Uint8Array> {
   try {
     // The runtime's own read is the fastest, but holds the body twice while it joins the chunks.
-    if (length <= MAX_BODY_BYTES || !request.body) return new Uint8Array(await request.arrayBuffer())
+    if (length <= MAX_BODY_BYTES || !request.body) {
+      return new Uint8Array(await request.arrayBuffer())
+    }
     const bytes = new Uint8Array(length)
     let size = 0
     for await (const chunk of request.body) {
@@ -86,15 +111,23 @@ async function readUndeclared(
   makeRoom: (bytes: number) => Promise<boolean>,
 ): Promise<Uint8Array | undefined> {
   const { chunks, state, replay } = await readUpTo(request.body, limit, { makeRoom })
-  if (state === 'broken') throw brokenOff()
-  if (state === 'whole') return concat(chunks)
+  if (state === 'broken') {
+    throw brokenOff()
+  }
+  if (state === 'whole') {
+    return concat(chunks)
+  }
   await discard(replay())
-  if (state === 'busy') throw busy()
+  if (state === 'busy') {
+    throw busy()
+  }
   return undefined
 }
 
-const busy = (): Problem => new Problem('busy', 'Other large requests are using the memory. This one was not begun.')
-const brokenOff = (): Problem => new Problem('unreadable-body', 'The body broke off before its end.')
+const busy = (): Problem =>
+  new Problem('busy', 'Other large requests are using the memory. This one was not begun.')
+const brokenOff = (): Problem =>
+  new Problem('unreadable-body', 'The body broke off before its end.')
 
 export function charsetOf(contentType: string | null): string | undefined {
   return /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType ?? '')?.[1]
@@ -110,12 +143,16 @@ function inflate(bytes: Uint8Array, contentEncoding: string | null, maxBytes: nu
     throw new Problem('unreadable-body', `Content-Encoding ${quoted(coding)} is not supported.`)
   }
   // No text begins with gzip's magic number, so a .gz file needs no header.
-  if (coding === 'identity' && !(bytes[0] === 0x1f && bytes[1] === 0x8b)) return bytes
+  if (coding === 'identity' && !(bytes[0] === 0x1f && bytes[1] === 0x8b)) {
+    return bytes
+  }
   try {
     // DecompressionStream inflates far ahead of its reader; this stops at the limit.
     return gunzipSync(bytes, { maxOutputLength: maxBytes })
   } catch (error) {
-    if (error instanceof RangeError) throw bodyTooLarge(maxBytes)
+    if (error instanceof RangeError) {
+      throw bodyTooLarge(maxBytes)
+    }
     throw new Problem('unreadable-body', 'The body is not whole, valid gzip.')
   }
 }

@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from 'hono'
-import { KIB, MAX_BODY_BYTES } from '../core/limits'
+import { KIB, MAX_BODY_BYTES } from '../engine/core/limits'
 
 /** One request's share of the isolate's memory. */
 export interface Lease {
@@ -33,10 +33,14 @@ function openLease(): Lease {
   let waitedMs = 0
   const lease: Lease = {
     async cover(bytes) {
-      if (bytes <= (shares.get(lease)?.bytes ?? SMALL_BYTES)) return true
+      if (bytes <= (shares.get(lease)?.bytes ?? SMALL_BYTES)) {
+        return true
+      }
       // It polls, because one request may not settle another's promise.
       for (; !hasRoom(lease, bytes); waitedMs += POLL_MS) {
-        if (waitedMs >= WAIT_MS) return false
+        if (waitedMs >= WAIT_MS) {
+          return false
+        }
         await new Promise((resume) => setTimeout(resume, POLL_MS))
       }
       shares.set(lease, { bytes, until: Date.now() + LEASE_MS })
@@ -49,8 +53,11 @@ function openLease(): Lease {
 function hasRoom(lease: Lease, bytes: number): boolean {
   let total = bytes
   for (const [other, share] of shares) {
-    if (share.until < Date.now()) shares.delete(other)
-    else if (other !== lease) total += share.bytes
+    if (share.until < Date.now()) {
+      shares.delete(other)
+    } else if (other !== lease) {
+      total += share.bytes
+    }
   }
   // The oldest may always grow, or bodies of undeclared length would each wait half read for the others.
   const [oldest = lease] = shares.keys()

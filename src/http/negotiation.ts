@@ -1,11 +1,11 @@
 import { parseAccept } from 'hono/utils/accept'
-import { Problem } from '../core/problem'
-import { quoted } from '../core/text'
-import { FORMAT_NAMES, FORMATS, type FormatName, formatNamed } from '../formats/formats'
-import { type Offer, offerOf, offersNamed } from '../pipeline/view'
+import { Problem } from '../engine/core/problem'
+import { quoted } from '../engine/core/text'
+import { FORMAT_NAMES, FORMATS, type FormatName, formatNamed } from '../engine/formats/formats'
+import { type Offer, offerOf, offersNamed } from '../engine/pipeline/view'
 
-const OFFERS: Offer[] = FORMAT_NAMES.filter((format) => !formatNamed(format).byNameOnly).flatMap((format) =>
-  formatNamed(format).mediaTypes.map((mediaType) => ({ format, mediaType })),
+const OFFERS: Offer[] = FORMAT_NAMES.filter((format) => !formatNamed(format).byNameOnly).flatMap(
+  (format) => formatNamed(format).mediaTypes.map((mediaType) => ({ format, mediaType })),
 )
 
 export interface Weight {
@@ -24,17 +24,24 @@ export function negotiate(
   const allowed = OFFERS.map((offer) => ({ ...offer, ...weigh(offer.mediaType) }))
     .filter(({ q }) => q > 0)
     .sort((a, b) => b.q - a.q || Number(b.named) - Number(a.named))
-    .filter((offer, index, all) => all.findIndex((other) => other.format === offer.format) === index)
+    .filter(
+      (offer, index, all) => all.findIndex((other) => other.format === offer.format) === index,
+    )
   const asAsked = (offer: Offer): Offer =>
     allowed.find((other) => other.format === offer.format && other.named) ?? offer
-  if (format) return [offersNamed(format).map(asAsked)]
+  if (format) {
+    return [offersNamed(format).map(asAsked)]
+  }
 
   const byDefault = allowed.find((offer) => offer.format === fallback)
-  if (byDefault && !namesToon(accept))
+  if (byDefault && !namesToon(accept)) {
     return [[weigh(offerOf(fallback).mediaType).q > 0 ? offerOf(fallback) : byDefault]]
+  }
   if (allowed.length === 0) {
     const hint = `Accept one of ${OFFERS.map(({ mediaType }) => mediaType).join(', ')}.`
-    throw new Problem('not-acceptable', `No format here matches Accept: ${quoted(accept ?? '')}.`, { hint })
+    throw new Problem('not-acceptable', `No format here matches Accept: ${quoted(accept ?? '')}.`, {
+      hint,
+    })
   }
   // Named types of one weight share a rank, so that the cheaper wins.
   const ranks = new Map<number | string, Offer[]>()
@@ -62,7 +69,9 @@ function weigher(accept: string | undefined): (mediaType: string) => Weight {
   return (mediaType) => {
     for (const type of [mediaType, mediaType.replace(/\/.*/, '/*'), '*/*', '*']) {
       const range = ranges.find((candidate) => candidate.type === type)
-      if (range) return { q: range.q, named: type === mediaType }
+      if (range) {
+        return { q: range.q, named: type === mediaType }
+      }
     }
     return { q: 0, named: false }
   }
@@ -72,6 +81,7 @@ export function acceptsCoding(request: Request, name: string): boolean {
   // The edge overwrites Accept-Encoding, and keeps the client's own in `cf`.
   const own = request.cf ? request.cf.clientAcceptEncoding : request.headers.get('accept-encoding')
   const codings = parseAccept(String(own ?? '').toLowerCase())
-  const coding = codings.find(({ type }) => type === name) ?? codings.find(({ type }) => type === '*')
+  const coding =
+    codings.find(({ type }) => type === name) ?? codings.find(({ type }) => type === '*')
   return (coding?.q ?? 0) > 0
 }

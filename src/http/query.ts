@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { Problem } from '../core/problem'
-import { quoted } from '../core/text'
-import { checkOptions, FILTERS_HELP } from '../pipeline/options'
+import { Problem } from '../engine/core/problem'
+import { quoted } from '../engine/core/text'
+import { checkOptions, FILTERS_HELP } from '../engine/pipeline/options'
 
 export function readQuery<Schema extends z.ZodObject>(
   schema: Schema,
@@ -13,33 +13,48 @@ export function readQuery<Schema extends z.ZodObject>(
     if (name.startsWith('where.')) {
       const field = name.slice('where.'.length)
       // Schemas drop this key, which would drop its filter in silence.
-      if (field === '__proto__') throw new Problem('invalid-filter', 'Rows cannot be filtered by "__proto__".')
+      if (field === '__proto__') {
+        throw new Problem('invalid-filter', 'Rows cannot be filtered by "__proto__".')
+      }
       where[field] = [...(where[field] ?? []), value]
-      if (!given.has('where')) given.set('where', where)
+      if (!given.has('where')) {
+        given.set('where', where)
+      }
       continue
     }
     if (given.has(name) && given.get(name) !== value) {
-      throw new Problem('invalid-option', `The option ${quoted(name)} is given twice.`, { hint: 'Give it once.' })
+      throw new Problem('invalid-option', `The option ${quoted(name)} is given twice.`, {
+        hint: 'Give it once.',
+      })
     }
     given.set(name, value)
   }
   // Every query option is optional, and most requests have none.
-  if (given.size === 0) return {} as z.output<Schema>
+  if (given.size === 0) {
+    return {} as z.output<Schema>
+  }
   return checkOptions(schema, Object.fromEntries(given))
 }
 
 const filters = z
   .record(z.string().regex(/^where\./), z.string())
   .optional()
-  .meta({ description: `${FILTERS_HELP} Each is an option of its own: \`{"where.age":"gte.30"}\`.`, example: {} })
+  .meta({
+    description: `${FILTERS_HELP} Each is an option of its own: \`{"where.age":"gte.30"}\`.`,
+    example: {},
+  })
 
 /** For OpenAPI, whose clients would otherwise send a filter without its prefix, and a list as a repeated option. */
 export function asSpeltInQuery({ shape }: z.ZodObject): z.ZodObject {
   const spelt = Object.entries(shape).map(([name, schema]: [string, z.ZodType]) => {
-    if (name === 'where') return [name, filters]
+    if (name === 'where') {
+      return [name, filters]
+    }
     return [
       name,
-      name === 'sort' || name === 'fields' ? schema.meta({ ...schema.meta(), param: { explode: false } }) : schema,
+      name === 'sort' || name === 'fields'
+        ? schema.meta({ ...schema.meta(), param: { explode: false } })
+        : schema,
     ]
   })
   return z.object(Object.fromEntries(spelt))

@@ -1,5 +1,5 @@
-import type { Rendered, Savings } from '../pipeline/render'
-import { describeTokenizer } from '../tokens/tokenizer'
+import type { Rendered, Savings } from '../engine/pipeline/render'
+import { describeTokenizer } from '../engine/tokens/tokenizer'
 
 /** Our headers on an answer, for OpenAPI and for CORS to expose. */
 export const ANSWER_HEADERS = {

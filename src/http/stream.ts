@@ -21,37 +21,54 @@ export async function readUpTo(
 
   const fill = async (): Promise<Start['state']> => {
     for (let size = 0; size <= maxBytes; ) {
-      if (makeRoom && !(await makeRoom(size))) return 'busy'
-      if (isLate) return 'slow'
+      if (makeRoom && !(await makeRoom(size))) {
+        return 'busy'
+      }
+      if (isLate) {
+        return 'slow'
+      }
       pending = reader.read()
       const { done, value } = await pending
-      if (isLate) return 'slow'
+      if (isLate) {
+        return 'slow'
+      }
       pending = undefined
-      if (done) return 'whole'
+      if (done) {
+        return 'whole'
+      }
       chunks.push(value)
       size += value.length
     }
     return 'more'
   }
   const late = new Promise<'slow'>((resolve) => {
-    if (waitMs === undefined) return
+    if (waitMs === undefined) {
+      return
+    }
     timer = setTimeout(() => {
       isLate = true
       resolve('slow')
     }, waitMs)
   })
   const state = await Promise.race([fill().catch(() => 'broken' as const), late])
-  if (timer !== undefined) clearTimeout(timer)
+  if (timer !== undefined) {
+    clearTimeout(timer)
+  }
 
   const replay = (): ReadableStream<Uint8Array> =>
     new ReadableStream({
       async pull(controller) {
         const held = chunks.shift()
-        if (held) return controller.enqueue(held)
+        if (held) {
+          return controller.enqueue(held)
+        }
         const { done, value } = await (pending ?? reader.read())
         pending = undefined
-        if (done) controller.close()
-        else controller.enqueue(value)
+        if (done) {
+          controller.close()
+        } else {
+          controller.enqueue(value)
+        }
       },
       cancel: (reason) => reader.cancel(reason),
     })
@@ -60,11 +77,13 @@ export async function readUpTo(
 
 /** workerd resets a connection whose request was not read to its end, and the client may then never see the refusal. */
 export async function discard(stream: ReadableStream | null): Promise<void> {
-  if (!stream || stream.locked) return
+  if (!stream || stream.locked) {
+    return
+  }
   const reader = stream.getReader()
   const giveUp = setTimeout(() => reader.cancel().catch(() => {}), DISCARD_MS)
   try {
-    while (!(await reader.read()).done);
+    while (!(await reader.read()).done) {}
   } catch {
     // The client is gone, so there is nobody left to reset.
   } finally {
@@ -78,11 +97,16 @@ export function concat(chunks: Uint8Array[]): Uint8Array {
 
 /** With its length declared, and without a second copy of a large request. */
 export function streamOf(pieces: Uint8Array[]): ReadableStream {
-  const { readable, writable } = new FixedLengthStream(pieces.reduce((sum, piece) => sum + piece.length, 0))
+  const { readable, writable } = new FixedLengthStream(
+    pieces.reduce((sum, piece) => sum + piece.length, 0),
+  )
   const writer = writable.getWriter()
   const writeAll = async (): Promise<void> => {
-    for (const piece of pieces)
-      for (let at = 0; at < piece.length; at += 1 << 18) await writer.write(piece.subarray(at, at + (1 << 18)))
+    for (const piece of pieces) {
+      for (let at = 0; at < piece.length; at += 1 << 18) {
+        await writer.write(piece.subarray(at, at + (1 << 18)))
+      }
+    }
     await writer.close()
   }
   // The reader may stop early, as an upstream does that answers before it has read everything.

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { renderCheapest } from '../pipeline/cheapest'
-import { checkOptions, viewOptions } from '../pipeline/options'
-import { readSource } from '../pipeline/source'
+import { renderCheapest } from '../engine/pipeline/cheapest'
+import { checkOptions, viewOptions } from '../engine/pipeline/options'
+import { readSource } from '../engine/pipeline/source'
 import type { Compressed, Options } from './options'
 
 const schema = z.object(viewOptions)
@@ -18,7 +18,11 @@ export function compress(value: unknown, options: Options = {}): Compressed {
 /** As JSON.stringify, but a BigInt is a number, and what it would turn into null or `{}` in silence is refused. */
 function jsonOf(value: unknown): string {
   const text = JSON.stringify(value ?? null, (key, member) => {
-    if ((typeof member === 'number' && !Number.isFinite(member)) || member instanceof Map || member instanceof Set) {
+    if (
+      (typeof member === 'number' && !Number.isFinite(member)) ||
+      member instanceof Map ||
+      member instanceof Set
+    ) {
       throw new TypeError(
         `JSON cannot hold the ${typeof member === 'number' ? member : member.constructor.name} at ${JSON.stringify(key)}.`,
       )

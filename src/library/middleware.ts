@@ -1,16 +1,16 @@
 import type { MiddlewareHandler } from 'hono'
 import { z } from 'zod'
-import { Problem } from '../core/problem'
+import { Problem } from '../engine/core/problem'
+import { checkOptions, viewOptions } from '../engine/pipeline/options'
+import { ruleFor, shapingRule } from '../engine/pipeline/shaping-rule'
 import { problemResponse } from '../http/respond'
-import { checkOptions, viewOptions } from '../pipeline/options'
-import { rule, ruleFor } from '../settings/upstreams'
-import { transcode } from '../transcode/answer'
-import { rewriteLinks } from '../transcode/links'
-import { planOf, splitQuery } from '../transcode/plan'
-import { inbound } from '../transcode/request'
+import { transcode } from '../http/transcode/answer'
+import { rewriteLinks } from '../http/transcode/links'
+import { planOf, splitQuery } from '../http/transcode/plan'
+import { inbound } from '../http/transcode/request'
 import type { MiddlewareOptions } from './options'
 
-const schema = z.object({ ...viewOptions, rules: z.array(rule).default([]) })
+const schema = z.object({ ...viewOptions, rules: z.array(shapingRule).default([]) })
 
 /**
  * Transcodes a Hono app's JSON answers for callers that ask, as the proxy does. The options are defaults for them.
@@ -29,16 +29,32 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
     const inner = new URL(`${url.origin}${url.pathname}${query.theirs && `?${query.theirs}`}`)
     if (plan || json !== undefined || sent.has('if-match') || sent.has('if-none-match')) {
       const body = json ?? (request.bodyUsed ? await c.req.arrayBuffer() : request.body)
-      c.req.raw = new Request(inner, { method, headers: sent, body, signal, cf, duplex: 'half' } as RequestInit)
+      c.req.raw = new Request(inner, {
+        method,
+        headers: sent,
+        body,
+        signal,
+        cf,
+        duplex: 'half',
+      } as RequestInit)
     }
 
     await next()
 
     // A WebSocket's answer cannot be made anew.
-    if (c.res.status === 101) return
+    if (c.res.status === 101) {
+      return
+    }
     const headers = new Headers(c.res.headers)
-    if (query.ours.size > 0)
-      rewriteLinks(headers, inner, (link) => (link.origin === url.origin ? link : undefined), query.ours, method)
+    if (query.ours.size > 0) {
+      rewriteLinks(
+        headers,
+        inner,
+        (link) => (link.origin === url.origin ? link : undefined),
+        query.ours,
+        method,
+      )
+    }
     const response = await transcode(c.res, headers, { method, url, plan, revalidatesVariant })
     replaceAnswer(c, response)
   }
@@ -47,8 +63,12 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
     try {
       await handle(c, next)
     } catch (error) {
-      if (!(error instanceof Problem)) throw error
-      if (!c.finalized) return problemResponse(error)
+      if (!(error instanceof Problem)) {
+        throw error
+      }
+      if (!c.finalized) {
+        return problemResponse(error)
+      }
       replaceAnswer(c, problemResponse(error))
     }
   }

@@ -3,7 +3,16 @@
 export type TokenizerName = 'o200k_base' | 'cl100k_base'
 
 export type FormatName =
-  'toon' | 'json' | 'json-pretty' | 'jsonl' | 'yaml' | 'toml' | 'csv' | 'tsv' | 'markdown' | 'blocks'
+  | 'toon'
+  | 'json'
+  | 'json-pretty'
+  | 'jsonl'
+  | 'yaml'
+  | 'toml'
+  | 'csv'
+  | 'tsv'
+  | 'markdown'
+  | 'blocks'
 
 type Operand = string | number | boolean | null
 

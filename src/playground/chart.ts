@@ -25,6 +25,10 @@ export function showChart({ text, trouble }: Answer): void {
   const others = formats.filter(({ tokens }) => tokens === null).map(({ format }) => format)
   byId('chart').replaceChildren(
     table(['Format', '', 'Tokens', '×TOON'], rows),
-    element('p', { className: 'quiet' }, others.length > 0 ? `Cannot hold this data: ${others.join(', ')}` : ''),
+    element(
+      'p',
+      { className: 'quiet' },
+      others.length > 0 ? `Cannot hold this data: ${others.join(', ')}` : '',
+    ),
   )
 }

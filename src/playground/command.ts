@@ -10,7 +10,10 @@ export function showCommand(url: string, input: File | string): void {
       ? `${curl} ${quote(`@${input.name}`)} ${quote(url)}`
       : `printf %s ${quote(text)} | ${curl} @- ${quote(url)}`
   byId('curl').textContent = commandFor('…')
-  Object.assign(byId('copy'), { textContent: 'Copy curl', onclick: () => copy(commandFor(String(input))) })
+  Object.assign(byId('copy'), {
+    textContent: 'Copy curl',
+    onclick: () => copy(commandFor(String(input))),
+  })
 }
 
 async function copy(command: string): Promise<void> {

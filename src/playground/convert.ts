@@ -9,7 +9,19 @@ import { SAMPLES } from './samples'
 const CHOICES = {
   sample: Object.keys(SAMPLES),
   from: ['', 'json', 'jsonl', 'toon', 'csv', 'tsv', 'yaml', 'toml', 'blocks'],
-  format: ['toon', 'auto', 'json', 'json-pretty', 'jsonl', 'yaml', 'toml', 'csv', 'tsv', 'markdown', 'blocks'],
+  format: [
+    'toon',
+    'auto',
+    'json',
+    'json-pretty',
+    'jsonl',
+    'yaml',
+    'toml',
+    'csv',
+    'tsv',
+    'markdown',
+    'blocks',
+  ],
   pack: ['tables', 'max', 'off'],
   level: ['safe', 'assumed'],
 }
@@ -29,8 +41,9 @@ let file: File | undefined
 const [nextRead, nextConversion] = [turns(), turns()]
 
 export function startConverting(): void {
-  for (const [id, names] of Object.entries(CHOICES))
+  for (const [id, names] of Object.entries(CHOICES)) {
     byId(id).append(...names.map((value) => element('option', { value }, value || 'detect')))
+  }
   let timer = 0
   const soon = (work: () => void) => (): void => {
     clearTimeout(timer)
@@ -42,8 +55,12 @@ export function startConverting(): void {
   })
   byId('input').addEventListener('beforeinput', forgetExtension)
   byId('from').addEventListener('input', () => delete byId('from').dataset.byExtension)
-  for (const id of ['input', 'path', 'from', 'key']) byId(id).addEventListener('input', soon(reread))
-  for (const id of ['format', 'pack', 'max_tokens', 'level', 'outline']) byId(id).addEventListener('input', convert)
+  for (const id of ['input', 'path', 'from', 'key']) {
+    byId(id).addEventListener('input', soon(reread))
+  }
+  for (const id of ['format', 'pack', 'max_tokens', 'level', 'outline']) {
+    byId(id).addEventListener('input', convert)
+  }
   byId('sample').onchange = () => load(SAMPLES[field('sample').value] ?? '')
   byId('file').onchange = () => open(field('file').files?.[0])
 
@@ -55,7 +72,9 @@ export function startConverting(): void {
   }
   drop.ondrop = (event) => {
     drop.classList.remove('dropping')
-    if (!event.dataTransfer?.files[0]) return
+    if (!event.dataTransfer?.files[0]) {
+      return
+    }
     event.preventDefault()
     void open(event.dataTransfer.files[0])
   }
@@ -81,8 +100,9 @@ function load(text: string, from?: File): void {
 /** A file's extension says nothing of other text that takes its place. */
 function forgetExtension(): void {
   const { selectionStart, selectionEnd, value } = field('input')
-  if (byId('from').dataset.byExtension && selectionStart === 0 && selectionEnd === value.length)
+  if (byId('from').dataset.byExtension && selectionStart === 0 && selectionEnd === value.length) {
     field('from').value = ''
+  }
 }
 
 function useRepaired(text: string): void {
@@ -91,18 +111,32 @@ function useRepaired(text: string): void {
 }
 
 async function open(chosen: File | undefined): Promise<void> {
-  if (!chosen) return
+  if (!chosen) {
+    return
+  }
   const bytes = new Uint8Array(await chosen.slice(0, SHOWN_BYTES).arrayBuffer())
-  load(new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8').decode(bytes), chosen)
+  load(
+    new TextDecoder(
+      bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8',
+    ).decode(bytes),
+    chosen,
+  )
 }
 
 const body = (): string | File => file ?? field('input').value
-const options = (...ids: string[]): Query => Object.fromEntries(ids.map((id) => [id, field(id).value.trim()]))
+const options = (...ids: string[]): Query =>
+  Object.fromEntries(ids.map((id) => [id, field(id).value.trim()]))
 
 async function reread(): Promise<void> {
   const isCurrent = nextRead()
-  const outline = await call('/v1/encode', { ...options('from', 'path'), outline: 'true', format: 'json' }, body())
-  if (!isCurrent()) return
+  const outline = await call(
+    '/v1/encode',
+    { ...options('from', 'path'), outline: 'true', format: 'json' },
+    body(),
+  )
+  if (!isCurrent()) {
+    return
+  }
   showOutline(outline)
   await convert()
 }
@@ -115,24 +149,41 @@ async function convert(): Promise<void> {
     call('/v1/encode', query, body()),
     call('/v1/compare', slice, body()),
   ])
-  if (!isCurrent()) return
+  if (!isCurrent()) {
+    return
+  }
 
   const source = answer.headers.get('x-source-format')
   showCommand(urlOf('/v1/encode', query), body())
   // A wrapped row would read as two, but minified JSON is one long line.
   const wrap = answer.text.includes('\n') ? 'off' : 'soft'
   Object.assign(field('output'), { value: answer.ok ? answer.text : '', hidden: !answer.ok, wrap })
-  if (answer.trouble) say('saving', answer.trouble, 'bad')
-  else say('saving', ...savingOf(answer.headers, source === 'json' ? 'minified JSON' : 'the input'))
-  say('notes', answer.headers.get('x-toon-notes')?.replace(/(%[89A-F][\dA-F])+/g, decodedRun) ?? '', 'quiet')
+  if (answer.trouble) {
+    say('saving', answer.trouble, 'bad')
+  } else {
+    say('saving', ...savingOf(answer.headers, source === 'json' ? 'minified JSON' : 'the input'))
+  }
+  say(
+    'notes',
+    answer.headers.get('x-toon-notes')?.replace(/(%[89A-F][\dA-F])+/g, decodedRun) ?? '',
+    'quiet',
+  )
 
-  if (answer.ok) showChart(comparison)
-  else byId('comparison').hidden = true
-  if (source === 'toon' || answer.code === 'invalid-toon') await showFaults(body(), isCurrent, useRepaired)
-  else byId('faults').hidden = true
+  if (answer.ok) {
+    showChart(comparison)
+  } else {
+    byId('comparison').hidden = true
+  }
+  if (source === 'toon' || answer.code === 'invalid-toon') {
+    await showFaults(body(), isCurrent, useRepaired)
+  } else {
+    byId('faults').hidden = true
+  }
 }
 
 /** A note that was cut short can end inside a character. */
 function decodedRun(run: string): string {
-  return new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (hex) => Number.parseInt(hex, 16)))
+  return new TextDecoder().decode(
+    Uint8Array.from(run.slice(1).split('%'), (hex) => Number.parseInt(hex, 16)),
+  )
 }

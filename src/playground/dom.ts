@@ -8,7 +8,9 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const made = Object.assign(document.createElement(tag), properties)
-  made.append(...children.map((child) => (typeof child === 'number' ? child.toLocaleString('en') : child)))
+  made.append(
+    ...children.map((child) => (typeof child === 'number' ? child.toLocaleString('en') : child)),
+  )
   return made
 }
 
@@ -45,5 +47,7 @@ export function diffLines(diff: string): HTMLElement[] {
     lines.length > SHOWN_DIFF_LINES
       ? [...lines.slice(0, SHOWN_DIFF_LINES), `… and ${lines.length - SHOWN_DIFF_LINES} more lines`]
       : lines
-  return shown.map((line) => element('div', { className: { '+': 'good', '-': 'bad' }[line[0] ?? ''] ?? '' }, line))
+  return shown.map((line) =>
+    element('div', { className: { '+': 'good', '-': 'bad' }[line[0] ?? ''] ?? '' }, line),
+  )
 }

@@ -19,19 +19,27 @@ export async function showFaults(
     call('/v1/validate', {}, body),
     call('/v1/repair', { level: field('level').value }, body),
   ])
-  if (!isCurrent()) return
+  if (!isCurrent()) {
+    return
+  }
   const diagnostics: Diagnostic[] = checked.trouble ? [] : JSON.parse(checked.text).diagnostics
   byId('faults').hidden = diagnostics.length === 0
   byId('diagnostics').replaceChildren(...diagnostics.map(entryFor))
 
   const { diff = '', text = '' } = repaired.trouble ? {} : JSON.parse(repaired.text)
   byId('repair').hidden = checked.ok
-  byId('diff').replaceChildren(...(diff ? diffLines(diff) : ['Nothing can be mended at this level.']))
+  byId('diff').replaceChildren(
+    ...(diff ? diffLines(diff) : ['Nothing can be mended at this level.']),
+  )
   Object.assign(byId('use-repair'), { disabled: !diff, onclick: () => use(text) })
 }
 
 function entryFor({ code, severity, line, message, remedy }: Diagnostic): HTMLElement {
-  const label = element('strong', { className: severity === 'error' ? 'bad' : '' }, ` ${severity} (${code}) `)
+  const label = element(
+    'strong',
+    { className: severity === 'error' ? 'bad' : '' },
+    ` ${severity} (${code}) `,
+  )
   return element(
     'li',
     {},

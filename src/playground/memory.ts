@@ -34,11 +34,17 @@ async function get(path: string, query?: Query): Promise<Answer | undefined> {
 /** The list and the audit go page by page together. */
 async function openSpace(cursor = ''): Promise<void> {
   const isCurrent = nextSpace()
-  for (const id of ['documents', 'audit', 'document', 'history']) byId(id).hidden = true
+  for (const id of ['documents', 'audit', 'document', 'history']) {
+    byId(id).hidden = true
+  }
   const listing = await get('docs', { cursor })
-  if (!listing || !isCurrent()) return
+  if (!listing || !isCurrent()) {
+    return
+  }
   const page: { docs: Listed[]; cursor: string | null } = JSON.parse(listing.text)
-  if (page.docs.length === 0) return say('memory-status', 'This space has no documents yet.', 'quiet')
+  if (page.docs.length === 0) {
+    return say('memory-status', 'This space has no documents yet.', 'quiet')
+  }
   const rows = page.docs.map((doc) => [
     button(doc.name, () => Promise.all([read(doc, {}), showHistory(doc)])),
     doc.revision,
@@ -50,7 +56,9 @@ async function openSpace(cursor = ''): Promise<void> {
     ...(page.cursor ? [button('Next page', () => openSpace(page.cursor!))] : []),
   )
   const audit = await get('audit', { cursor })
-  if (audit && isCurrent()) showAudit(JSON.parse(audit.text))
+  if (audit && isCurrent()) {
+    showAudit(JSON.parse(audit.text))
+  }
 }
 
 function showAudit({ sections, findings, cursor }: Audit): void {
@@ -76,7 +84,9 @@ function showAudit({ sections, findings, cursor }: Audit): void {
 async function read(doc: Listed, query: Query): Promise<void> {
   const isCurrent = nextRead()
   const answer = await get(`docs/${doc.name}`, query)
-  if (!answer || !isCurrent()) return
+  if (!answer || !isCurrent()) {
+    return
+  }
   const hadFocus = byId('document').contains(document.activeElement)
   const choices = ['', ...doc.lenses].map((lens) =>
     Object.assign(
@@ -93,21 +103,26 @@ async function read(doc: Listed, query: Query): Promise<void> {
     element('p', { className }, saving),
     element('pre', {}, answer.text),
   )
-  if (hadFocus) choices.find(({ ariaPressed }) => ariaPressed === 'true')?.focus()
+  if (hadFocus) {
+    choices.find(({ ariaPressed }) => ariaPressed === 'true')?.focus()
+  }
 }
 
 async function showHistory(doc: Listed): Promise<void> {
   const isCurrent = nextHistory()
   const answer = await get(`history/${doc.name}`, { limit: '20' })
-  if (!answer || !isCurrent()) return
-  const revisions: { revision: number; at: string; by: string | null; deleted: boolean }[] = JSON.parse(
-    answer.text,
-  ).revisions
+  if (!answer || !isCurrent()) {
+    return
+  }
+  const revisions: { revision: number; at: string; by: string | null; deleted: boolean }[] =
+    JSON.parse(answer.text).revisions
   const changes = element('pre', { hidden: true })
   const compare = async (from: number, to: number): Promise<void> => {
     const compared = await get(`history/${doc.name}`, { diff: `${from}..${to}` })
     changes.hidden = !compared
-    if (compared) changes.replaceChildren(...diffLines(JSON.parse(compared.text).diff))
+    if (compared) {
+      changes.replaceChildren(...diffLines(JSON.parse(compared.text).diff))
+    }
   }
   const rows = revisions.map(({ revision, at, by, deleted }, index) => {
     const earlier = revisions[index + 1]?.revision
@@ -121,5 +136,10 @@ async function showHistory(doc: Listed): Promise<void> {
       earlier ? button('Changes', () => compare(earlier, revision)) : '',
     ]
   })
-  show('history', element('h2', {}, 'Latest revisions'), table(['', 'When', 'By', ''], rows), changes)
+  show(
+    'history',
+    element('h2', {}, 'Latest revisions'),
+    table(['', 'When', 'By', ''], rows),
+    changes,
+  )
 }

@@ -13,8 +13,12 @@ let picked: string[] = []
 /** A box for each field of each path. Those that were ticked stay so, if they are still there. */
 export function showOutline({ ok, text }: Answer): void {
   // Text that is broken for a moment has no boxes, and must not cost the ticks.
-  if (byId('outline').querySelector('input')) picked = pickedFields()
-  const { outline = [], note = '' }: { outline?: Part[]; note?: string } = ok ? JSON.parse(text) : {}
+  if (byId('outline').querySelector('input')) {
+    picked = pickedFields()
+  }
+  const { outline = [], note = '' }: { outline?: Part[]; note?: string } = ok
+    ? JSON.parse(text)
+    : {}
   const groups = outline
     .filter(({ fields }) => fields)
     .map(({ path, rows, fields, tokens }) => {
@@ -33,7 +37,11 @@ export function showOutline({ ok, text }: Answer): void {
       return element(
         'fieldset',
         {},
-        element('legend', {}, `${path || 'top level'} · ${rows === null ? '' : `${rows} rows · `}${tokens} tokens`),
+        element(
+          'legend',
+          {},
+          `${path || 'top level'} · ${rows === null ? '' : `${rows} rows · `}${tokens} tokens`,
+        ),
         ...boxes,
       )
     })
@@ -47,5 +55,8 @@ export function forgetPicks(): void {
 }
 
 export function pickedFields(): string[] {
-  return Array.from(byId('outline').querySelectorAll<HTMLInputElement>(':checked'), ({ value }) => value)
+  return Array.from(
+    byId('outline').querySelectorAll<HTMLInputElement>(':checked'),
+    ({ value }) => value,
+  )
 }

@@ -20,5 +20,6 @@ const tickets = [
 export const SAMPLES: Record<string, string> = {
   'An API answer': JSON.stringify({ total: tickets.length, tickets }, null, 2),
   'A spreadsheet': 'Stock, January\n\nsku;name;price\n007;Bolt;1,5\n112;Nut;0,25\n340;Washer;0,1\n',
-  'Broken TOON': 'tags:\n  - red\n  - blue\nsteps[N]:\n  build\n  note: ship on Friday\ndebug: False\n',
+  'Broken TOON':
+    'tags:\n  - red\n  - blue\nsteps[N]:\n  build\n  note: ship on Friday\ndebug: False\n',
 }

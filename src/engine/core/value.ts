@@ -1,0 +1,82 @@
+import { ExactNumber, type Numeric } from './number'
+
+export type Primitive = string | Numeric | boolean | null
+export type Value = Primitive | Value[] | ValueObject
+export interface ValueObject {
+  [key: string]: Value
+}
+
+export function isContainer(value: Value | undefined): value is Value[] | ValueObject {
+  return typeof value === 'object' && value !== null && !(value instanceof ExactNumber)
+}
+
+export function isObject(value: Value | undefined): value is ValueObject {
+  return isContainer(value) && !Array.isArray(value)
+}
+
+/** Keys such as `constructor` are data, so nothing inherited may answer for them. */
+export function getOwn(object: ValueObject, key: string): Value | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined
+}
+
+/** Plain assignment to `__proto__` would change the prototype and lose the value. */
+export function setOwn(object: ValueObject, key: string, value: Value): void {
+  if (key !== '__proto__') {
+    object[key] = value
+  } else {
+    Object.defineProperty(object, key, {
+      value,
+      enumerable: true,
+      writable: true,
+      configurable: true,
+    })
+  }
+}
+
+/** A container with each member, and each key of an object, changed. If nothing changes it is the same one, so that most data is held once. */
+export function mapMembers(
+  container: Value[] | ValueObject,
+  change: (member: Value, key?: string) => Value,
+  changeKey?: (key: string) => string,
+): Value[] | ValueObject {
+  if (Array.isArray(container)) {
+    const items = container.map((member) => change(member))
+    return items.every((item, index) => item === container[index]) ? container : items
+  }
+  const keys = Object.keys(container)
+  const names = changeKey ? keys.map((key) => changeKey(key)) : keys
+  const members = keys.map((key) => change(container[key]!, key))
+  if (keys.every((key, index) => key === names[index] && container[key] === members[index])) {
+    return container
+  }
+  const object: ValueObject = {}
+  for (const [index, name] of names.entries()) {
+    setOwn(object, name, members[index]!)
+  }
+  return object
+}
+
+/** Equal as data: the order of keys does not matter. */
+export function isSameValue(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) {
+    return true
+  }
+  if (a instanceof ExactNumber) {
+    return b instanceof ExactNumber && a.text === b.text
+  }
+  if (Array.isArray(a)) {
+    return (
+      Array.isArray(b) &&
+      a.length === b.length &&
+      a.every((item, index) => isSameValue(item, b[index]))
+    )
+  }
+  if (!isObject(a) || !isObject(b)) {
+    return false
+  }
+  const keys = Object.keys(a)
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => isSameValue(a[key], getOwn(b, key)))
+  )
+}

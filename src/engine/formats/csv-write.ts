@@ -1,0 +1,42 @@
+import Papa from 'papaparse'
+import { NUMBER_PATTERN } from '../core/number'
+import { plural } from '../core/text'
+import type { Primitive, Value } from '../core/value'
+import type { Notes, WriteSettings } from './format'
+import { gridOf } from './table'
+
+const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r])/
+
+export function writeDelimited(
+  value: Value,
+  delimiter: ',' | '\t',
+  { formulas }: WriteSettings,
+  notes: Notes,
+): string {
+  const grid = gridOf(value, delimiter === ',' ? 'CSV' : 'TSV', notes)
+  let [neutralised, numberLike] = [0, 0]
+  const spell = (cell: Primitive): string => {
+    if (typeof cell !== 'string') {
+      return String(cell ?? '')
+    }
+    if (NUMBER_PATTERN.test(cell) || cell === 'true' || cell === 'false') {
+      numberLike++
+    }
+    if (formulas === 'keep' || !FORMULA.test(cell)) {
+      return cell
+    }
+    neutralised++
+    return `'${cell}`
+  }
+  // A spreadsheet set to another delimiter would begin a new cell, and so a formula, after a semicolon or tab.
+  const quotes = (cell: string): boolean =>
+    /[;,\t]\s*[=+\-@]/.test(cell) || (cell === '' && grid[0]!.length === 1)
+  const lines = grid.map((row) => `${Papa.unparse([row.map(spell)], { delimiter, quotes })}\n`)
+  if (neutralised > 0) {
+    notes.push(`put ' before ${plural(neutralised, 'cell')} that a spreadsheet would run`)
+  }
+  if (numberLike > 0) {
+    notes.push(`${plural(numberLike, 'text cell')} will look like numbers or booleans`)
+  }
+  return lines.join('')
+}

@@ -1,0 +1,48 @@
+import { nextLineAt } from '../core/edit'
+import { MAX_OUTPUT_BYTES } from '../core/limits'
+import { outputTooLarge, Problem } from '../core/problem'
+import type { Value } from '../core/value'
+import type { Notes } from './format'
+import { readJson, writeJson } from './json'
+import { rowsToWrite } from './table'
+
+export function readJsonLines(text: string): Value {
+  const rows: Value[] = []
+  const tally = { values: 1, depth: 1 }
+  for (let [start, line] = [0, 1]; start < text.length; line++) {
+    const end = nextLineAt(text, start)
+    const row = text.slice(start, end).trimEnd()
+    start = end
+    try {
+      if (row !== '') {
+        rows.push(readJson(row, tally))
+      }
+    } catch (error) {
+      if (!(error instanceof Problem) || error.facts.line === undefined) {
+        throw error
+      }
+      throw new Problem(
+        error.code,
+        `${error.message} JSON Lines has one whole value on each line.`,
+        {
+          ...error.facts,
+          line,
+        },
+      )
+    }
+  }
+  return rows
+}
+
+export function writeJsonLines(value: Value, _settings: unknown, notes: Notes): string {
+  let length = 0
+  const lines = rowsToWrite(value, 'JSON Lines', notes).map((row) => {
+    const line = `${writeJson(row)}\n`
+    length += line.length
+    if (length > MAX_OUTPUT_BYTES) {
+      throw outputTooLarge()
+    }
+    return line
+  })
+  return lines.join('')
+}

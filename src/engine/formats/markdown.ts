@@ -1,0 +1,24 @@
+import type { Primitive, Value } from '../core/value'
+import type { Notes } from './format'
+import { gridOf } from './table'
+
+const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' }
+/** An underscore inside a word marks nothing, and names are full of them. */
+const MARKUP = /[\\|`*[\]~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu
+
+export function writeMarkdown(value: Value, _settings: unknown, notes: Notes): string {
+  const [header, ...rows] = gridOf(value, 'A Markdown table', notes).map((row) => row.map(spell))
+  if (!header) {
+    return ''
+  }
+  return [header, header.map(() => '---'), ...rows]
+    .map((row) => ['| ', row.join(' | '), ' |\n'].join(''))
+    .join('')
+}
+
+function spell(cell: Primitive): string {
+  return String(cell ?? '')
+    .replace(MARKUP, '\\$&')
+    .replace(/[<>&]/g, (sign) => ENTITIES[sign]!)
+    .replace(/\r\n?|\n/g, '<br>')
+}

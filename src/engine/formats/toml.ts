@@ -1,0 +1,154 @@
+import { parse, stringify, TomlError } from 'smol-toml'
+import { applyEdits, type Edit } from '../core/edit'
+import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_TOML_TABLES, MAX_VALUES } from '../core/limits'
+import { ExactNumber, readNumber } from '../core/number'
+import { findPath, spellPath } from '../core/path'
+import { outputTooLarge, Problem, tooDeep, tooManyValues } from '../core/problem'
+import { placeOf, quoted } from '../core/text'
+import { isContainer, isObject, mapMembers, type Primitive, type Value } from '../core/value'
+import { assertWellFormed } from '../toon/write'
+import { cannotHold } from './table'
+
+const TOKEN =
+  /"""(?:[^\\]|\\.)*?(?:"{3,5}|$)|'''.*?(?:'{3,5}|$)|"(?:[^"\\\n]+|\\.)*"?|'[^'\n]*'?|#[^\n]*|[=,[\]{}]|\d{4}-\d\d-\d\d \d\d:[\w:.+-]+|[\w:.+-]+/gs
+
+/** The library rounds floats and respells dates, so those are swapped for marked strings before it reads the text. */
+export function readToml(text: string): Value {
+  const mark = `${crypto.randomUUID().slice(-12)}:`
+  const { edits, kept } = scan(text, mark)
+  const read = (source: string): Value => parse(source, { integersAsBigInt: 'asNeeded' }) as Value
+  const restore = (value: Value | bigint, depth: number): Value => {
+    if (typeof value === 'bigint') {
+      return readNumber(String(value))
+    }
+    if (typeof value === 'string') {
+      return value.startsWith(mark) ? kept[Number(value.slice(mark.length))]! : value
+    }
+    if (!isContainer(value)) {
+      return typeof value === 'number' ? value + 0 : value
+    }
+    if (depth > MAX_DEPTH) {
+      throw tooDeep()
+    }
+    // The library's tables have no prototype.
+    return mapMembers(Array.isArray(value) ? value : { ...value }, (member) =>
+      restore(member, depth + 1),
+    )
+  }
+  try {
+    // The text as it came is read first, so that its dates are checked and a fault has its true column.
+    if (edits.length > 0) {
+      read(text)
+    }
+    return restore(read(applyEdits(text, edits)), 1)
+  } catch (error) {
+    if (!(error instanceof TomlError)) {
+      throw error
+    }
+    throw new Problem('invalid-toml', `${error.message.split('\n')[0]}.`, {
+      line: error.line,
+      column: error.column,
+    })
+  }
+}
+
+function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } {
+  const edits: Edit[] = []
+  const kept: Primitive[] = []
+  const open: string[] = []
+  let [isValue, values, tables] = [false, 0, 0]
+  for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
+    if (token[0] === '#') {
+      continue
+    }
+    if (token === '=') {
+      isValue = true
+    } else if (token === ']' || token === '}') {
+      open.pop()
+      isValue = false
+    } else if (token === ',') {
+      isValue = open.at(-1) === '['
+    } else if (!isValue) {
+      tables += token === '[' ? 1 : /^["']/.test(token) ? 0 : token.split('.').length - 1
+    } else if (token === '[' || token === '{') {
+      if (open.push(token) >= MAX_DEPTH) {
+        throw tooDeep(placeOf(text, start))
+      }
+      isValue = token === '['
+      if (!isValue) {
+        tables++
+      }
+      values++
+    } else {
+      isValue = false
+      values++
+      if (/^[+-]?(inf|nan)$/.test(token)) {
+        throw new Problem('invalid-toml', `JSON and TOON have no number ${token}.`, {
+          ...placeOf(text, start),
+          hint: 'Quote it to keep it as text.',
+        })
+      }
+      const digits = token.replaceAll('_', '').replace(/^\+/, '')
+      const literal = /^\d\d(?::|\d\d-)/.test(token)
+        ? token
+        : /^-?\d+(\.\d+|(\.\d+)?[eE][+-]?\d+)$/.test(digits)
+          ? readNumber(digits)
+          : 0
+      if (typeof literal !== 'number') {
+        edits.push({ start, end: start + token.length, text: `"${mark}${kept.push(literal) - 1}"` })
+      }
+    }
+    if (tables > MAX_TOML_TABLES) {
+      throw new Problem(
+        'too-large',
+        `The TOML has more than the limit of ${MAX_TOML_TABLES.toLocaleString('en')} tables.`,
+      )
+    }
+    if (values + tables > MAX_VALUES) {
+      throw tooManyValues()
+    }
+  }
+  return { edits, kept }
+}
+
+export function writeToml(value: Value): string {
+  if (!isObject(value)) {
+    throw cannotHold('TOML', 'its root must be an object')
+  }
+  const refuse = (why: string, test: (member: Value) => boolean): void => {
+    const path = findPath(value, test)
+    if (path) {
+      throw cannotHold('TOML', `${why}, as at ${quoted(spellPath(path), 200)}`)
+    }
+  }
+  refuse('it has no null', (member) => member === null)
+  refuse(
+    'it has no integer past 64 bits',
+    (member) =>
+      member instanceof ExactNumber &&
+      /^-?\d+$/.test(member.text) &&
+      BigInt.asIntN(64, BigInt(member.text)) !== BigInt(member.text),
+  )
+  assertWellFormed(value)
+
+  const mark = crypto.randomUUID().slice(-12)
+  let length = 0
+  // Each table's header repeats its whole path.
+  const marked = (member: Value, pathLength: number): Value => {
+    length += isObject(member) ? pathLength : typeof member === 'string' ? member.length : 1
+    if (length > MAX_OUTPUT_BYTES) {
+      throw outputTooLarge()
+    }
+    if (member instanceof ExactNumber) {
+      return mark + member.text
+    }
+    if (!isContainer(member)) {
+      return member
+    }
+    return mapMembers(member, (inner, key = '') => {
+      length += key.length
+      return marked(inner, pathLength + key.length)
+    })
+  }
+  return stringify(marked(value, 0)).replace(new RegExp(`"${mark}([^"]*)"`, 'g'), '$1')
+}

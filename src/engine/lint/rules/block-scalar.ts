@@ -1,0 +1,104 @@
+import { insert, nextLineAt } from '../../core/edit'
+import { assumed, type Rule, safe } from '../rule'
+import { quoting } from '../shapes'
+
+export const blockScalar: Rule = {
+  code: 'block-scalar',
+  summary: 'Text of several lines follows `|` or `>`. It becomes the string that YAML would read.',
+  example: { broken: 'note: |-\n  one\n  two', repaired: 'note: "one\\ntwo"', fix: 'safe' },
+  recover: (reader, tell) => ({
+    inlineValue(start, end, key) {
+      const { text, taken } = reader
+      const [, indicator, comment] = /^([|>][+-]?)(?: +(#.*))?$/.exec(text.slice(start, end)) ?? []
+      if (!indicator) {
+        return undefined
+      }
+      const block = readBlock(
+        reader.lines.text,
+        taken.following,
+        reader.columnAt(key?.start ?? taken.from),
+      )
+      if (block.lines.length === 0) {
+        return undefined
+      }
+      const body = indicator.startsWith('>') ? fold(block.lines) : block.lines.join('\n')
+      const value =
+        body +
+        '\n'.repeat(
+          indicator.endsWith('-') ? 0 : indicator.endsWith('+') ? 1 + block.trailingBlanks : 1,
+        )
+      const edit = quoting(start, block.end, value)
+      const fix = comment
+        ? assumed(
+            'Assumes that a comment follows the sign, and moves it above.',
+            insert(taken.start, comment + reader.lineEnd),
+            edit,
+          )
+        : safe('Writes it as one quoted string.', edit)
+      tell({
+        at: start,
+        message: `TOON has no "${indicator}" blocks; text of several lines is one quoted string with \\n in it.`,
+        fix,
+      })
+      reader.countValue()
+      reader.resumeAt(nextLineAt(text, block.end))
+      return value
+    },
+  }),
+  watch: (text, tell) => ({
+    scalar(value, { start, end }) {
+      if (typeof value !== 'string' || value.length > 2 || !/^[|>][+-]?$/.test(value)) {
+        return
+      }
+      if (/^ *\r?\n +#/.test(text.slice(end, end + 200))) {
+        tell({
+          at: start,
+          message: `TOON has no "${value}" blocks: this is the value, and the lines below are comments.`,
+        })
+      }
+    },
+  }),
+}
+
+/** The lines deeper than `parent`, less the first one's indentation. Here "#" is text, not a comment. */
+function readBlock(
+  text: string,
+  offset: number,
+  parent: number,
+): { lines: string[]; end: number; trailingBlanks: number } {
+  const lines: string[] = []
+  let margin: string | undefined
+  let [end, filled] = [offset, 0]
+  for (let at = offset; at < text.length; at = nextLineAt(text, at)) {
+    const line = text.slice(at, nextLineAt(text, at)).replace(/\r?\n?$/, '')
+    const indent = /^[ \t]*/.exec(line)![0]
+    if (indent !== line) {
+      margin ??= indent
+      if (margin.replaceAll('\t', '  ').length <= parent || !line.startsWith(margin)) {
+        break
+      }
+      end = at + line.length
+      filled = lines.length + 1
+    }
+    lines.push(line.slice(margin?.length ?? line.length))
+  }
+  return { lines: lines.slice(0, filled), end, trailingBlanks: lines.length - filled }
+}
+
+/** YAML 1.2 §8.1.3: a break between plain lines is a space, or is dropped if blank lines follow it. */
+function fold(lines: string[]): string {
+  const parts: string[] = []
+  let [blanks, wasPlain] = [0, false]
+  for (const line of lines) {
+    if (line === '') {
+      blanks++
+      continue
+    }
+    const isPlain = !/^[ \t]/.test(line)
+    const breaks = parts.length === 0 || (wasPlain && isPlain) ? blanks : blanks + 1
+    parts.push(parts.length > 0 && breaks === 0 ? ' ' : '\n'.repeat(breaks), line)
+    blanks = 0
+    wasPlain = isPlain
+  }
+  return parts.join('')
+}

@@ -1,0 +1,33 @@
+import { countMembers } from '../../toon/explain'
+import { assumed, type Rule } from '../rule'
+import { declaring } from '../shapes'
+
+export const countTooLow: Rule = {
+  code: 'count-too-low',
+  summary:
+    'There are more rows or items than declared. On one line, an extra comma may be prose, so that is an assumption.',
+  example: {
+    broken: 'pets[1]{name}:\n  Rex\n  Fi',
+    repaired: 'pets[2]{name}:\n  Rex\n  Fi',
+    fix: 'safe',
+  },
+  recover: (reader, tell) => ({
+    checkCount(header, found) {
+      if (found <= header.count || reader.frame?.doubtful) {
+        return undefined
+      }
+      const edit = { ...header.countSpan, text: `${found}` }
+      const isInline = reader.frame?.form === 'inline'
+      const fix = isInline
+        ? assumed('Assumes that every delimiter separates two values.', edit)
+        : declaring(reader, header, found)
+      const advice = isInline ? ' If a value holds the delimiter, quote it.' : ''
+      tell({
+        at: edit.start,
+        message: `The header declares ${countMembers(header, header.count)}, but there ${found === 1 ? 'is' : 'are'} ${found}.${advice}`,
+        fix,
+      })
+      return true
+    },
+  }),
+}

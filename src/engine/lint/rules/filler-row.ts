@@ -1,0 +1,49 @@
+import { quoted } from '../../core/text'
+import type { Header } from '../../toon/header'
+import type { Rule } from '../rule'
+
+const FILLER = /^(?:- )?(?:[([]?(?:\.{3}|…)|\/\/ |\(?\d+ more\b)|^[|:, \t]*-{3}[-|:, \t]*$/
+
+export const fillerRow: Rule = {
+  code: 'filler-row',
+  summary:
+    'A repeated header, a rule, an ellipsis or a `//` comment stands among members, and the count does not call for it.',
+  example: {
+    broken: 'pets[1]{id,name}:\n  id,name\n  1,Rex',
+    repaired: 'pets[1]{id,name}:\n  1,Rex',
+  },
+  recover(reader, tell) {
+    const fillers = new Map<Header, { at: number; line: string }>()
+    return {
+      member(header, members, from, to) {
+        if (fillers.has(header) || !Array.isArray(members)) {
+          return undefined
+        }
+        const line = reader.text.slice(from, to)
+        if (FILLER.test(line) || namesFields(line, header)) {
+          fillers.set(header, { at: from, line })
+        }
+        return undefined
+      },
+      checkCount(header, found) {
+        const filler = fillers.get(header)
+        fillers.delete(header)
+        if (!filler || found <= header.count) {
+          return undefined
+        }
+        const message = `${quoted(filler.line)} looks like no data, but is counted as such. Remove it, or quote it.`
+        tell({ at: filler.at, message })
+        reader.frame!.doubtful = true
+        return undefined
+      },
+    }
+  },
+}
+
+function namesFields(line: string, { fields, delimiter }: Header): boolean {
+  const cells = line.toLowerCase().split(delimiter)
+  return (
+    cells.length === fields?.length &&
+    fields.every(({ name }, index) => cells[index]!.trim() === name.toLowerCase())
+  )
+}

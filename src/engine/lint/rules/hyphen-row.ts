@@ -1,0 +1,30 @@
+import { trimmedEnd } from '../../toon/token'
+import type { Rule } from '../rule'
+
+export const hyphenRow: Rule = {
+  code: 'hyphen-row',
+  summary: 'A hyphen before a table row is read as part of its first cell.',
+  example: { broken: 'pets[1]{id,name}:\n  - 1,Rex', repaired: 'pets[1]{id,name}:\n  1,Rex' },
+  recover: (reader) => ({
+    member(header, _members, _from, _to, isItem) {
+      if (header.fields && isItem) {
+        reader.frame!.assumes = true
+      }
+      return undefined
+    },
+  }),
+  watch: (text, tell) => ({
+    scalar(value, { form, start }) {
+      if (form !== 'row' || typeof value !== 'string' || !value.startsWith('- ')) {
+        return
+      }
+      if (text[trimmedEnd(text, 0, start) - 1] === '\n') {
+        tell({
+          at: start,
+          message:
+            'Rows take no hyphen, so this one stays in the cell. Remove it, or quote the cell.',
+        })
+      }
+    },
+  }),
+}

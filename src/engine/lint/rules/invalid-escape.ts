@@ -1,0 +1,56 @@
+import { explainFault } from '../../toon/explain'
+import { assumed, type Rule, safe } from '../rule'
+import { quoting } from '../shapes'
+
+export const invalidEscape: Rule = {
+  code: 'invalid-escape',
+  summary:
+    'A string has an escape that TOON lacks. JSON’s `\\/` and surrogate pairs are safe to respell; any other reading is an assumption.',
+  example: { broken: 'url: "a\\/b \\ud83d\\ude00"', repaired: 'url: "a/b 😀"', fix: 'safe' },
+  recover: (reader, tell) => ({
+    fault(fault) {
+      if (fault.kind !== 'escape') {
+        return undefined
+      }
+      const token = reader.text.slice(fault.start, fault.end)
+      const asJson = parseJsonString(token)
+      const finding = { at: fault.at, message: explainFault(fault, reader.text) }
+      if (asJson?.isWellFormed() === false) {
+        tell({
+          ...finding,
+          message:
+            'This string holds half of a surrogate pair; it was probably cut inside an emoji.',
+        })
+        return true
+      }
+      // "src\foo\bar" is valid JSON too, but nobody meant a form feed and a backspace by it.
+      const isLiteral =
+        /^"[A-Za-z]:\\[^\\]/.test(token) || /\\[bf]/.test(token.replaceAll('\\\\', ''))
+      const respelt = isLiteral
+        ? undefined
+        : parseJsonString(token.replace(/\\./g, (pair) => (pair === "\\'" ? "'" : pair)))
+      // The two backslashes that begin a UNC path are both meant.
+      const value = respelt ?? token.slice(1, -1).replace(/^(\\\\(?=\w))|\\(["'\\])/g, '$1$2')
+      const edit = quoting(fault.start, fault.end, value)
+      let fix = safe('Respells the escapes.', edit)
+      if (respelt === undefined) {
+        fix = assumed(
+          'Assumes that its backslashes stand for themselves, except before a quote or a backslash.',
+          edit,
+        )
+      } else if (asJson === undefined) {
+        fix = assumed("Assumes that \\' means an apostrophe.", edit)
+      }
+      tell({ ...finding, fix })
+      return value
+    },
+  }),
+}
+
+function parseJsonString(token: string): string | undefined {
+  try {
+    return JSON.parse(token.replaceAll('\t', '\\t'))
+  } catch {
+    return undefined
+  }
+}

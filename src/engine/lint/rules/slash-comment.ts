@@ -1,0 +1,32 @@
+import { assumed, type Rule } from '../rule'
+
+export const slashComment: Rule = {
+  code: 'slash-comment',
+  summary: 'A comment begins with `//`.',
+  example: {
+    broken: '// the main store\nport: 1',
+    repaired: '# the main store\nport: 1',
+    fix: 'assumed',
+  },
+  recover(reader, tell) {
+    function readComment(from: number): true | undefined {
+      if (from !== reader.taken.from || !reader.text.startsWith('// ', from)) {
+        return undefined
+      }
+      const fix = assumed('Assumes that the line is a comment.', {
+        start: from,
+        end: from + 2,
+        text: '#',
+      })
+      tell({ at: from, message: 'A TOON comment begins with "#", not "//".', fix })
+      if (reader.frame) {
+        reader.frame.assumes = true
+      }
+      return true
+    }
+    return {
+      field: (_object, from) => readComment(from),
+      member: (header, _members, from) => (header.fields ? undefined : readComment(from)),
+    }
+  },
+}

@@ -1,0 +1,39 @@
+import type { Rule } from '../rule'
+import type { TolerantReader } from '../tolerant-reader'
+
+export const unterminatedString: Rule = {
+  code: 'unterminated-string',
+  summary: 'A quote does not close on its line. The text may have been cut, or may go on below.',
+  example: { broken: 'note: "half', repaired: 'note: "half"' },
+  recover: (reader, tell) => ({
+    fault({ kind, start }) {
+      if (kind !== 'unterminated-string') {
+        return undefined
+      }
+      tell({
+        at: start,
+        message:
+          'This string has no closing quote on its line. Close it, and write line breaks in it as \\n.',
+      })
+      passRest(reader)
+      return true
+    },
+  }),
+}
+
+/** If the next quote closes the string, the lines up to it are its text, and have no faults of their own. */
+function passRest(reader: TolerantReader): void {
+  const ahead = reader.lines.fork()
+  const line = (): string => reader.text.slice(ahead.from, ahead.to)
+  while (!ahead.done && !line().includes('"')) {
+    ahead.advance()
+  }
+  if (!/^[^"]*[^"\\ ,|\t]"(?:[,|\t][^"]*)?$/.test(line())) {
+    return
+  }
+  while (reader.lines.start <= ahead.start && !reader.lines.done) {
+    reader.pass()
+  }
+  reader.troubledAt = reader.taken.start
+  reader.hasStrays = true
+}

@@ -1,0 +1,90 @@
+import { MAX_YAML_BYTES } from '../core/limits'
+import { Problem } from '../core/problem'
+import { assertFewShapes } from '../core/shapes'
+import { withoutBom } from '../core/text'
+import type { Value } from '../core/value'
+import { detectFormat, FENCE, fenced } from '../formats/detect'
+import type { Notes, ReadSettings } from '../formats/format'
+import { type FormatName, formatNamed } from '../formats/formats'
+import { writeJson } from '../formats/json'
+import { lint } from '../lint/lint'
+import { countTokens } from '../tokens/count'
+import type { TokenizerName } from '../tokens/tokenizer'
+
+/** Data that has been read, ready to be rendered any number of ways. */
+export interface Source {
+  value: Value
+  format: FormatName
+  notes: Notes
+  /** What the input cost as it came: the figure that every saving is measured from. */
+  baseline(tokenizer: TokenizerName): number
+}
+
+export function readSource(
+  text: string,
+  label: FormatName | undefined,
+  settings: ReadSettings = {},
+): Source {
+  // An empty TOON document is `{}`, but an empty body that does not say it is TOON is a mistake.
+  if (label !== 'toon' && text.trim() === '') {
+    throw new Problem('empty-body', 'The body is empty.')
+  }
+  const format = label ?? detectFormat(text)
+  // The TOON reader has a rule for a fence, and can take it off.
+  if (format !== 'toon' && FENCE.test(text)) {
+    throw fenced()
+  }
+  // Run together, a table is a header with no rows, and a file that opens with a comment is all comment.
+  const needsLines =
+    format === 'csv' ||
+    format === 'tsv' ||
+    ((format === 'yaml' || format === 'toml') && text.startsWith('#'))
+  if (needsLines && !/[\r\n]/.test(text)) {
+    throw new Problem(
+      'lines-stripped',
+      'The body is one line, which holds no data. curl -d strips the line breaks of a file.',
+    )
+  }
+  const notes: Notes = []
+  const read = (): Value => formatNamed(format).read!(text, settings, notes)
+  const value = label ? read() : suspectingYaml(read)
+  assertFewShapes(value, text)
+  // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.
+  const doubt =
+    !label && format === 'toon' && text.length <= MAX_YAML_BYTES
+      ? lint(text).diagnostics.find(({ code }) => code !== 'trailing-space')
+      : undefined
+  if (doubt) {
+    notes.push(`read as TOON; line ${doubt.line}: ${doubt.message}`)
+  }
+  // JSON is minified first, so that its layout cannot flatter the saving.
+  const isJson = format === 'json' || format === 'json-pretty'
+  return {
+    value,
+    format,
+    notes,
+    baseline: baselineOf(isJson ? () => writeJson(value) : () => withoutBom(text)),
+  }
+}
+
+/** YAML is never detected, and is then refused as broken TOON. */
+function suspectingYaml(read: () => Value): Value {
+  try {
+    return read()
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code !== 'invalid-toon') {
+      throw error
+    }
+    const hint = `If it is YAML, add from=yaml. If it is TOON: ${error.hint}`
+    throw new Problem(error.code, error.message, { ...error.facts, hint })
+  }
+}
+
+/** Counts the text only when asked, and once for each tokenizer. */
+export function baselineOf(text: () => string): Source['baseline'] {
+  const counts: Partial<Record<TokenizerName, number>> = {}
+  return (tokenizer) => {
+    counts[tokenizer] ??= countTokens(text(), tokenizer)
+    return counts[tokenizer]
+  }
+}

@@ -1,0 +1,279 @@
+import { type Primitive, setOwn, type Value, type ValueObject } from '../core/value'
+import { type Field, type Header, type Key, readHeader } from './header'
+import { Scopes } from './scopes'
+import {
+  COLON,
+  findUnquoted,
+  OPEN_BRACKET,
+  readName,
+  readPrimitive,
+  skipSpaces,
+  trimmedEnd,
+} from './token'
+
+export type Members = Value[] | ValueObject
+
+/**
+ * The grammar of TOON 4.4, in one linear pass. Each fault goes to `report`, and reading goes on if that returns.
+ * Methods that take `from` and `to` read a line already taken; `column` is where that line stands.
+ */
+export class Reader extends Scopes {
+  /** Root form discovery (§5). */
+  document(): Value {
+    const { text, lines } = this
+    const { from, to } = lines
+    const hasColon = findUnquoted(text, from, to, COLON) < to
+    if (lines.done || (hasColon ? text[from] !== '[' : !this.isWholeDocument())) {
+      return this.object(-this.indentSize, from)
+    }
+    const column = this.open(-this.indentSize)
+    this.take()
+    const value = hasColon ? this.array(from, from, to, column) : this.inlineValue(from, to)
+    if (!lines.done) {
+      this.report({ kind: 'trailing-content', start: lines.from, end: lines.to })
+    }
+    return value
+  }
+
+  object(parent: number, start: number, key?: Key): Value {
+    const object: ValueObject = {}
+    this.enter('object', start, key)
+    this.fields(object, parent, this.open(parent))
+    this.leave()
+    return object
+  }
+
+  fields(object: ValueObject, parent: number, column: number): void {
+    while (this.within(parent, column)) {
+      const { from, to, column: own } = this.lines
+      this.take()
+      this.field(object, from, to, own)
+    }
+  }
+
+  /** A key-value or header line (§5.2). */
+  field(object: ValueObject, from: number, to: number, column: number): void {
+    const { text } = this
+    const mark = findUnquoted(text, from, to, COLON, OPEN_BRACKET)
+    const isHeader = mark < to && text.charCodeAt(mark) === OPEN_BRACKET
+    if (mark === to || (isHeader && findUnquoted(text, mark, to, COLON) === to)) {
+      this.report({ kind: 'missing-colon', start: from, end: to })
+      this.skipBelow(column)
+    } else if (isHeader && mark === from) {
+      this.report({ kind: 'misplaced-header', start: from, end: to })
+      this.skipBelow(column)
+    } else {
+      const key = this.key(object, from, mark)
+      const start = skipSpaces(text, mark + 1, to)
+      if (isHeader) {
+        setOwn(object, key.name, this.array(from, mark, to, column, key))
+      } else {
+        setOwn(
+          object,
+          key.name,
+          start === to ? this.below(key, to, column) : this.inlineValue(start, to, key),
+        )
+      }
+    }
+  }
+
+  /** The value of a key with nothing after its colon. */
+  below(key: Key, _to: number, column: number): Value {
+    return this.object(column, key.start, key)
+  }
+
+  key(siblings: ValueObject, start: number, mark: number): Key {
+    const end = trimmedEnd(this.text, start, mark)
+    const key = { name: readName(this.text, start, end, this.report), start, end }
+    if (this.strict && Object.hasOwn(siblings, key.name)) {
+      this.report({ kind: 'duplicate-key', ...key })
+    }
+    return key
+  }
+
+  /** A primitive or `[]`. */
+  inlineValue(start: number, end: number, key?: Key): Value {
+    if (end - start !== 2 || !this.text.startsWith('[]', start)) {
+      return this.scalar(start, end, key)
+    }
+    this.enter('empty', key?.start ?? start, key)
+    this.leave()
+    return []
+  }
+
+  scalar(start: number, end: number, key?: Key): Primitive {
+    const value = readPrimitive(this.text, start, end, this.report)
+    this.countValue()
+    this.listener?.scalar(value, start, end, key)
+    return value
+  }
+
+  /** A header line and what it opens (§9). */
+  array(from: number, bracket: number, to: number, column: number, key?: Key): Value {
+    const header = readHeader(this.text, from, bracket, to, this.report)
+    if (typeof header !== 'string') {
+      return this.body(header, from, to, column, key)
+    }
+    this.report({ kind: 'header', start: from, end: to, reason: header })
+    this.skipBelow(column)
+    return []
+  }
+
+  body(header: Header, from: number, to: number, column: number, key?: Key): Value {
+    if (header.fields) {
+      this.checkFields(header.fields)
+    }
+    if (header.fields && !key && this.depth > 0) {
+      this.report({ kind: 'misplaced-header', start: from, end: to })
+    }
+    const form = header.keyed
+      ? 'keyed'
+      : header.fields
+        ? 'table'
+        : header.end < to
+          ? 'inline'
+          : 'list'
+    this.enter(form, from, key, header)
+    const value =
+      form === 'inline' ? this.cells(header, header.end, to) : this.members(header, column)
+    this.checkCount(header, Array.isArray(value) ? value.length : Object.keys(value).length)
+    this.leave()
+    return value
+  }
+
+  /** The rows, entries or items under a header. */
+  members(header: Header, parent: number): Members {
+    const members: Members = header.keyed ? {} : []
+    const column = this.open(parent)
+    const outerSpans = this.openSpans
+    while (this.within(parent, column)) {
+      this.takeMember(header, members, outerSpans)
+    }
+    this.openSpans = outerSpans
+    return members
+  }
+
+  takeMember(header: Header, members: Members, outerSpans: number): void {
+    const { from, to, column, isItem } = this.lines
+    this.take()
+    this.openSpans = outerSpans + 1
+    this.member(header, members, from, to, column, isItem)
+  }
+
+  member(
+    header: Header,
+    members: Members,
+    from: number,
+    to: number,
+    column: number,
+    isItem: boolean,
+  ): void {
+    const { text } = this
+    if (!Array.isArray(members)) {
+      const colon = findUnquoted(text, from, to, COLON)
+      const key = colon < to ? this.key(members, from, colon) : undefined
+      if (key) {
+        setOwn(members, key.name, this.row(header, colon + 1, to, key))
+      } else {
+        this.report({ kind: 'not-a-row', start: from, end: to, header })
+      }
+    } else if (header.fields) {
+      // A colon before the first delimiter ends the rows (§9.3).
+      const mark = findUnquoted(text, from, to, COLON, header.delimiter.charCodeAt(0))
+      if (mark < to && text.charCodeAt(mark) === COLON) {
+        this.report({ kind: 'not-a-row', start: from, end: to, header })
+      }
+      members.push(this.row(header, from, to))
+    } else {
+      if (!isItem) {
+        this.report({ kind: 'not-an-item', start: from, end: to, header })
+      }
+      members.push(
+        isItem ? this.item(skipSpaces(text, from + 1, to), to, column) : text.slice(from, to),
+      )
+    }
+  }
+
+  /** What follows a list item's hyphen (§9.4, §10). */
+  item(from: number, to: number, column: number): Value {
+    const { text } = this
+    if (from < to && findUnquoted(text, from, to, COLON) === to) {
+      return this.inlineValue(from, to)
+    }
+    if (from < to && text.charCodeAt(from) === OPEN_BRACKET) {
+      return this.array(from, from, to, column)
+    }
+    const object: ValueObject = {}
+    this.enter('item', from)
+    if (from < to) {
+      this.itemFields(object, from, to, column)
+    }
+    this.leave()
+    return object
+  }
+
+  itemFields(object: ValueObject, from: number, to: number, column: number): void {
+    this.field(object, from, to, column + this.indentSize)
+    this.fields(object, column, column + this.indentSize)
+  }
+
+  row(header: Header, from: number, to: number, key?: Key): ValueObject {
+    this.enter('row', key?.start ?? from, key)
+    const cells = from === to ? [] : this.cells(header, from, to)
+    const fits = cells.length === header.width
+    if (!fits) {
+      this.report({ kind: 'width', start: from, end: to, header, found: cells.length })
+    }
+    this.nextCell = 0
+    // A row of the wrong width is not built: a wide header would make each short line cost its whole width.
+    const row = fits ? this.fill(header.fields ?? [], cells, this.depth) : {}
+    this.leave()
+    return row
+  }
+
+  cells(header: Header, from: number, to: number): Primitive[] {
+    const { text } = this
+    const delimiter = header.delimiter.charCodeAt(0)
+    const cells: Primitive[] = []
+    for (let at = from; at <= to; at++) {
+      const start = skipSpaces(text, at, to)
+      at = findUnquoted(text, start, to, delimiter)
+      cells.push(this.scalar(start, trimmedEnd(text, start, at)))
+    }
+    return cells
+  }
+
+  private nextCell = 0
+
+  private fill(fields: Field[], cells: Primitive[], depth: number): ValueObject {
+    const object: ValueObject = {}
+    for (const { name, group, start } of fields) {
+      if (group) {
+        this.admit(depth, start)
+      }
+      setOwn(object, name, group ? this.fill(group, cells, depth + 1) : cells[this.nextCell++]!)
+    }
+    return object
+  }
+
+  private checkFields(fields: Field[]): void {
+    const seen = new Set<string>()
+    for (const { name, start, end, group } of fields) {
+      if (this.strict && seen.has(name)) {
+        this.report({ kind: 'duplicate-key', name, start, end })
+      }
+      seen.add(name)
+      if (group) {
+        this.checkFields(group)
+      }
+    }
+  }
+
+  /** Whether the current line, which has no colon, is a root value: the only line, or `[]`. */
+  private isWholeDocument(): boolean {
+    const { lines } = this
+    const ahead = lines.fork()
+    ahead.advance()
+    return ahead.done || this.text.slice(lines.from, lines.to) === '[]'
+  }
+}

@@ -1,0 +1,102 @@
+import { OpenAPIHono } from '@hono/zod-openapi'
+import { didYouMean } from '../engine/core/nearest'
+import { Problem } from '../engine/core/problem'
+import { quoted } from '../engine/core/text'
+import { withinCapacity } from '../http/capacity'
+import { problemResponse } from '../http/respond'
+import { discard } from '../http/stream'
+import { assertOwnHost, identify, settingsOf } from './request/access'
+import type { App, AppContext, AppEnv } from './request/context'
+import { corsByRoute } from './request/cors'
+import { logRequest } from './request/log'
+import { compareFormats } from './routes/compare'
+import { compress } from './routes/compress'
+import { decode, encode } from './routes/convert'
+import { repairDocument, validate } from './routes/lint'
+import { mcp } from './routes/mcp'
+import { auditSpace, drift, pruneJournal } from './routes/memory/govern'
+import { context, history, listDocs, readDoc } from './routes/memory/read'
+import { deleteDoc, patchDoc, putDoc } from './routes/memory/write'
+import { pages } from './routes/pages'
+import { proxy } from './routes/proxy'
+import { health, openapi } from './routes/service'
+import { tokens } from './routes/tokens'
+
+const OPERATIONS = [
+  encode,
+  decode,
+  tokens,
+  compareFormats,
+  validate,
+  repairDocument,
+  compress,
+  proxy,
+  mcp,
+  listDocs,
+  readDoc,
+  putDoc,
+  patchDoc,
+  deleteDoc,
+  history,
+  context,
+  auditSpace,
+  pruneJournal,
+  drift,
+  health,
+  openapi,
+  pages,
+]
+
+export const app: App = new OpenAPIHono<AppEnv>()
+
+app.use(async (c, next) => {
+  await next()
+  c.res.headers.set('X-Content-Type-Options', 'nosniff')
+  if (c.error || c.res.status === 404 || c.res.status === 405) {
+    await discard(c.req.raw.body)
+  }
+  logRequest(c)
+})
+
+app.use(corsByRoute, (c, next) => {
+  assertOwnHost(c)
+  c.set('settings', settingsOf(c.env))
+  c.set('key', identify(c.req.raw.headers, c.var.settings))
+  return next()
+})
+
+app.use(withinCapacity)
+
+for (const register of OPERATIONS) {
+  register(app)
+}
+
+app.notFound(noRoute)
+app.onError((error) => {
+  if (error instanceof Problem) {
+    return problemResponse(error)
+  }
+  // The message may quote users' data, so only the frames are logged.
+  console.error(JSON.stringify({ error: error.name, stack: error.stack?.match(/^ +at .*/gm) }))
+  return problemResponse(new Problem('internal', 'The request could not be finished.'))
+})
+
+function noRoute(c: AppContext): Response {
+  const { method, path } = c.req
+  const allowed = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].filter((other) =>
+    app.router.match(other, path)[0].some(([[, route]]) => route.method === other),
+  )
+  if (allowed.length > 0) {
+    const problem = new Problem(
+      'method-not-allowed',
+      `This route takes ${allowed.join(', ')}, not ${method}.`,
+    )
+    return problemResponse(problem, { Allow: allowed.join(', ') })
+  }
+  const known = new Set(app.routes.map((route) => route.path).filter((route) => route !== '/*'))
+  return problemResponse(
+    new Problem('no-such-route', `There is no route ${quoted(path)}.`, {
+      hint: didYouMean(path, known),
+    }),
+  )
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod'
+import { lint } from '../../engine/lint/lint'
+import { reportText } from '../../engine/lint/report-text'
+import { unpack } from '../../engine/pack/unpack'
+import { renderCheapest } from '../../engine/pipeline/cheapest'
+import {
+  flag,
+  inputOptions,
+  outputOptions,
+  repairOptions,
+  sliceOptions,
+} from '../../engine/pipeline/options'
+import { readSource } from '../../engine/pipeline/source'
+import { tool, withRemarks } from './tool'
+
+/** A value given as JSON reaches the tool as its exact text; see `server.ts`. */
+export const payload = (description: string) =>
+  z.union([z.string(), z.looseObject({}), z.array(z.unknown())]).describe(description)
+
+export const shapingOptions = {
+  ...sliceOptions,
+  pack: sliceOptions.pack.describe(
+    'Reversible reshaping that saves tokens. Default `tables`, or `off` once a format is named.',
+  ),
+  format: outputOptions.format.describe('Leave it out for whichever has the fewest tokens.'),
+}
+
+export const convert = tool({
+  name: 'convert',
+  description:
+    'Convert data between JSON, TOON, CSV, YAML and other formats, or cut it down to the part that you need. With no format, it answers in the form with the fewest tokens. For large data, ask with outline=true first, then choose with path, where and fields.',
+  readOnly: true,
+  input: {
+    data: payload(
+      'The data: text in any format, or a JSON object or array. YAML and TOML also need `from`.',
+    ),
+    ...inputOptions,
+    ...repairOptions,
+    unpack: flag('Restore data that has a `_packed` key first.'),
+    ...shapingOptions,
+    delimiter: outputOptions.delimiter,
+    indent: outputOptions.indent,
+    formulas: outputOptions.formulas,
+    tokenizer: outputOptions.tokenizer,
+    model: outputOptions.model,
+  },
+  run({ data, ...options }) {
+    const source = readSource(String(data), options.from, options)
+    if (options.unpack) {
+      source.value = unpack(source.value)
+    }
+    return withRemarks(renderCheapest(source, options))
+  },
+})
+
+export const validate = tool({
+  name: 'validate',
+  description:
+    'Check TOON text. Lists every error and warning with its line, its cause and its fix. To get mended text, call convert with repair="safe" and format="toon".',
+  readOnly: true,
+  input: {
+    text: z.string().describe('The whole TOON document.'),
+    name: z.string().max(500).optional().describe('A file name to show.'),
+  },
+  run: ({ text, name = 'input.toon' }) => [reportText(text, lint(text), name)],
+})

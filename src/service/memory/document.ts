@@ -1,0 +1,134 @@
+import { LRUCache } from 'lru-cache'
+import { describeSize, MAX_BODY_BYTES, MIB } from '../../engine/core/limits'
+import { Problem } from '../../engine/core/problem'
+import { withoutBom } from '../../engine/core/text'
+import { isContainer, type Value } from '../../engine/core/value'
+import { decodeText } from '../../engine/formats/encoding'
+import { readChecked } from '../../engine/formats/toon'
+import { baselineOf, type Source } from '../../engine/pipeline/source'
+import type { Sliced } from '../../engine/slice/slice'
+import { applyLens } from './lenses'
+import type { Bucket } from './storage/bucket'
+
+/** One text, and all that is worked out from it when first needed. It is shared between requests: change nothing. */
+export class Content {
+  readonly baseline: Source['baseline']
+  private parsed: { value: Value } | undefined
+  private readonly lenses = new Map<string, Sliced>()
+  /** A rough size in memory. */
+  bytes: number
+  onGrowth: (() => void) | undefined
+
+  constructor(
+    readonly text: string,
+    readonly etag: string,
+  ) {
+    this.baseline = baselineOf(() => withoutBom(text))
+    this.bytes = 1000 + 2 * text.length
+  }
+
+  /** Only a file copied into the bucket can be invalid. */
+  get value(): Value {
+    try {
+      this.parsed ??= { value: this.charge(readChecked(this.text, {}, [])) }
+    } catch (error) {
+      if (!(error instanceof Problem) || error.code !== 'invalid-toon') {
+        throw error
+      }
+      throw new Problem('invalid-document', `The stored file is not valid TOON. ${error.message}`, {
+        ...error.facts,
+        hint: 'GET it, and PUT it back with repair=safe.',
+      })
+    }
+    return this.parsed.value
+  }
+
+  lens(name: string): Sliced {
+    let sliced = this.lenses.get(name)
+    if (!sliced) {
+      sliced = applyLens(this.value, name)
+      this.lenses.set(name, sliced)
+      this.charge(sliced.value)
+    }
+    return sliced
+  }
+
+  private charge(value: Value): Value {
+    this.bytes += BYTES_PER_VALUE * countValues(value)
+    this.onGrowth?.()
+    return value
+  }
+}
+
+export interface Stored {
+  content: Content
+  /** 0 for a file that was copied into the bucket. */
+  revision: number
+}
+
+const BYTES_PER_VALUE = 48
+const contents = new LRUCache<string, Content>({ maxSize: 16 * MIB })
+
+/** One R2 read. If the text is the one already parsed, no body is sent. */
+export async function loadObject(bucket: Bucket, key: string): Promise<Stored | undefined> {
+  const known = contents.get(key)
+  const object = await bucket.get(key, { onlyIf: known ? { etagDoesNotMatch: known.etag } : {} })
+  if (!object) {
+    contents.delete(key)
+    return undefined
+  }
+  if (!('body' in object)) {
+    return { content: known!, revision: revisionOf(object) }
+  }
+  const content = new Content(decodeStored(await bytesOf(object)), object.etag)
+  content.onGrowth = () => {
+    // The cache takes a new size only for an entry that it does not hold.
+    contents.delete(key)
+    contents.set(key, content, { size: content.bytes })
+  }
+  content.onGrowth()
+  return { content, revision: revisionOf(object) }
+}
+
+/** Metadata counts only for the text that it was written with; some tools keep it when they replace a file. */
+export function ownMetadata(object: R2Object): Record<string, string> | undefined {
+  return object.customMetadata?.md5 === object.etag ? object.customMetadata : undefined
+}
+
+export function revisionOf(object: R2Object): number {
+  return Number(ownMetadata(object)?.revision ?? 0)
+}
+
+export async function bytesOf(object: R2ObjectBody): Promise<Uint8Array> {
+  if (object.size <= MAX_BODY_BYTES) {
+    return new Uint8Array(await object.arrayBuffer())
+  }
+  await object.body.cancel()
+  throw new Problem(
+    'too-large',
+    `The stored file is larger than the limit of ${describeSize(MAX_BODY_BYTES)}.`,
+    {
+      hint: 'Split or remove it in the bucket.',
+    },
+  )
+}
+
+export function decodeStored(bytes: Uint8Array): string {
+  try {
+    return decodeText(bytes)
+  } catch (error) {
+    if (!(error instanceof Problem)) {
+      throw error
+    }
+    throw new Problem('invalid-document', error.message.replace('The body', 'The stored file'), {
+      ...error.facts,
+      hint: 'Save the file as UTF-8.',
+    })
+  }
+}
+
+function countValues(value: Value): number {
+  return isContainer(value)
+    ? Object.values(value).reduce<number>((sum, member) => sum + countValues(member), 1)
+    : 1
+}

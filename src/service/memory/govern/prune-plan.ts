@@ -1,0 +1,70 @@
+import { MAX_PRUNED_ENTRIES } from '../../../engine/core/limits'
+import { type Path, parsePath, spellPath } from '../../../engine/core/path'
+import { Problem } from '../../../engine/core/problem'
+import { quoted } from '../../../engine/core/text'
+import type { Value } from '../../../engine/core/value'
+import { unifiedDiff } from '../../../engine/edit/text-diff'
+import { writeJson } from '../../../engine/formats/json'
+import { locate } from '../../../engine/slice/locate'
+import { changedText } from '../change'
+import { loadDocument } from '../documents'
+import { naturesByPath } from '../natures'
+import type { Bucket } from '../storage/bucket'
+import type { Address } from '../storage/names'
+import { CANNOT_CUT, explaining } from './prune-refusal'
+
+export interface Plan {
+  path: Path
+  /** The entries to move. */
+  json: string
+  report: { moved: number; kept: number; tokens_saved: number; diff: string }
+}
+
+/** What a prune would do. It gives only text, so that the parsed journal is let go before a writer parses it again. */
+export async function planPrune(
+  bucket: Bucket,
+  journal: Address,
+  { ref, section, keep }: { ref: string; section: string; keep: number },
+): Promise<Plan> {
+  const { content } = await loadDocument(bucket, journal)
+  const { value: entries, path } = locate(content.value, parsePath(section))
+  const nature = naturesByPath(content.value).get(spellPath(path))
+  if (nature !== 'journal') {
+    throw new Problem(
+      'not-a-journal',
+      `${quoted(ref)} is ${nature ? `a ${nature}` : 'not declared to be a journal'}, and only a journal is pruned.`,
+    )
+  }
+  if (!Array.isArray(entries) || locatesThroughArray(content.value, path)) {
+    throw new Problem('not-a-journal', `${quoted(ref)} is not a list that only keys lead to.`, {
+      hint: 'Keep a journal as a list or table, oldest first.',
+    })
+  }
+  if (entries.length > MAX_PRUNED_ENTRIES) {
+    throw new Problem(
+      'too-large',
+      `A journal of more than ${MAX_PRUNED_ENTRIES.toLocaleString('en')} entries cannot be pruned.`,
+      {
+        hint: 'Read it in parts with offset= and limit=, and PUT each as a document.',
+      },
+    )
+  }
+  const moved = entries.slice(0, Math.max(entries.length - keep, 0))
+  const json = writeJson(moved)
+  // This also refuses, before anything is written, a cut that would break a lens.
+  const after = await explaining(CANNOT_CUT, () =>
+    changedText({ kind: 'cut', path, json }, () => content),
+  )
+  const report = {
+    moved: moved.length,
+    kept: entries.length - moved.length,
+    tokens_saved: content.baseline('o200k_base') - after.tokens,
+    diff: unifiedDiff(content.text, after.text, journal.doc, journal.doc),
+  }
+  return { path, json, report }
+}
+
+/** An index means another row in the archive than in the journal. */
+function locatesThroughArray(document: Value, path: Path): boolean {
+  return path.some((_key, depth) => Array.isArray(locate(document, path.slice(0, depth)).value))
+}

@@ -1,0 +1,81 @@
+export type Verdict = 'agreed' | 'outlier' | 'ambiguous' | 'inconclusive'
+
+const FENCE = /^```[\w-]*\n(.*)\n```$/s
+/** What may stand around an answer. A sign is taken off only with its pair, since `*` or `_` may be the answer's own. */
+const WRAPPINGS = [
+  /^(?:[-*>]|#{1,6}|answer:) ([\p{L}\p{N}"`].*)$/u,
+  /^(?:(?:it|that|the answer) is|it['’]s|the|an?) (.+)$/,
+  /^(.*[^.,;:!?。])[.,;:!?。]{1,3}$/,
+  /^\*(\S(?:.*\S)?)\*$/,
+  /^_(.+)_$/,
+  /^["“'‘](.+)["”'’]$/,
+  /^\(([^()]+)\)$/,
+]
+const MAX_WRAPPINGS = 8
+/** Where an answer ends and its reason begins. */
+const ASIDE = /[.,;:!] | [-–—] | \(/
+
+/** Without case, markup, a lead-in and the punctuation around it, so that "It is **the db1**." is "db1". */
+export function normalise(answer: string): string {
+  let text = answer
+    .normalize('NFKC')
+    .toLowerCase()
+    .trim()
+    .replace(FENCE, '$1')
+    .replace(/\*\*([^*]+)\*\*/g, '$1')
+    .replace(/`([^`]+)`/g, '$1')
+    .replace(/\s+/g, ' ')
+    .trim()
+  for (let layer = 0; layer < MAX_WRAPPINGS; layer++) {
+    const inner = WRAPPINGS.map((wrapping) => wrapping.exec(text)?.[1]).find(Boolean)
+    if (!inner) {
+      break
+    }
+    text = inner
+  }
+  return text
+}
+
+/** The choice that an answer is, or opens with before a reason that names no other. Merely naming one may deny it. */
+export function choiceIn(answer: string, choices: string[]): string | undefined {
+  const spellings = choices.map(normalise)
+  const chosenBy = (text: string, normalised = normalise(text)): string | undefined =>
+    choices.find((choice) => choice === text.trim()) ?? choices[spellings.indexOf(normalised)]
+  const said = normalise(answer)
+  const exact = chosenBy(answer, said)
+  const end = said.search(ASIDE)
+  if (exact !== undefined || end < 0) {
+    return exact
+  }
+  const opening = chosenBy(said.slice(0, end))
+  const words = (text: string): string => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `
+  const reason = words(said.slice(end))
+  return choices.some(
+    (choice, index) => choice !== opening && reason.includes(words(spellings[index]!)),
+  )
+    ? undefined
+    : opening
+}
+
+/** `outlier` is the index of the one answer that differs, if that is the verdict. */
+export function verdictOn(answers: string[]): {
+  verdict: Verdict
+  agreement: number
+  outlier: number | undefined
+} {
+  const sizes = answers.map((answer) => answers.filter((other) => other === answer).length)
+  const largest = Math.max(0, ...sizes)
+  const agreement = answers.length === 0 ? 0 : largest / answers.length
+  if (answers.length < 2) {
+    return { verdict: 'inconclusive', agreement, outlier: undefined }
+  }
+  if (largest === answers.length) {
+    return { verdict: 'agreed', agreement, outlier: undefined }
+  }
+  const hasOutlier = answers.length >= 3 && largest === answers.length - 1
+  return {
+    verdict: hasOutlier ? 'outlier' : 'ambiguous',
+    agreement,
+    outlier: hasOutlier ? sizes.indexOf(1) : undefined,
+  }
+}

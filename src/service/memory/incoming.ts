@@ -1,0 +1,54 @@
+import { Problem } from '../../engine/core/problem'
+import { resemblesJson } from '../../engine/formats/detect'
+import type { Notes, ReadSettings } from '../../engine/formats/format'
+import type { FormatName } from '../../engine/formats/formats'
+import type { Diagnostic } from '../../engine/lint/lint'
+import { invalidToon } from '../../engine/lint/refusal'
+import { repair } from '../../engine/lint/repair'
+import { readSource } from '../../engine/pipeline/source'
+import { writeToon } from '../../engine/toon/write'
+
+export interface Incoming {
+  text: string
+  fixes: Diagnostic[]
+  notes: Notes
+}
+
+/** The TOON to store for a body: TOON as it came or as repaired, and any other format converted. */
+export function toonToStore(
+  body: string,
+  label: FormatName | undefined,
+  settings: ReadSettings,
+): Incoming {
+  if (body.trim() === '' && label !== 'toon') {
+    throw new Problem('empty-body', 'The body is empty.')
+  }
+  const format = label ?? (resemblesJson(body.trimStart()) ? 'json' : 'toon')
+  if (format !== 'toon') {
+    const { value, notes } = readSource(body, format, settings)
+    return { text: writeToon(value), fixes: [], notes }
+  }
+  // One line of words is a valid TOON string, but nobody means that as a document.
+  if (!label && !/[:\n]/.test(body.trim())) {
+    throw new Problem(
+      'unknown-format',
+      'The body is neither JSON nor TOON; it looks like plain text.',
+    )
+  }
+  if (!label && /^[^:\n#]*[,;\t][^:\n]*\n/.test(body) && !body.includes(': ')) {
+    throw new Problem('invalid-document', 'The body is not TOON; it looks like CSV or TSV.', {
+      hint: 'Add from=csv. Only JSON and TOON are detected here.',
+    })
+  }
+  if (!settings.repair && !settings.recount) {
+    return { text: body, fixes: [], notes: [] }
+  }
+  const { text, fixes, fixCount, result } = repair(body, {
+    level: settings.repair,
+    recount: settings.recount,
+  })
+  if (!result.valid) {
+    throw invalidToon('invalid-document', result, fixCount > 0)
+  }
+  return { text, fixes, notes: [] }
+}

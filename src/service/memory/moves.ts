@@ -1,0 +1,70 @@
+import { diffArrays } from 'diff'
+import { type Path, spellPath, spellPointer } from '../../engine/core/path'
+import { Problem } from '../../engine/core/problem'
+import { quoted } from '../../engine/core/text'
+import { getOwn, isObject, isSameValue, type Value } from '../../engine/core/value'
+import type { PatchOperation } from '../../engine/edit/json-patch'
+
+/** The two halves of a prune. Each is worked out on the document as it is when its turn comes. */
+export const MOVES = {
+  /** Appends the entries to the section, making it if need be. */
+  archive(document: Value, path: Path, entries: Value[]): PatchOperation[] {
+    const { depth, value } = reach(document, path)
+    if (depth < path.length && isObject(value)) {
+      const nested = path
+        .slice(depth + 1)
+        .reduceRight<Value>((inner, key) => ({ [key]: inner }), entries)
+      const section: PatchOperation = {
+        op: 'add',
+        path: spellPointer(path.slice(0, depth + 1)),
+        value: nested,
+      }
+      const isNew = depth === 0 && Object.keys(value).length === 0
+      return isNew
+        ? [section, { op: 'add', path: '/_natures', value: { [spellPath(path)]: 'journal' } }]
+        : [section]
+    }
+    if (depth < path.length || !Array.isArray(value)) {
+      throw new Problem('not-a-journal', `${quoted(spellPath(path))} is not a list.`)
+    }
+    return [{ op: 'replace', path: spellPointer(path), value: [...value, ...entries] }]
+  },
+
+  /** Removes the entries from the head of the section. One that was edited since it was archived stays. */
+  cut(document: Value, path: Path, entries: Value[]): PatchOperation[] {
+    const { depth, value } = reach(document, path)
+    if (depth < path.length || !Array.isArray(value)) {
+      return []
+    }
+    const head = value.slice(0, entries.length + MAX_INSERTED)
+    const runs = diffArrays(entries, head, {
+      comparator: isSameValue,
+      maxEditLength: MAX_DIFFERENCES,
+    })
+    // A journal that differs so much was replaced, and holds other entries.
+    if (!runs) {
+      return []
+    }
+    const kept = [
+      ...runs.flatMap((run) => (run.added ? run.value : [])),
+      ...value.slice(head.length),
+    ]
+    return [{ op: 'replace', path: spellPointer(path), value: kept }]
+  },
+}
+
+/** How far other writes may have changed the archived entries before they are cut. */
+const MAX_INSERTED = 50
+const MAX_DIFFERENCES = 1000
+
+function reach(document: Value, path: Path): { depth: number; value: Value } {
+  let [depth, value] = [0, document]
+  for (; depth < path.length; depth++) {
+    const inner = isObject(value) ? getOwn(value, path[depth]!) : undefined
+    if (inner === undefined) {
+      break
+    }
+    value = inner
+  }
+  return { depth, value }
+}

@@ -1,0 +1,69 @@
+import { Problem } from '../../../engine/core/problem'
+import { quoted } from '../../../engine/core/text'
+
+// Storage format version 1, as docs/memory.md states it. Every later release must open it.
+
+export interface Address {
+  space: string
+  doc: string
+}
+
+const PART = /^[A-Za-z\d][\w.-]*$/
+const MAX_SPACE_LENGTH = 100
+const MAX_DOC_LENGTH = 300
+const REVISIONS = 10 ** 10 - 1
+
+/** No name begins with `_`, `@` or `.`, so none reaches the history, the receipts or another space. */
+export function checkSpace(space: string): string {
+  if (PART.test(space) && space.length <= MAX_SPACE_LENGTH) {
+    return space
+  }
+  throw new Problem(
+    'invalid-name',
+    `${quoted(space)} is no name for a space, which has one part of at most ${MAX_SPACE_LENGTH} characters.`,
+  )
+}
+
+export function addressOf(space: string, doc: string): Address {
+  if (isDocName(doc)) {
+    return { space: checkSpace(space), doc }
+  }
+  const why = doc.length > MAX_DOC_LENGTH ? `, which has at most ${MAX_DOC_LENGTH} characters` : ''
+  const hint = /\w[#@]/.test(doc)
+    ? 'Name the document alone, and give the rest as path or lens.'
+    : undefined
+  throw new Problem('invalid-name', `${quoted(doc)} is no name for a document${why}.`, { hint })
+}
+
+function isDocName(doc: string): boolean {
+  return doc.length <= MAX_DOC_LENGTH && doc.split('/').every((part) => PART.test(part))
+}
+
+export const documentKey = ({ space, doc }: Address): string => `${space}/${doc}.toon`
+
+/** Undefined for an object that no request could name. */
+export function docNameOf(space: string, key: string): string | undefined {
+  const doc = key.slice(space.length + 1, -'.toon'.length)
+  return key.endsWith('.toon') && isDocName(doc) ? doc : undefined
+}
+
+export const stateKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.state.json`
+export const revisionPrefix = ({ space, doc }: Address): string => `_history/${space}/${doc}/@`
+
+/** R2 lists upwards only, so the key counts down and the newest revision comes first. */
+export function revisionKey(address: Address, revision: number): string {
+  return `${revisionPrefix(address)}${String(REVISIONS - revision).padStart(10, '0')}-r${revision}.toon`
+}
+
+export const revisionOfKey = (key: string): number => Number(/-r(\d+)\.toon$/.exec(key)?.[1])
+export const createdKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.created`
+export const pruneKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.prune.json`
+
+/** A prune may be finished long after it failed, so its receipts do not expire. */
+export const LASTING_RECEIPT = '.prune-'
+
+export function receiptKey({ space, doc }: Address, id: string): string {
+  return id.startsWith(LASTING_RECEIPT)
+    ? `_history/${space}/${doc}/${id}.json`
+    : `_receipts/${space}/${doc}/@${id}.json`
+}

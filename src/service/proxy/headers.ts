@@ -1,0 +1,67 @@
+import { acceptsCoding } from '../../http/negotiation'
+import { KEY_PREFIX } from '../settings/settings'
+import type { Upstream } from '../settings/upstreams'
+
+const HOP_BY_HOP =
+  /^(connection|keep-alive|proxy-(connection|authenticate|authorization)|te|trailer|transfer-encoding|upgrade)$/
+/** Cookies belong to our origin, and the rest describes the hop from the caller to us. */
+const NOT_FOR_UPSTREAM =
+  /^(host|cookie|expect|x-toon-key|cf-.*|mf-.*|cdn-loop|x-forwarded-.*|x-real-ip|forwarded)$/
+/** Each of these would act on our whole origin. */
+const NOT_FOR_CALLER =
+  /^(set-cookie2?|access-control-.*|strict-transport-security|alt-svc|clear-site-data|service-worker-allowed|nel|report-to)$/
+const INFLATED_BY_FETCH = ['gzip', 'br']
+const OUR_KEY = new RegExp(`(^|[\\s,=])${KEY_PREFIX}`)
+/** Anything shorter turns up in headers by chance. */
+const MIN_SECRET_LENGTH = 8
+
+export function headersForUpstream(given: Headers, upstream: Upstream, caller: Request): Headers {
+  const headers = endToEnd(
+    given,
+    (name, value) => NOT_FOR_UPSTREAM.test(name) || OUR_KEY.test(value),
+  )
+  const codings = given.has('range')
+    ? []
+    : INFLATED_BY_FETCH.filter((coding) => acceptsCoding(caller, coding))
+  headers.set('accept-encoding', codings.join(', ') || 'identity')
+  for (const [name, value] of Object.entries(upstream.headers ?? {})) {
+    headers.set(name, value)
+  }
+  return headers
+}
+
+export function headersForCaller(given: Headers, upstream: Upstream, caller: Request): Headers {
+  const secrets = upstream.secrets.filter((secret) => secret.length >= MIN_SECRET_LENGTH)
+  const headers = endToEnd(
+    given,
+    (name, value) => NOT_FOR_CALLER.test(name) || secrets.some((secret) => value.includes(secret)),
+  )
+  // The runtime compresses the body again for as long as this header stays.
+  const coding = headers.get('content-encoding') ?? ''
+  if (INFLATED_BY_FETCH.includes(coding) && !acceptsCoding(caller, coding)) {
+    for (const name of ['content-encoding', 'content-length']) {
+      headers.delete(name)
+    }
+  }
+  // A page from the upstream runs no scripts, and has no origin.
+  headers.append('content-security-policy', 'sandbox')
+  if (!upstream.public) {
+    const kept = (headers.get('cache-control')?.match(/(?:"[^"]*"|[^,\s])+/g) ?? []).filter(
+      (directive) => !/^(public|private|s-maxage)\b/i.test(directive),
+    )
+    headers.set('cache-control', ['private', ...kept].join(', '))
+    for (const name of ['cdn-cache-control', 'cloudflare-cdn-cache-control', 'surrogate-control']) {
+      headers.delete(name)
+    }
+  }
+  return headers
+}
+
+function endToEnd(given: Headers, isDropped: (name: string, value: string) => boolean): Headers {
+  const named = (given.get('connection') ?? '').toLowerCase().split(/\s*,\s*/)
+  return new Headers(
+    [...given].filter(
+      ([name, value]) => !HOP_BY_HOP.test(name) && !named.includes(name) && !isDropped(name, value),
+    ),
+  )
+}

@@ -1,0 +1,106 @@
+import { Problem } from '../../engine/core/problem'
+import { quoted } from '../../engine/core/text'
+import { wildcard } from '../../engine/core/wildcard'
+import {
+  type ApiKey,
+  digestOf,
+  KEY_PREFIX,
+  readSettings,
+  type Settings,
+} from '../settings/settings'
+import type { Upstream } from '../settings/upstreams'
+import type { AppContext, Bindings } from './context'
+
+const KEY_HEADERS = ['x-toon-key', 'authorization', 'x-api-key', 'x-goog-api-key']
+
+const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i
+const settingsByEnv = new WeakMap<Bindings, Settings>()
+
+export function settingsOf(env: Bindings): Settings {
+  const settings = settingsByEnv.get(env) ?? readSettings(env)
+  settingsByEnv.set(env, settings)
+  return settings
+}
+
+/** A page on another site can point its own name at 127.0.0.1; the Host header gives it away. */
+export function assertOwnHost(c: AppContext): void {
+  if (c.env.LOOPBACK_ONLY && !LOOPBACK_HOST.test(c.req.header('host') ?? '')) {
+    throw new Problem('foreign-host', 'This server answers only to a loopback Host.')
+  }
+}
+
+/** The caller's key. A wrong one is refused even where none is needed. */
+export function identify(headers: Headers, { keys }: Settings): ApiKey | undefined {
+  const found = KEY_HEADERS.flatMap((name) => {
+    const credential = headers.get(name)?.replace(/^bearer\s+/i, '')
+    if (!credential || (name !== 'x-toon-key' && !credential.startsWith(KEY_PREFIX))) {
+      return []
+    }
+    const key = keys.get(digestOf(credential))
+    if (!key) {
+      throw new Problem('unauthorized', `The key in ${name} is not known here.`, {
+        hint: 'Check it against API_KEYS.',
+      })
+    }
+    return [key]
+  })
+  return found[0]
+}
+
+export function requireKey(c: AppContext): ApiKey {
+  if (c.var.key) {
+    return c.var.key
+  }
+  const closed = c.var.settings.keys.size === 0
+  throw new Problem('unauthorized', `This needs a key${closed ? ', and API_KEYS sets none' : ''}.`)
+}
+
+export function assertRight({ spaces }: ApiKey, space: string, right: 'read' | 'write'): void {
+  const grants = ([pattern, granted]: [string, string]): boolean =>
+    wildcard(pattern)(space) && (granted === 'write' || right === 'read')
+  if (!Object.entries(spaces).some(grants)) {
+    throw new Problem('forbidden', `This key may not ${right} the space "${space}".`)
+  }
+}
+
+export function upstreamNamed(c: AppContext, name: string): Upstream {
+  const upstream = c.var.settings.upstreams.get(name)
+  if (!upstream) {
+    throw new Problem('no-such-upstream', `There is no upstream ${quoted(name)}.`)
+  }
+  return upstream
+}
+
+export function assertMayUse(key: ApiKey | undefined, upstream: Upstream): void {
+  if (upstream.public || key?.upstreams.some((pattern) => wildcard(pattern)(upstream.name))) {
+    return
+  }
+  throw new Problem('forbidden', `This key may not use the upstream "${upstream.name}".`)
+}
+
+/** Lets in a caller with a key, or a keyless one where that is allowed and within the rate limit. */
+export async function admit(c: AppContext, isPublic: boolean): Promise<void> {
+  if (!isPublic) {
+    requireKey(c)
+  }
+  if (c.var.key) {
+    return
+  }
+  const { success } = await c.env.RATE_LIMIT.limit({
+    key: callerOf(c.req.header('cf-connecting-ip') ?? ''),
+  })
+  if (!success) {
+    throw new Problem('rate-limited', 'Callers without a key get 1,200 requests a minute.')
+  }
+}
+
+/** One IPv6 subscriber holds a whole /64. */
+function callerOf(address: string): string {
+  if (!address.includes(':') || address.includes('.')) {
+    return address
+  }
+  const [head = [], tail = []] = address.split('::').map((half) => (half ? half.split(':') : []))
+  return [...head, ...Array(Math.max(8 - head.length - tail.length, 0)).fill('0'), ...tail]
+    .slice(0, 4)
+    .join(':')
+}

@@ -1,0 +1,82 @@
+import type { RouteConfig } from '@hono/zod-openapi'
+import { z } from 'zod'
+import type { Options } from '../../engine/pipeline/options'
+import { asSpeltInQuery, readQuery } from '../../http/query'
+import { admit } from './access'
+import type { App, AppContext } from './context'
+
+/** What a route promises. One object drives its checks and its part of the OpenAPI file. */
+export interface Contract<Shape extends z.ZodRawShape> {
+  id: string
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete'
+  path: string
+  tag: string
+  summary: string
+  description?: string
+  /** `convert` needs a key only when PUBLIC_CONVERT is false. */
+  access: 'open' | 'convert' | 'key'
+  query: Shape
+  body?: NonNullable<RouteConfig['request']>['body']
+  responses: RouteConfig['responses']
+}
+
+export type Operation = (app: App) => void
+
+const problem = z
+  .looseObject({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    code: z.string().describe('A stable name for the cause; see docs/errors.md.'),
+    detail: z.string(),
+    hint: z.string().describe('What to try.'),
+    line: z.int().optional(),
+    column: z.int().optional(),
+    path: z.string().optional(),
+  })
+  .meta({ id: 'Problem' })
+
+const SECURITY = {
+  open: [],
+  convert: [{}, { key: [] }, { bearer: [] }],
+  key: [{ key: [] }, { bearer: [] }],
+}
+
+/** Access and the whole query are checked before the handler runs, and so before any body is read. */
+export function operation<Shape extends z.ZodRawShape>(
+  contract: Contract<Shape>,
+  handle: (c: AppContext, options: Options<Shape>) => Response | Promise<Response>,
+): Operation {
+  const { id, method, path, tag, summary, description, access, body } = contract
+  const query = z.object(contract.query)
+  const names = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => [name, z.string()])
+  // A document's name may hold slashes.
+  const pattern = path.replace(/\{(\w+)\}/g, (_braced, name: string) =>
+    name === 'doc' ? ':doc{.+}' : `:${name}`,
+  )
+  return (app) => {
+    app.openAPIRegistry.registerPath({
+      operationId: id,
+      method,
+      path,
+      tags: [tag],
+      summary,
+      description,
+      security: SECURITY[access] as RouteConfig['security'],
+      request: { params: z.object(Object.fromEntries(names)), query: asSpeltInQuery(query), body },
+      responses: {
+        ...contract.responses,
+        default: {
+          description: 'A refusal (RFC 9457).',
+          content: { 'application/problem+json': { schema: problem } },
+        },
+      },
+    })
+    app.on(method, pattern, async (c) => {
+      if (access !== 'open') {
+        await admit(c, access === 'convert' && c.var.settings.publicConvert)
+      }
+      return handle(c, readQuery(query, new URL(c.req.url).searchParams) as Options<Shape>)
+    })
+  }
+}

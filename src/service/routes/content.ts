@@ -1,0 +1,78 @@
+import type { RouteConfig } from '@hono/zod-openapi'
+import { z } from 'zod'
+import {
+  FORMAT_NAMES,
+  type FormatName,
+  formatNamed,
+  INPUT_FORMAT_NAMES,
+} from '../../engine/formats/formats'
+import { writeToon } from '../../engine/toon/write'
+import { ANSWER_HEADERS } from '../../http/savings'
+import type { Contract } from '../request/operation'
+
+// The pieces of OpenAPI that several contracts share.
+
+type Answer = RouteConfig['responses'][string]
+type RequestBody = Contract<z.ZodRawShape>['body']
+
+export const text = { schema: { type: 'string' } } as const
+
+const ORDERS = {
+  orders: [
+    { id: 1, status: 'open' },
+    { id: 2, status: 'shipped' },
+  ],
+}
+const EXAMPLES: Record<string, unknown> = {
+  'application/json': ORDERS,
+  'application/toon': writeToon(ORDERS),
+  'text/plain': writeToon(ORDERS),
+}
+
+const diagnostic = z
+  .object({
+    code: z.string().describe('See docs/diagnostics.md.'),
+    severity: z.enum(['error', 'warning']),
+    line: z.int(),
+    column: z.int(),
+    message: z.string(),
+    fix: z.enum(['safe', 'assumed']).nullable(),
+    remedy: z.string().optional().describe('What the fix does, or assumes.'),
+  })
+  .meta({ id: 'Diagnostic' })
+
+export const diagnostics = z.array(diagnostic).describe('At most 100.')
+
+function contentOf(formats: FormatName[]): Record<string, { schema: object }> {
+  const types = formats.flatMap((name) => formatNamed(name).mediaTypes)
+  return Object.fromEntries(
+    types.map((type) => [type, type === 'application/json' ? { schema: {} } : text]),
+  )
+}
+
+export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): RequestBody {
+  const content = Object.entries({ ...contentOf(formats), 'text/plain': text }).map(
+    ([type, media]) => [type, { ...media, example: EXAMPLES[type] }],
+  )
+  return { description, required: true, content: Object.fromEntries(content) }
+}
+
+export function jsonBody(schema: z.ZodType): RequestBody {
+  return { required: true, content: { 'application/json': { schema } } }
+}
+
+export function dataAnswer(description: string): Answer {
+  const headers = Object.entries(ANSWER_HEADERS).map(([name, about]) => [
+    name,
+    { description: about, ...text },
+  ])
+  return { description, headers: Object.fromEntries(headers), content: contentOf(FORMAT_NAMES) }
+}
+
+export function jsonAnswer(
+  description: string,
+  schema: z.ZodType,
+  others: Record<string, typeof text> = {},
+): Answer {
+  return { description, content: { 'application/json': { schema }, ...others } }
+}

@@ -1,0 +1,54 @@
+import { Problem } from '../../engine/core/problem'
+import { quoted, withoutBom } from '../../engine/core/text'
+import type { Value } from '../../engine/core/value'
+import { readJson } from '../../engine/formats/json'
+import { readBody } from '../../http/body'
+import { withRetries } from '../memory/storage/bucket'
+import { admit } from '../request/access'
+import { isListed } from '../request/cors'
+import type { Operation } from '../request/operation'
+
+export const mcp: Operation = (app) => {
+  app.openAPIRegistry.registerPath({
+    operationId: 'mcp',
+    method: 'post',
+    path: '/mcp',
+    tags: ['Service'],
+    summary: 'This service as an MCP server (Streamable HTTP, stateless)',
+    security: [{}, { key: [] }, { bearer: [] }],
+    responses: { default: { description: 'JSON-RPC, as JSON or as events.' } },
+  })
+  app.post('/mcp', async (c) => {
+    const origin = c.req.header('origin')
+    if (
+      origin &&
+      origin !== new URL(c.req.url).origin &&
+      !isListed(origin, c.var.settings.corsOrigins)
+    ) {
+      throw new Problem('forbidden', `The origin ${quoted(origin)} may not call this.`, {
+        hint: 'Add it to CORS_ORIGINS.',
+      })
+    }
+    await admit(c, c.var.settings.publicConvert)
+    const { text } = await readBody(c.req.raw)
+    let message: Value
+    try {
+      message = readJson(withoutBom(text))
+    } catch (error) {
+      if (!(error instanceof Problem) || error.code !== 'invalid-json') {
+        throw error
+      }
+      return c.json(
+        { jsonrpc: '2.0', id: null, error: { code: -32700, message: error.message } },
+        400,
+      )
+    }
+    // The SDK is large, and most deployments never use it: it must not count towards start-up.
+    const { serveMcp } = await import('../mcp/server')
+    return serveMcp(c.req.raw, message, {
+      key: c.var.key,
+      bucket: withRetries(c.env.MEMORY),
+      writers: c.env.WRITERS,
+    })
+  })
+}

@@ -1,0 +1,175 @@
+import { z } from 'zod'
+import { unifiedDiff } from '../../../engine/edit/text-diff'
+import {
+  outputOptions,
+  sliceOptions,
+  viewOf,
+  viewOptions,
+  whole,
+} from '../../../engine/pipeline/options'
+import { negotiate, prefersText } from '../../../http/negotiation'
+import { respond } from '../../../http/respond'
+import { contextArguments, renderContext } from '../../memory/context'
+import { listDocuments, loadDocument, pageOptions } from '../../memory/documents'
+import { listRevisions, loadRevision } from '../../memory/history'
+import { etagOf, tagsIn, versionOf } from '../../memory/storage/etag'
+import { renderDocument, variantOf } from '../../memory/view'
+import { operation } from '../../request/operation'
+import { dataAnswer, jsonAnswer, jsonBody, text } from '../content'
+import { PRIVATE, reportOptions, respondReport } from '../report'
+import { MEMORY, openDocument, openSpace, readArguments } from './space'
+
+const cursor = z.string().nullable().describe('Null on the last page.')
+
+export const listDocs = operation(
+  {
+    ...MEMORY,
+    id: 'listDocuments',
+    method: 'get',
+    path: '/v1/memory/{space}/docs',
+    summary: "List a space's documents",
+    query: { ...pageOptions, ...reportOptions },
+    responses: {
+      200: jsonAnswer(
+        'A page, by name.',
+        z.object({
+          docs: z.array(
+            z.object({
+              name: z.string(),
+              revision: z.int(),
+              tokens: z.int().nullable(),
+              lenses: z.array(z.string()),
+            }),
+          ),
+          cursor,
+        }),
+      ),
+    },
+  },
+  async (c, options) => {
+    const { space, bucket } = openSpace(c, 'read')
+    return respondReport(c, await listDocuments(bucket, space, options), options)
+  },
+)
+
+export const readDoc = operation(
+  {
+    ...MEMORY,
+    id: 'readDocument',
+    method: 'get',
+    path: '/v1/memory/{space}/docs/{doc}',
+    summary: 'Read a document, or a slice of it',
+    query: {
+      lens: z.string().optional().describe('A lens that the document declares.'),
+      revision: whole('An earlier revision.', 1),
+      ...viewOptions,
+    },
+    responses: {
+      200: dataAnswer('The stored bytes, or the slice.'),
+      304: { description: 'It is as If-None-Match says.' },
+    },
+  },
+  async (c, { revision: wanted, ...options }) => {
+    const { address, bucket } = openDocument(c, 'read')
+    const offers = negotiate(c.req.header('accept'), options.format, 'toon')
+    const { content, revision } = await (wanted
+      ? loadRevision(bucket, address, wanted)
+      : loadDocument(bucket, address))
+    const ETag = etagOf(versionOf(revision, content.etag), variantOf(options, offers))
+    const headers = { ...PRIVATE, ETag, 'X-Revision': String(revision) }
+    if (
+      tagsIn(c.req.header('if-none-match') ?? '').some((tag) => tag === '*' || etagOf(tag) === ETag)
+    ) {
+      return c.body(null, 304, { ...headers, Vary: 'Accept' })
+    }
+    return respond(c.req.raw, renderDocument(content, options, offers), headers)
+  },
+)
+
+const revisionEntry = z.object({
+  revision: z.int(),
+  at: z.string(),
+  by: z.string().nullable(),
+  tokens: z.int().nullable(),
+  deleted: z.boolean(),
+})
+
+export const history = operation(
+  {
+    ...MEMORY,
+    id: 'readHistory',
+    method: 'get',
+    path: '/v1/memory/{space}/history/{doc}',
+    summary: "List a document's revisions, or compare two",
+    query: {
+      diff: z
+        .string()
+        .regex(/^\d{1,10}\.\.\d{1,10}$/, 'must be two revisions, such as 3..5')
+        .optional()
+        .describe('`A..B` gives a unified diff.'),
+      cursor: z
+        .string()
+        .regex(/^\d{1,9}$/, 'must be the cursor of the page before')
+        .optional(),
+      limit: pageOptions.limit,
+      ...reportOptions,
+    },
+    responses: {
+      200: jsonAnswer(
+        'Revisions, newest first; or the diff.',
+        z.union([
+          z.object({ revisions: z.array(revisionEntry), cursor }),
+          z.object({ from: z.int(), to: z.int(), diff: z.string() }),
+        ]),
+        { 'text/plain': text },
+      ),
+    },
+  },
+  async (c, options) => {
+    const { address, bucket } = openDocument(c, 'read')
+    if (!options.diff) {
+      return respondReport(c, await listRevisions(bucket, address, options), options)
+    }
+    const [from = 0, to = 0] = options.diff.split('..').map(Number)
+    const [before, after] = await Promise.all(
+      [from, to].map((revision) => loadRevision(bucket, address, revision, true)),
+    )
+    const diff = unifiedDiff(
+      before!.content.text,
+      after!.content.text,
+      `${address.doc}@${from}`,
+      `${address.doc}@${to}`,
+    )
+    return prefersText(c.req.header('accept'))
+      ? c.text(diff, 200, { ...PRIVATE, Vary: 'Accept' })
+      : respondReport(c, { from, to, diff }, options)
+  },
+)
+
+export const context = operation(
+  {
+    ...MEMORY,
+    id: 'loadContext',
+    method: 'post',
+    path: '/v1/memory/{space}/context',
+    summary: 'Load several references at once',
+    query: { pack: sliceOptions.pack, ...outputOptions },
+    body: jsonBody(contextArguments),
+    responses: { 200: dataAnswer('One object, keyed by the references.') },
+  },
+  async (c, options) => {
+    const { space, bucket } = openSpace(c, 'read')
+    const offers = negotiate(c.req.header('accept'), options.format, 'toon')
+    const { model = options.model, ...request } = await readArguments(c, contextArguments)
+    return respond(
+      c.req.raw,
+      await renderContext(
+        bucket,
+        space,
+        { ...request, model },
+        viewOf({ ...options, model }, offers),
+      ),
+      PRIVATE,
+    )
+  },
+)

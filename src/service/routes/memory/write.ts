@@ -1,0 +1,123 @@
+import { z } from 'zod'
+import { flag, inputOptions, repairOptions } from '../../../engine/pipeline/options'
+import { readBody } from '../../../http/body'
+import { noticingStripped } from '../../../http/lost-line-breaks'
+import { headerText } from '../../../http/savings'
+import type { Change } from '../../memory/change'
+import { type Incoming, toonToStore } from '../../memory/incoming'
+import type { Written } from '../../memory/storage/batch'
+import { etagOf } from '../../memory/storage/etag'
+import type { Address } from '../../memory/storage/names'
+import { submit, writeBy } from '../../memory/submit'
+import { requireKey } from '../../request/access'
+import type { AppContext } from '../../request/context'
+import { operation } from '../../request/operation'
+import { dataBody, diagnostics, jsonAnswer } from '../content'
+import { MEMORY, openDocument } from './space'
+
+const DOCUMENT = {
+  ...MEMORY,
+  path: '/v1/memory/{space}/docs/{doc}',
+  description: 'Honours `If-Match`, `If-None-Match: *` and `Idempotency-Key`.',
+}
+
+const receipt = z.object({
+  name: z.string(),
+  revision: z.int(),
+  tokens: z.int(),
+  fixes: diagnostics,
+  diagnostics,
+})
+
+export const putDoc = operation(
+  {
+    ...DOCUMENT,
+    id: 'writeDocument',
+    method: 'put',
+    summary: 'Write a whole document',
+    query: { ...inputOptions, ...repairOptions },
+    body: dataBody(
+      'TOON is stored byte for byte, and other formats as TOON. Only JSON and TOON are detected.',
+    ),
+    responses: {
+      200: jsonAnswer('It was replaced, or was already so.', receipt),
+      201: jsonAnswer('It was made.', receipt),
+    },
+  },
+  async (c, options) => {
+    const { address } = openDocument(c, 'write')
+    const body = await readBody(c.req.raw)
+    const incoming = noticingStripped(body, () =>
+      toonToStore(body.text, options.from ?? body.label, options),
+    )
+    return respondWritten(
+      c,
+      address,
+      await write(c, address, { kind: 'put', text: incoming.text }),
+      incoming,
+    )
+  },
+)
+
+export const patchDoc = operation(
+  {
+    ...DOCUMENT,
+    id: 'patchDocument',
+    method: 'patch',
+    summary: 'Edit a document in place',
+    query: {},
+    body: {
+      description: 'JSON Patch (RFC 6902); paths may use `id=…` segments.',
+      required: true,
+      content: {
+        'application/json-patch+json': { schema: { type: 'array', items: { type: 'object' } } },
+      },
+    },
+    responses: { 200: jsonAnswer('All of it was applied.', receipt) },
+  },
+  async (c) => {
+    const { address } = openDocument(c, 'write')
+    const body = await readBody(c.req.raw)
+    return respondWritten(c, address, await write(c, address, { kind: 'patch', json: body.text }))
+  },
+)
+
+export const deleteDoc = operation(
+  {
+    ...DOCUMENT,
+    id: 'deleteDocument',
+    method: 'delete',
+    summary: 'Delete a document',
+    query: { purge: flag('Erase its history too.') },
+    responses: { 204: { description: 'It is gone.' } },
+  },
+  async (c, { purge = false }) => {
+    await write(c, openDocument(c, 'write').address, { kind: 'delete', purge })
+    return c.body(null, 204)
+  },
+)
+
+function write(c: AppContext, address: Address, change: Change): Promise<Written> {
+  const conditions = {
+    ifMatch: c.req.header('if-match'),
+    ifNoneMatch: c.req.header('if-none-match'),
+    idempotencyKey: c.req.header('idempotency-key'),
+  }
+  return submit(c.env.WRITERS, address, writeBy(requireKey(c), change, conditions))
+}
+
+function respondWritten(
+  c: AppContext,
+  { doc }: Address,
+  { revision, version, created, tokens, diagnostics: found }: Written,
+  incoming?: Incoming,
+): Response {
+  if (incoming?.notes.length) {
+    c.header('X-Toon-Notes', headerText(incoming.notes.join('; ')))
+  }
+  const answer = { name: doc, revision, tokens, fixes: incoming?.fixes ?? [], diagnostics: found }
+  return c.json(answer, created ? 201 : 200, {
+    ETag: etagOf(version!),
+    'X-Revision': String(revision),
+  })
+}

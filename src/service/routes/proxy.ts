@@ -1,0 +1,72 @@
+import { z } from 'zod'
+import { Problem } from '../../engine/core/problem'
+import { anthropic } from '../../engine/tool-results/providers/anthropic'
+import { gemini } from '../../engine/tool-results/providers/gemini'
+import { openai } from '../../engine/tool-results/providers/openai'
+import { problemResponse } from '../../http/respond'
+import { proxyJsonApi } from '../proxy/json-api'
+import { proxyLlm } from '../proxy/llm'
+import { proxyMcp } from '../proxy/mcp'
+import { admit, assertMayUse, upstreamNamed } from '../request/access'
+import type { AppContext } from '../request/context'
+import type { Operation } from '../request/operation'
+import type { Upstream } from '../settings/upstreams'
+
+const KINDS: Record<Upstream['kind'], typeof proxyJsonApi> = {
+  json: proxyJsonApi,
+  openai: proxyLlm(openai),
+  anthropic: proxyLlm(anthropic),
+  gemini: proxyLlm(gemini),
+  mcp: proxyMcp,
+}
+
+export const proxy: Operation = (app) => {
+  for (const method of ['get', 'post', 'put', 'patch', 'delete'] as const) {
+    app.openAPIRegistry.registerPath({
+      operationId: `${method}Upstream`,
+      method,
+      path: '/proxy/{upstream}/{path}',
+      tags: ['Proxy'],
+      summary: `Send a ${method.toUpperCase()} on to a named upstream`,
+      description:
+        'The options of `/v1/encode` take the prefix `toon.` and are not sent on. See docs/proxy.md.',
+      security: [{}, { key: [] }],
+      request: {
+        params: z.object({ upstream: z.string(), path: z.string().describe('May hold slashes.') }),
+      },
+      responses: {
+        default: { description: "The upstream's answer, transcoded if that was asked for." },
+      },
+    })
+  }
+  app.all('/proxy/:upstream/*', handle)
+}
+
+async function handle(c: AppContext): Promise<Response> {
+  const name = c.req.param('upstream') ?? ''
+  const upstream = upstreamNamed(c, name)
+  await admit(c, upstream.public)
+  assertMayUse(c.var.key, upstream)
+
+  const { method, raw } = c.req
+  const allowed = upstream.methods?.flatMap((listed) =>
+    listed === 'GET' ? ['GET', 'HEAD'] : listed,
+  )
+  // TRACE would echo the upstream's secret headers back.
+  if (method === 'TRACE' || (allowed && !allowed.includes(method))) {
+    const allow = (allowed ?? ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']).join(
+      ', ',
+    )
+    return problemResponse(
+      new Problem('method-not-allowed', `"${name}" takes ${allow}, not ${method}.`),
+      {
+        Allow: allow,
+      },
+    )
+  }
+  return KINDS[upstream.kind](
+    raw,
+    upstream,
+    new URL(raw.url).pathname.replace(/^\/[^/]*\/[^/]*/, ''),
+  )
+}

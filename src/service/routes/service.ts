@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { version } from '../../../package.json'
+import type { App } from '../request/context'
+import { type Operation, operation } from '../request/operation'
+import { jsonAnswer } from './content'
+
+export const health = operation(
+  {
+    id: 'health',
+    method: 'get',
+    path: '/health',
+    tag: 'Service',
+    summary: 'Check that the service is up and its settings are sound',
+    access: 'open',
+    query: {},
+    responses: {
+      200: jsonAnswer('It is.', z.object({ status: z.literal('ok'), version: z.string() })),
+    },
+  },
+  (c) => c.json({ status: 'ok', version }),
+)
+
+export const openapi: Operation = (app) => {
+  let description: string | undefined
+  app.openAPIRegistry.registerComponent('securitySchemes', 'key', {
+    type: 'apiKey',
+    in: 'header',
+    name: 'X-Toon-Key',
+  })
+  app.openAPIRegistry.registerComponent('securitySchemes', 'bearer', {
+    type: 'http',
+    scheme: 'bearer',
+  })
+  app.get('/openapi.json', (c) => {
+    description ??= describeApi(app)
+    return c.body(description, 200, { 'Content-Type': 'application/json' })
+  })
+}
+
+export function describeApi(app: App): string {
+  const info = {
+    title: 'toon-edge',
+    version,
+    description: "The layer between structured data and a model's context window.",
+    license: { name: 'MIT', identifier: 'MIT' },
+  }
+  return `${JSON.stringify(app.getOpenAPI31Document({ openapi: '3.1.0', info, servers: [{ url: '/' }] }), null, 2)}\n`
+}

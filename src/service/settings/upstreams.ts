@@ -1,0 +1,85 @@
+import { z } from 'zod'
+import { Problem } from '../../engine/core/problem'
+import { parseUrl } from '../../engine/core/url'
+import { shapingRule } from '../../engine/pipeline/shaping-rule'
+import { readSetting } from './setting'
+
+export const UPSTREAM_KINDS = ['json', 'openai', 'anthropic', 'gemini', 'mcp'] as const
+
+const SECRET = /\$\{(\w+)\}/g
+
+const baseUrl = z.string().refine((text) => {
+  const url = parseUrl(text)
+  return (
+    url &&
+    /^https?:$/.test(url.protocol) &&
+    !(url.username || url.password || url.search || url.hash)
+  )
+}, 'must be an http or https URL without credentials or a query')
+
+const upstream = z
+  .strictObject({
+    url: baseUrl,
+    kind: z.enum(UPSTREAM_KINDS).default('json'),
+    public: z.boolean().default(false),
+    headers: z.record(z.string().regex(/^[\w-]+$/), z.string()).optional(),
+    methods: z.array(z.string().toUpperCase()).optional(),
+    timeout_ms: z
+      .int()
+      .positive()
+      .max(2 ** 31 - 1)
+      .optional(),
+    rules: z.array(shapingRule).default([]),
+    hint: z.boolean().default(false),
+    // The default stays 1 for good, so that no upgrade changes a running conversation.
+    transform: z.literal(1, 'this release has only transform 1').default(1),
+    structured: z.enum(['keep', 'drop']).default('keep'),
+  })
+  .refine(
+    (given) => !(given.public && given.headers),
+    'a public upstream may not have headers, since anyone could use them',
+  )
+
+const upstreamName = z
+  .string()
+  .regex(/^[A-Za-z\d][\w.-]*$/, 'a name is a letter or digit, and then also ".", "_" or "-"')
+
+export type Upstream = z.output<typeof upstream> & { name: string; secrets: string[] }
+
+export function readUpstreams(env: Record<string, unknown>): Map<string, Upstream> {
+  const all = readSetting('UPSTREAMS', env.UPSTREAMS, z.record(upstreamName, upstream)) ?? {}
+  return new Map(Object.entries(all).map(([name, given]) => [name, withSecrets(name, given, env)]))
+}
+
+/** The names of the secrets that the setting refers to. */
+export function secretNames(setting: string): string[] {
+  return Array.from(setting.matchAll(SECRET), ([, name]) => name!)
+}
+
+function withSecrets(
+  name: string,
+  given: z.output<typeof upstream>,
+  env: Record<string, unknown>,
+): Upstream {
+  const secrets: string[] = []
+  const headers = Object.entries(given.headers ?? {}).map(([header, template]) => {
+    const fault = (why: string): Problem =>
+      new Problem(
+        'bad-setting',
+        `The setting UPSTREAMS.${name}.headers.${header} is malformed: ${why}.`,
+      )
+    const value = template.replace(SECRET, (_reference, secretName: string) => {
+      const secret = env[secretName]
+      if (typeof secret !== 'string' || secret.trim() === '') {
+        throw fault(`the secret ${secretName} is not set`)
+      }
+      secrets.push(secret.trim())
+      return secret.trim()
+    })
+    if (/[^\t -~]/.test(value)) {
+      throw fault('it holds a character that a header cannot')
+    }
+    return [header, value]
+  })
+  return { ...given, name, headers: Object.fromEntries(headers), secrets }
+}

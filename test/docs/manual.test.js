@@ -1,0 +1,136 @@
+import { execFile } from 'node:child_process'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
+import { Ajv2020 } from 'ajv/dist/2020.js'
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import openapi from '../../openapi/openapi.json'
+import { startServer } from '../../scripts/server.mjs'
+import { HINT } from '../../src/engine/tool-results/shrink'
+
+let server
+beforeAll(async () => {
+  server = await startServer({
+    env: { UPSTREAMS: { self: { url: 'http://127.0.0.1:1', kind: 'openai' } } },
+  })
+})
+afterAll(() => server.stop())
+
+const PAGES = [
+  'README.md',
+  ...readdirSync('docs')
+    .filter((file) => file.endsWith('.md'))
+    .map((file) => `docs/${file}`),
+]
+const read = (page) => readFileSync(page, 'utf8')
+const anchorsOf = (page) =>
+  read(page)
+    .match(/(?<=^#+ ).*/gm)
+    .map((heading) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    )
+
+test("the manual's curl examples work, and print what is shown under them", async () => {
+  const examples = PAGES.flatMap((page) => [
+    ...read(page).matchAll(/```sh\n([^`]*)```(?:\n\n```\n([^`]*)```)?/g),
+  ])
+  // The proxy's examples need the network.
+  const local = examples.filter(([, script]) => /curl .*localhost:8787\/v1/s.test(script))
+  expect(local.length).toBeGreaterThan(5)
+  for (const [, script, shown = ''] of local) {
+    const failing = script.includes('/v1/validate') ? '' : 'curl() { command curl --fail "$@"; }\n'
+    const code = `${failing}KEY=${server.key}\n${script.replaceAll('localhost:8787', server.url).replace(/^KEY=.*/m, '')}`
+    const { stdout } = await promisify(execFile)('bash', ['-e', '-c', code])
+    for (const line of shown.trimEnd().split('\n')) {
+      expect(stdout.toLowerCase(), script).toContain(line.toLowerCase())
+    }
+  }
+})
+
+test('the example documents have no warnings', async () => {
+  for (const file of readdirSync('examples/team')) {
+    const answer = await fetch(`${server.url}/v1/validate`, {
+      method: 'POST',
+      body: read(`examples/team/${file}`),
+    })
+    expect((await answer.json()).diagnostics).toEqual([])
+  }
+})
+
+test('every link in the manual leads somewhere, and the hint is quoted exactly', () => {
+  for (const page of PAGES) {
+    for (const [link, file, anchor] of read(page).matchAll(
+      /\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g,
+    )) {
+      const target = file ? join(dirname(page), file) : page
+      expect(existsSync(target), `${link} in ${page}`).toBe(true)
+      if (anchor) {
+        expect(anchorsOf(target), `${link} in ${page}`).toContain(anchor)
+      }
+    }
+  }
+  expect(read('docs/llm-gateway.md').replace('\\<', '<')).toContain(HINT)
+})
+
+test('real answers are as the OpenAPI file says, for every operation with a schema', async () => {
+  const ajv = new Ajv2020({ strict: false })
+  const journal = 'log[2]: a,b\nflag: True\n_natures:\n  log: journal'
+  const calls = [
+    ['encode', '?format=json', '[{"a":1}]'],
+    ['encode', '?format=csv', '{"a":{}}'],
+    ['decode', '', 'a[2]: 1'],
+    ['countTokens', '', 'text'],
+    ['compare', '?max_tokens=9', '{"a":[{"b":1},{"b":null}]}'],
+    ['validate', '', 'a[N]: 1'],
+    ['repair', '', 'a[N]: True'],
+    ['compress', '', '{"messages":[{"role":"tool","content":"[ 1, 2 ]"}]}'],
+    ['writeDocument', '', journal],
+    ['patchDocument', '', '[{"op":"add","path":"/log/-","value":"c"}]'],
+    ['listDocuments'],
+    ['readDocument'],
+    ['readHistory'],
+    ['readHistory', '?diff=1..2'],
+    ['loadContext', '', '{"load":["a#log"]}'],
+    ['audit'],
+    ['prune', '', '{"ref":"a#log","keep":1}'],
+    ['probeDrift', '', '{"ref":"a","question":"Why?","panel":[{"upstream":"self","model":"m"}]}'],
+    ['deleteDocument'],
+    ['health'],
+  ]
+  const operations = Object.entries(openapi.paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, operation]) => ({ path, method, ...operation })),
+  )
+  const described = operations
+    .filter(({ path }) => !/^\/(proxy|mcp)/.test(path))
+    .map(({ operationId }) => operationId)
+  expect(new Set(calls.map(([id]) => id))).toEqual(new Set(described))
+
+  for (const [id, query = '', body] of calls) {
+    const { path, method, responses } = operations.find(({ operationId }) => operationId === id)
+    const url = server.url + path.replace('{space}', 'spec').replace('{doc}', 'a') + query
+    const answer = await fetch(url, {
+      method: method.toUpperCase(),
+      body,
+      headers: { 'x-toon-key': server.key },
+    })
+    const { content, headers = {} } = responses[answer.status] ?? responses.default
+    const type = answer.headers.get('content-type')?.split(';')[0]
+    expect(Object.keys(content ?? { undefined }), id).toContain(`${type}`)
+    for (const [name] of answer.headers) {
+      if (/^x-(tok|toon|rows|source)/.test(name) && id !== 'compare' && id !== 'compress') {
+        expect(Object.keys(headers).map((known) => known.toLowerCase())).toContain(name)
+      }
+    }
+    if (!type?.endsWith('json')) {
+      continue
+    }
+    const isValid = ajv.validate(
+      { ...content[type].schema, components: openapi.components },
+      await answer.json(),
+    )
+    expect([id, isValid, ajv.errors]).toEqual([id, true, null])
+  }
+})

@@ -1,0 +1,74 @@
+import fc from 'fast-check'
+import { get_encoding } from 'tiktoken'
+import { describe, expect, test } from 'vitest'
+import o200k from '../../../generated/o200k_base.bin'
+import { countTokens } from '../../../src/engine/tokens/count'
+import { mergeLong } from '../../../src/engine/tokens/merge-long'
+import { openVocabulary } from '../../../src/engine/tokens/vocabulary'
+import { holds } from '../../values'
+
+const PARTS = [
+  ...' \t\n\r/\'".,:{}-_0１٣aAzZßǅʰ中กั́😀\u0085\u00a0\u3000\uFEFF\u{e0100}ſ\0',
+  ...[
+    "'s",
+    "'LL",
+    "'re",
+    '  ',
+    'HTTP',
+    'server',
+    '1234',
+    'привет',
+    'مرحبا',
+    'नमस्ते',
+    '<|endoftext|>',
+  ],
+]
+const mixed = fc.array(fc.constantFrom(...PARTS), { maxLength: 30 }).map((parts) => parts.join(''))
+
+describe.each(['o200k_base', 'cl100k_base'])('%s', (name) => {
+  const oracle = get_encoding(name)
+  const agrees = (text) => {
+    expect(countTokens(text, name)).toBe(oracle.encode_ordinary(text).length)
+  }
+
+  test("counts equal tiktoken's on text of any script", () => {
+    holds(
+      fc.property(
+        fc.oneof(mixed, fc.string({ unit: 'binary' }), fc.string({ unit: 'grapheme' }), fc.json()),
+        agrees,
+      ),
+      5000,
+    )
+  })
+
+  test('code points are classed as tiktoken classes them', () => {
+    for (let block = 0; block < 0x34000; block += 0x1000) {
+      const points = Array.from({ length: 0x400 }, (_, index) => block + index * 4 + (index % 4))
+      agrees(points.map((point) => `${String.fromCodePoint(point).toWellFormed()}'s a`).join(''))
+    }
+  })
+
+  test('long unbroken runs are exact', () => {
+    for (const unit of ['x', ' ', '=', '\n', 'ab', '語彙表', '😀']) {
+      agrees(unit.repeat(Math.ceil(9001 / Buffer.byteLength(unit))))
+    }
+  })
+
+  test('text larger than the scratch buffer is exact', () =>
+    agrees('naïve café 42\n'.repeat(40_000)))
+})
+
+test('merging by windows gives the same count however small the windows', () => {
+  const vocabulary = openVocabulary(o200k)
+  holds(
+    fc.property(
+      fc.string({ unit: fc.constantFrom(...'aaethin中文'), minLength: 40, maxLength: 200 }),
+      (text) => {
+        const bytes = Buffer.from(text)
+        expect(mergeLong(vocabulary, bytes, 0, bytes.length, 8)).toBe(
+          mergeLong(vocabulary, bytes, 0, bytes.length),
+        )
+      },
+    ),
+  )
+})

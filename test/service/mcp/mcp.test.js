@@ -1,0 +1,198 @@
+import { once } from 'node:events'
+import { serve } from '@hono/node-server'
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
+import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
+import fc from 'fast-check'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { z } from 'zod'
+import { customers } from '../../../bench/data.mjs'
+import { startServer } from '../../../scripts/server.mjs'
+import { unpack } from '../../../src/engine/pack/unpack'
+import { readSource } from '../../../src/engine/pipeline/source'
+import { rewritingEvents } from '../../../src/http/server-sent-events'
+import { raw } from '../../node/http'
+import { holds } from '../../values'
+
+const data = { people: customers(20) }
+const content = [{ type: 'text', text: JSON.stringify(data) }]
+const readBack = ({ content: [{ text }] }) => unpack(readSource(text).value)
+
+function realServer() {
+  const server = new McpServer({ name: 'people', version: '1' })
+  server.registerTool(
+    'list_people',
+    { outputSchema: z.object({ people: z.array(z.looseObject({})) }) },
+    () => ({
+      content,
+      structuredContent: data,
+    }),
+  )
+  server.registerTool('summary', {}, () => ({
+    content: [{ type: 'text', text: '20 people' }],
+    structuredContent: data,
+  }))
+  server.registerTool('fail', {}, () => ({ content, isError: true }))
+  return server
+}
+
+let [upstream, server] = []
+beforeAll(async () => {
+  const handlers = Object.fromEntries(
+    ['json', 'sse'].map((responseMode) => [
+      `/${responseMode}`,
+      createMcpHandler(realServer, { responseMode }),
+    ]),
+  )
+  upstream = serve({
+    fetch: (request) => handlers[new URL(request.url).pathname].fetch(request),
+    port: 0,
+    hostname: '127.0.0.1',
+    overrideGlobalObjects: false,
+  })
+  await once(upstream, 'listening')
+  const base = { url: `http://127.0.0.1:${upstream.address().port}`, kind: 'mcp', public: true }
+  const API_KEYS = [{ name: 'agent', key: 'tek_agent', spaces: { team: 'write', shared: 'read' } }]
+  server = await startServer({
+    env: { API_KEYS, UPSTREAMS: { keep: base, drop: { ...base, structured: 'drop' } } },
+  })
+})
+afterAll(async () => {
+  upstream.close()
+  await server.stop()
+})
+
+describe.each([
+  ['2025', 'legacy'],
+  ['2026', { pin: '2026-07-28' }],
+])('with a real client on the protocol of %s', (revision, mode) => {
+  async function connect(path, headers = {}) {
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } })
+    await client.connect(
+      new StreamableHTTPClientTransport(new URL(server.url + path), { requestInit: { headers } }),
+    )
+    onTestFinished(() => client.close())
+    return {
+      tools: (await client.listTools()).tools,
+      call: (name, args) => client.callTool({ name, arguments: args }),
+    }
+  }
+
+  describe.each(['json', 'sse'])('the proxy, on a server that prefers %s', (form) => {
+    test('shrinks a result, and keeps its structured twin and any error', async () => {
+      const { tools, call } = await connect(`/proxy/keep/${form}`)
+      const result = await call('list_people')
+      expect([readBack(result), result.structuredContent, 'outputSchema' in tools[0]]).toEqual([
+        data,
+        data,
+        true,
+      ])
+      expect(result.content[0].text.length).toBeLessThan(content[0].text.length)
+      expect((await call('fail')).content).toEqual(content)
+    })
+
+    test('can drop the twin together with its schema, but nothing that the text lacks', async () => {
+      const { tools, call } = await connect(`/proxy/drop/${form}`)
+      const result = await call('list_people')
+      expect([readBack(result), result.structuredContent, tools[0].outputSchema]).toEqual([
+        data,
+        undefined,
+        undefined,
+      ])
+      expect((await call('summary')).structuredContent).toEqual(data)
+    })
+  })
+
+  test('/mcp converts and validates without a key, and its errors carry the hint', async () => {
+    const { tools, call } = await connect('/mcp')
+    expect(tools.map(({ name }) => name)).toEqual([
+      'convert',
+      'validate',
+      'memory_list',
+      'memory_load',
+      'memory_write',
+      'memory_patch',
+    ])
+    expect(tools[0].inputSchema).toMatchObject({
+      required: ['data'],
+      properties: { limit: { type: 'integer' }, fields: { type: 'array' } },
+    })
+    expect(
+      readBack(
+        await call('convert', { data, path: 'people', where: { id: 'lte.2' }, fields: ['id'] }),
+      ),
+    ).toEqual([{ id: 1 }, { id: 2 }])
+    expect((await call('validate', { text: 't[N]: a' })).content[0].text).toContain('missing-count')
+    expect(await call('convert', { data, feilds: ['id'] })).toMatchObject({
+      isError: true,
+      content: [{ text: expect.stringContaining('Did you mean "fields"') }],
+    })
+    expect((await call('memory_list', { space: 'team' })).isError).toBe(true)
+  })
+
+  test("/mcp writes, patches and loads memory within the key's rights", async () => {
+    const { call } = await connect('/mcp', { authorization: 'Bearer tek_agent' })
+    const at = { space: 'team', doc: `plan-${revision}` }
+    const { version } = readBack(await call('memory_write', { ...at, data: { log: [1] } }))
+    const patch = [{ op: 'add', path: '/log/-', value: 2 }]
+    expect(readBack(await call('memory_patch', { ...at, patch, if_match: version })).revision).toBe(
+      2,
+    )
+    expect(
+      (await call('memory_patch', { ...at, patch, if_match: version })).content[0].text,
+    ).toContain('stale-write')
+    expect(readBack(await call('memory_load', { space: 'team', load: [`${at.doc}#log`] }))).toEqual(
+      {
+        [`${at.doc}#log`]: [1, 2],
+      },
+    )
+    expect(readBack(await call('memory_load', { ...at, path: 'log', offset: 1 }))).toEqual([2])
+    expect(
+      readBack(await call('memory_list', { space: 'team', prefix: at.doc })).docs,
+    ).toMatchObject([{ name: at.doc }])
+    const packed = (await call('convert', { data, format: 'json', pack: 'max' })).content[0].text
+    expect(
+      (await call('memory_write', { ...at, data: packed, from: null })).content[0].text,
+    ).toContain('not a whole document')
+    expect(
+      (await call('memory_write', { ...at, space: 'shared', data: 'a: 1' })).content[0].text,
+    ).toContain('forbidden')
+  })
+})
+
+const post = (body, headers) =>
+  raw(server.url, '/mcp', {
+    method: 'POST',
+    body,
+    headers: {
+      'content-type': 'application/json',
+      accept: 'application/json, text/event-stream',
+      ...headers,
+    },
+  })
+
+test('/mcp keeps big numbers in its arguments exact, and checks Origin', async () => {
+  const body =
+    '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"convert","arguments":{"data":{"id":9007199254740993}}}}'
+  expect((await post(body)).text).toContain('9007199254740993')
+  expect((await post(body, { origin: 'https://else.example' })).status).toBe(403)
+})
+
+test('events are rewritten alike however the stream is cut, and others keep their bytes', async () => {
+  const stream = Buffer.from(
+    ': ping\r\n\r\nid: 1\ndata:\n\nevent: m\r\nid: 2\r\ndata: é\r\ndata: x\r\n\r\ndata:keep\n\ndata: cut',
+  )
+  await holds(
+    fc.asyncProperty(fc.uniqueArray(fc.nat(stream.length)), async (cuts) => {
+      const ends = [0, ...cuts.sort((a, b) => a - b), stream.length]
+      const chunks = ReadableStream.from(
+        ends.slice(1).map((end, index) => stream.subarray(ends[index], end)),
+      )
+      const rewritten = chunks.pipeThrough(
+        rewritingEvents((bytes) => (`${bytes}` === 'é\nx' ? 'ü' : undefined)),
+      )
+      expect(await new Response(rewritten).text()).toBe(
+        ': ping\r\n\r\nid: 1\ndata:\n\nevent: m\nid: 2\ndata: ü\n\ndata:keep\n\ndata: cut',
+      )
+    }),
+  )
+})

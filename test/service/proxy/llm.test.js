@@ -1,0 +1,319 @@
+import { once } from 'node:events'
+import Anthropic from '@anthropic-ai/sdk'
+import { GoogleGenAI } from '@google/genai'
+import OpenAI from 'openai'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { customers, tickets } from '../../../bench/data.mjs'
+import { startMock } from '../../../scripts/mock-server.mjs'
+import { startServer } from '../../../scripts/server.mjs'
+import { unpack } from '../../../src/engine/pack/unpack'
+import { readSource } from '../../../src/engine/pipeline/source'
+import { HINT } from '../../../src/engine/tool-results/shrink'
+import { raw } from '../../node/http'
+
+const resultOf = (turn) => (turn % 2 ? tickets(8, turn) : customers(8, turn))
+const readBack = (text) => unpack(readSource(text).value)
+const JSON_TYPE = { 'content-type': 'application/json' }
+
+let [mock, server, answer] = []
+const plainAnswer = (_request, response) => response.writeHead(200, JSON_TYPE).end('{"output":[]}')
+beforeAll(async () => {
+  mock = await startMock((...exchange) => answer(...exchange))
+  const rules = [
+    { match: 'raw_*', skip: true },
+    { match: 'slim', fields: ['id'], format: 'toon', max_tokens: 80 },
+    { match: '*', max_tokens: 9000 },
+  ]
+  const UPSTREAMS = {
+    ruled: { url: mock.url, kind: 'openai', public: true, hint: true, transform: 1, rules },
+  }
+  server = await startServer({
+    env: { UPSTREAMS },
+    args: ['openai', 'anthropic', 'gemini'].flatMap((kind) => [
+      '--upstream',
+      `${kind}=${mock.url}`,
+    ]),
+  })
+})
+afterAll(async () => {
+  mock.stop()
+  await server.stop()
+})
+
+const options = (name) => ({
+  apiKey: 'theirs',
+  baseURL: `${server.url}/proxy/${name}`,
+  maxRetries: 0,
+})
+const openai = () => new OpenAI(options('openai/v1'))
+const chatTurn = (id, content, name = 'lookup') => [
+  {
+    role: 'assistant',
+    tool_calls: [{ id, type: 'function', function: { name, arguments: '{ "a": [1, 2] }' } }],
+  },
+  { role: 'tool', tool_call_id: id, content },
+]
+
+const CLIENTS = {
+  'OpenAI chat': {
+    turn: (id, data) => chatTurn(id, JSON.stringify(data)),
+    send: (messages, stream) =>
+      openai().chat.completions.create({ model: 'gpt-4o', stream, messages }),
+    lastResult: (body) => body.messages.at(-1).content,
+    event: 'data: {"choices":[]}',
+  },
+  'OpenAI Responses': {
+    turn: (call_id, data) => [
+      { type: 'function_call', call_id, name: 'lookup', arguments: '{}' },
+      {
+        type: 'function_call_output',
+        call_id,
+        output: [{ type: 'input_text', text: JSON.stringify(data) }],
+      },
+    ],
+    send: (input, stream) => openai().responses.create({ model: 'gpt-4o', stream, input }),
+    lastResult: (body) => body.input.at(-1).output[0].text,
+    event: 'data: {"type":"response.created"}',
+  },
+  Anthropic: {
+    turn: (id, data) => [
+      {
+        role: 'assistant',
+        content: [
+          { type: 'thinking', thinking: '[1, 2]', signature: 'c2ln' },
+          { type: 'tool_use', id, name: 'lookup', input: {} },
+        ],
+      },
+      {
+        role: 'user',
+        content: [
+          {
+            type: 'tool_result',
+            tool_use_id: id,
+            content: [{ type: 'text', text: JSON.stringify(data) }],
+          },
+        ],
+      },
+    ],
+    send: (messages, stream) =>
+      new Anthropic(options('anthropic')).messages.create({
+        model: 'claude',
+        max_tokens: 9,
+        stream,
+        messages,
+      }),
+    lastResult: (body) => body.messages.at(-1).content[0].content[0].text,
+    event: 'event: message_start\ndata: {"type":"message_start"}',
+  },
+  Gemini: {
+    turn: (_id, data) => [
+      { role: 'model', parts: [{ functionCall: { name: 'lookup', args: {} } }] },
+      {
+        role: 'user',
+        parts: [{ functionResponse: { name: 'lookup', response: { output: data } } }],
+      },
+    ],
+    send: (contents, stream) =>
+      new GoogleGenAI({
+        apiKey: 'theirs',
+        httpOptions: { baseUrl: options('gemini').baseURL },
+      }).models[stream ? 'generateContentStream' : 'generateContent']({
+        model: 'gemini',
+        contents,
+      }),
+    lastResult: (body) => body.contents.at(-1).parts[0].functionResponse.response.output,
+    event: 'data: {"candidates":[]}',
+  },
+}
+
+describe.each(Object.entries(CLIENTS))(
+  'with the real %s client',
+  (_name, { turn, send, lastResult, event }) => {
+    test('20 turns keep a byte-identical prefix, and each result is smaller and reads back', async () => {
+      answer = plainAnswer
+      const history = []
+      let prefix = ''
+      for (let index = 1; index <= 20; index++) {
+        history.push(...turn(`call${index}`, resultOf(index)))
+        await send(history, false)
+        const sent = `${mock.last.bytes}`
+        const result = lastResult(JSON.parse(sent))
+        expect([
+          sent.startsWith(prefix),
+          result.length < JSON.stringify(resultOf(index)).length,
+          readBack(result),
+        ]).toEqual([true, true, resultOf(index)])
+        prefix = sent.slice(
+          0,
+          sent.lastIndexOf(JSON.stringify(result)) + JSON.stringify(result).length,
+        )
+      }
+      expect(Object.values(mock.last.headers).join()).toContain('theirs')
+    })
+
+    test('the first chunk arrives while the upstream is still writing', async () => {
+      let open
+      answer = (_request, response) => {
+        open = response
+        response.writeHead(200, { 'content-type': 'text/event-stream' }).write(`${event}\n\n`)
+      }
+      const chunks = (await send(turn('a', resultOf(1)), true))[Symbol.asyncIterator]()
+      expect([(await chunks.next()).done, open.writableEnded]).toEqual([false, false])
+      await once(open.end(), 'close')
+    })
+
+    test("the upstream's error arrives as it was", async () => {
+      answer = (_request, response) =>
+        response.writeHead(400, JSON_TYPE).end('{"error":{"message":"No such model"}}')
+      await expect(send(turn('a', resultOf(1)), false)).rejects.toMatchObject({
+        status: 400,
+        message: expect.stringContaining('No such model'),
+      })
+    })
+  },
+)
+
+describe('requests', () => {
+  const send = async (path, body) => {
+    answer = plainAnswer
+    const { status, headers } = await raw(server.url, `/proxy/${path}`, { method: 'POST', body })
+    return { status, headers, sent: `${mock.last.bytes}` }
+  }
+  const resultFor = async (tool, content, upstream = 'openai') =>
+    JSON.parse(
+      (
+        await send(
+          `${upstream}/v1/chat/completions`,
+          JSON.stringify({ messages: chatTurn('a', content, tool) }),
+        )
+      ).sent,
+    ).messages[1].content
+  const rows = JSON.stringify(customers(30))
+  const script = 'if ready:\n    say("hi")\n'.repeat(20)
+
+  test('every byte but the result stays as sent', async () => {
+    const around = (result) =>
+      `{ "seed" : 9007199254740993,\n"t":1.0, "messages":[ {"content" :${result} , "r\\u006fle":"tool"} ], "x":"\\u00e9" }`
+    const { sent, headers } = await send('openai/v1/chat/completions', around(JSON.stringify(rows)))
+    expect(sent).toBe(around(JSON.stringify(JSON.parse(sent).messages[0].content)))
+    expect([Number(headers['x-tokens-saved']) > 0, mock.last.headers['content-length']]).toEqual([
+      true,
+      `${Buffer.byteLength(sent)}`,
+    ])
+  })
+
+  test.each([
+    ['openai/v1/embeddings', JSON.stringify({ messages: chatTurn('a', rows) })],
+    [
+      'openai/v1/chat/completions',
+      `{"messages":[{"role":"tool","content":${JSON.stringify(rows)}}`,
+    ],
+    [
+      'openai/v1/chat/completions',
+      JSON.stringify({
+        messages: [
+          { role: 'user', content: rows },
+          ...['42', 'words', '{"a":', '[1,2]', '{}'].flatMap((text) => chatTurn('a', text)),
+        ],
+      }),
+    ],
+    [
+      'anthropic/v1/messages',
+      JSON.stringify({
+        messages: [{ content: [{ type: 'tool_result', is_error: true, content: rows }] }],
+      }),
+    ],
+    [
+      'gemini/v1/models/m:generateContent',
+      `{"contents":[{"parts":[{"function_response":{"name":"a","response":{"error":${rows}}}}]}]}`,
+    ],
+  ])('what is no result to shrink goes to %s as it is (%#)', async (path, body) => {
+    expect((await send(path, body)).sent).toBe(body)
+  })
+
+  test.each([
+    'Read',
+    'read_file',
+    'mcp__fs__get_file_contents',
+    'Bash',
+    'runTerminalCmd',
+    'str_replace_based_edit_tool',
+    'getfile',
+    'git_show',
+    'code_execution',
+    'mcp_search_read_file',
+  ])('%s keeps a JSON file as it is, and only its envelope becomes blocks', async (tool) => {
+    const file = JSON.stringify({ name: 'app', contributors: customers(9) }, null, 2)
+    const post = JSON.stringify({ title: 'Post', content: script }, null, 2)
+    expect([
+      await resultFor(tool, file),
+      await resultFor(tool, post),
+      await resultFor(tool, file, 'ruled'),
+    ]).toEqual([file, post, file])
+    expect(await resultFor(tool, JSON.stringify({ code: 0, stdout: script }))).toBe(
+      `code: 0\nstdout: <text 1>\n\n<text 1 stdout>\n${script}\n</text>`,
+    )
+  })
+
+  test('rules skip a tool or shape it, and the hint comes first', async () => {
+    expect(await resultFor('raw_rows', rows, 'ruled')).toBe(rows)
+    const [hint, ...lines] = (await resultFor('slim', rows, 'ruled')).split('\n')
+    expect([hint, lines[0], lines.at(-2)]).toEqual([
+      HINT,
+      expect.stringMatching(/^items\[\d+\]\{id\}:$/),
+      '_omitted[1]{path,shown,total,next_offset}:',
+    ])
+  })
+
+  test('a request with 30 MiB of images is served, and one past 32 MiB refused', async () => {
+    const withImage = (mib) =>
+      JSON.stringify({ image: 'A'.repeat(mib * 2 ** 20), messages: chatTurn('a', rows) })
+    expect((await send('openai/v1/chat/completions', withImage(30))).sent.length).toBeLessThan(
+      withImage(30).length,
+    )
+    expect((await send('openai/v1/chat/completions', withImage(32))).status).toBe(413)
+  })
+
+  test('/v1/compress answers as a compressor does', async () => {
+    const messages = [{ role: 'user', content: 'Who is on Pro?' }, ...chatTurn('a', rows)]
+    const body = JSON.parse(
+      (
+        await raw(server.url, '/v1/compress', {
+          method: 'POST',
+          body: JSON.stringify({ messages, model: 'gpt-4o', config: {} }),
+        })
+      ).text,
+    )
+    expect([body.messages.slice(0, 2), readBack(body.messages[2].content)]).toEqual([
+      messages.slice(0, 2),
+      customers(30),
+    ])
+    expect(body).toMatchObject({
+      tokens_saved: body.tokens_before - body.tokens_after,
+      compression_ratio: body.tokens_after / body.tokens_before,
+      transforms_applied: { length: 1 },
+    })
+    expect(
+      (await raw(server.url, '/v1/compress', { method: 'POST', body: '{"messages":[{' })).status,
+    ).toBe(400)
+  })
+
+  test('transform 1 writes what it wrote when it was released', async () => {
+    const results = [
+      ['lookup', customers(12)],
+      ['list_tickets', { tickets: tickets(12) }],
+      ['get_page', { url: 'a', body: script }],
+      ['status', { a: { b: [1, { c: 2 }] } }],
+      ['exec', { stdout: script }],
+    ]
+    const texts = []
+    for (const [tool, data] of results) {
+      for (const upstream of ['openai', 'ruled']) {
+        texts.push(await resultFor(tool, JSON.stringify(data, null, 2), upstream))
+      }
+    }
+    await expect(`${texts.join('\n=====\n')}\n`).toMatchFileSnapshot(
+      '../../fixtures/transform-1.txt',
+    )
+  })
+})

@@ -1,0 +1,28 @@
+import { call } from '../worker/client'
+
+const API_KEYS = JSON.stringify([
+  { name: 'writer', key: 'tek_writer', spaces: { '*': 'write' }, upstreams: ['*'] },
+  { name: 'second', key: 'tek_second', spaces: { '*': 'write' } },
+  { name: 'reader', key: 'tek_reader', spaces: { 'team-*': 'read' } },
+])
+
+let spaces = 0
+
+/** A client for a space of its own, or for the one named. */
+export function space(name = `team-${spaces++}`) {
+  const send = (method) => (path, body, headers) =>
+    call(method, `/v1/memory/${name}/${path}`, {
+      body: typeof body === 'object' ? JSON.stringify(body) : body,
+      headers: { 'x-toon-key': 'tek_writer', ...headers },
+      settings: { API_KEYS },
+    })
+  const bodiless = (method) => (path, headers) => send(method)(path, undefined, headers)
+  return {
+    name,
+    get: bodiless('GET'),
+    delete: bodiless('DELETE'),
+    put: send('PUT'),
+    patch: send('PATCH'),
+    post: send('POST'),
+  }
+}
