@@ -7,7 +7,7 @@ import { Hono as Hono5 } from 'hono5'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { compress, countTokens, toon } from '../../dist/index.js'
 import { startMock } from '../../scripts/mock-server.mjs'
-import { raw } from '../node/http'
+import { raw } from '../support/raw-request'
 
 const rows = Array.from({ length: 40 }, (_, id) => ({ id, name: `entry ${id}` }))
 const json = JSON.stringify(rows)

@@ -85,7 +85,7 @@ test.each(Object.keys(SOURCES))(
     )
     writeFileSync(join(dir, 'app.js'), APP)
     const ask =
-      "import app from '../slow/app.js'; console.log(await (await app.request('/', { headers: { accept: 'text/toon' } })).text())"
+      "import app from './app.js'; console.log(await (await app.request('/', { headers: { accept: 'text/toon' } })).text())"
     expect(run(dir, process.execPath, '--input-type=module', '--eval', ask)).toBe('tokens: 3\n')
 
     const deploy = [

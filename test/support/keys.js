@@ -1,4 +1,4 @@
-import { call } from '../worker/client'
+import { call } from './worker-client'
 
 const API_KEYS = JSON.stringify([
   { name: 'writer', key: 'tek_writer', spaces: { '*': 'write' }, upstreams: ['*'] },
