@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 const WORDS =
@@ -62,6 +62,15 @@ export const generated = (seed) =>
       JSON.stringify(data),
     ),
   )
+
+/** Real TOON files, from a folder named `toon` beside the folder of JSON files. */
+export function toonFilesBeside(jsonDir) {
+  const dir = jsonDir && join(jsonDir, '..', 'toon')
+  if (!dir || !existsSync(dir)) {
+    return []
+  }
+  return readdirSync(dir).map((name) => ({ name, path: join(dir, name) }))
+}
 
 /** JSON texts to time, minified, and others to warm up on. */
 export function samples(dir) {

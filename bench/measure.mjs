@@ -51,6 +51,15 @@ export function send(url, { method = 'POST', body, headers, expect = [200] } = {
   })
 }
 
+/** For `send`'s `expect`, when a refusal is a result too. */
+export const ANY_STATUS = Array.from({ length: 400 }, (_, index) => 200 + index)
+
+/** Makes `ask(path, body, options)`, which sends a request to a started server with its API key. */
+export function clientOf({ url, key }) {
+  return (path, body, options) =>
+    send(url + path, { body, ...options, headers: { 'x-toon-key': key, ...options?.headers } })
+}
+
 export async function inTurn(items, work) {
   for (const item of items) {
     await work(item)

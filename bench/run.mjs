@@ -4,7 +4,7 @@ import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import { startServer } from '../scripts/server.mjs'
 import { samples } from './data.mjs'
-import { send } from './measure.mjs'
+import { clientOf } from './measure.mjs'
 
 const SUITES = [
   'counting',
@@ -15,6 +15,7 @@ const SUITES = [
   'memory',
   'formats',
   'gateway',
+  'regression',
   'density',
   'scaling',
   'heap',
@@ -35,12 +36,7 @@ console.log(
   `Node ${process.version}, ${cpus().length} cores of ${cpus()[0].model}, on ${dir ? positionals[0] : 'generated data'}`,
 )
 const server = await startServer()
-const ask = (path, body, options) =>
-  send(server.url + path, {
-    body,
-    ...options,
-    headers: { 'x-toon-key': server.key, ...options?.headers },
-  })
+const ask = clientOf(server)
 try {
   for (const suite of suites) {
     await (await import(`./${suite}.mjs`)).run({ dir, ask, ...samples(dir) })

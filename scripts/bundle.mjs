@@ -1,4 +1,5 @@
-import { basename, join, relative } from 'node:path'
+import { createHash } from 'node:crypto'
+import { join, relative } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
 import { root } from './project.mjs'
@@ -9,10 +10,7 @@ export function bundleForNode(entry, outfile, options = {}) {
     name: 'tables-as-files',
     setup(bundler) {
       bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => {
-        const url = relative(
-          join(root, outfile, '..'),
-          join(root, 'generated', basename(path)),
-        ).replaceAll('\\', '/')
+        const url = relative(join(root, outfile, '..'), path).replaceAll('\\', '/')
         return { contents: tableModule(`new URL(${JSON.stringify(url)}, import.meta.url)`) }
       })
     },
@@ -32,9 +30,15 @@ const { buffer, byteOffset, length } = readFileSync(${fileExpression})
 export default length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length)`
 
 /** Imports source modules into a script, as one module with all their exports. */
-export async function importSource(...modules) {
+export function importSource(...modules) {
+  return importSourceFrom(root, modules)
+}
+
+/** As `importSource`, from the `src/` of any built checkout. */
+export async function importSourceFrom(checkout, modules) {
   const contents = modules.map((module) => `export * from './src/${module}'`).join('\n')
-  const outfile = `.cache/${modules.join('+').replaceAll('/', '-').slice(0, 200)}.mjs`
-  await bundleForNode({ stdin: { contents, resolveDir: root } }, outfile)
+  const name = createHash('sha256').update(checkout).update(contents).digest('hex')
+  const outfile = `.cache/source-${name}.mjs`
+  await bundleForNode({ stdin: { contents, resolveDir: checkout } }, outfile)
   return import(pathToFileURL(join(root, outfile)))
 }
