@@ -22,7 +22,8 @@ export function bundleForNode(entry, outfile, options = {}) {
     format: 'esm',
     packages: 'external',
   }
-  return build({ ...common, ...entry, outfile, plugins: [tablesAsFiles], ...options })
+  const plugins = [...(options.plugins ?? []), tablesAsFiles]
+  return build({ ...common, ...entry, outfile, ...options, plugins })
 }
 
 export const tableModule = (fileExpression) => `import { readFileSync } from 'node:fs'

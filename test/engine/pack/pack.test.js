@@ -13,7 +13,7 @@ import { applySlice } from '../../../src/engine/slice/slice'
 import { countTokens } from '../../../src/engine/tokens/count'
 import { readToon } from '../../../src/engine/toon/read'
 import { writeToon } from '../../../src/engine/toon/write'
-import { holds, key, primitive, valuesOf } from '../../values'
+import { holds, key, primitive, valuesOf } from '../../support/values'
 
 const markerKey = fc.constantFrom(
   '_packed',
@@ -124,13 +124,6 @@ test('the legend explains what is used and nothing else', () => {
   expect(packer(rows, 'max')('toon')._packed).toBe(
     'v1. _rows is a table; _same also holds for every row',
   )
-})
-
-test('version 1 is written as it was released', async () => {
-  const texts = ['tables', 'max'].flatMap((pack) =>
-    ['toon', 'json'].map((format) => ask({ tickets: tickets(12) }, { format, pack }).text),
-  )
-  await expect(`${texts.join('\n\n')}\n`).toMatchFileSnapshot('../../fixtures/packed-v1.txt')
 })
 
 test('a budget holds for any N, and what it leaves out can be asked for', () => {

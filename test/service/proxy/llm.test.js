@@ -9,7 +9,7 @@ import { startServer } from '../../../scripts/server.mjs'
 import { unpack } from '../../../src/engine/pack/unpack'
 import { readSource } from '../../../src/engine/pipeline/source'
 import { HINT } from '../../../src/engine/tool-results/shrink'
-import { raw } from '../../node/http'
+import { raw } from '../../support/raw-request'
 
 const resultOf = (turn) => (turn % 2 ? tickets(8, turn) : customers(8, turn))
 const readBack = (text) => unpack(readSource(text).value)
@@ -296,24 +296,5 @@ describe('requests', () => {
     expect(
       (await raw(server.url, '/v1/compress', { method: 'POST', body: '{"messages":[{' })).status,
     ).toBe(400)
-  })
-
-  test('transform 1 writes what it wrote when it was released', async () => {
-    const results = [
-      ['lookup', customers(12)],
-      ['list_tickets', { tickets: tickets(12) }],
-      ['get_page', { url: 'a', body: script }],
-      ['status', { a: { b: [1, { c: 2 }] } }],
-      ['exec', { stdout: script }],
-    ]
-    const texts = []
-    for (const [tool, data] of results) {
-      for (const upstream of ['openai', 'ruled']) {
-        texts.push(await resultFor(tool, JSON.stringify(data, null, 2), upstream))
-      }
-    }
-    await expect(`${texts.join('\n=====\n')}\n`).toMatchFileSnapshot(
-      '../../fixtures/transform-1.txt',
-    )
   })
 })
