@@ -10,13 +10,12 @@ import {
 import { offersNamed } from '../../engine/pipeline/view'
 import type { Change } from '../memory/change'
 import { contextArguments, renderContext } from '../memory/context'
-import { listDocuments, loadDocument, pageOptions } from '../memory/documents'
-import { loadRevision } from '../memory/history'
+import { listDocuments, pageOptions } from '../memory/documents'
 import { toonToStore } from '../memory/incoming'
-import { versionOf } from '../memory/storage/etag'
-import { addressOf, checkSpace } from '../memory/storage/names'
-import { submit, writeBy } from '../memory/submit'
+import { readDocument } from '../memory/read'
+import { addressOf, checkSpace } from '../memory/storage/layout'
 import { renderDocument } from '../memory/view'
+import { writeDocument, writeRequest } from '../memory/write'
 import { assertRight } from '../request/access'
 import type { ApiKey } from '../settings/settings'
 import { payload, shapingOptions } from './convert-tools'
@@ -37,7 +36,8 @@ const conditions = {
     .describe('Any unique text. If you must send the same write again, it then lands only once.'),
 }
 
-function keyFor({ key }: Caller, name: string, right: 'read' | 'write'): ApiKey {
+/** The caller's key, once it is known to have this right to the space. */
+function authorize({ key }: Caller, name: string, right: 'read' | 'write'): ApiKey {
   if (!key) {
     throw new Problem('unauthorized', 'Memory needs a key.', {
       hint: 'The MCP client must send one as Authorization: Bearer.',
@@ -54,7 +54,7 @@ export const memoryList = tool({
   readOnly: true,
   input: { space, ...pageOptions },
   async run(args, caller) {
-    keyFor(caller, args.space, 'read')
+    authorize(caller, args.space, 'read')
     return reportText(await listDocuments(caller.bucket, args.space, args))
   },
 })
@@ -76,7 +76,7 @@ export const memoryLoad = tool({
     ...shapingOptions,
   },
   async run({ space: name, load, doc: docName, revision: wanted, ...given }, caller) {
-    keyFor(caller, name, 'read')
+    authorize(caller, name, 'read')
     const options = { pack: given.format ? 'off' : 'tables', ...given } as const
     const offers = [offersNamed(given.format ?? 'auto')]
     const isSliced =
@@ -85,14 +85,9 @@ export const memoryLoad = tool({
         (option) => option in rowOptions || option === 'lens' || option === 'outline',
       )
     if (load && !docName && !isSliced) {
-      return withRemarks(
-        await renderContext(
-          caller.bucket,
-          name,
-          { load, ...given },
-          viewOf({ ...options, max_tokens: undefined }, offers),
-        ),
-      )
+      // A context applies its own budget, to whole references.
+      const view = viewOf({ ...options, max_tokens: undefined }, offers)
+      return withRemarks(await renderContext(caller.bucket, name, { load, ...given }, view))
     }
     if (load || !docName) {
       throw new Problem(
@@ -104,12 +99,10 @@ export const memoryLoad = tool({
       )
     }
     const address = addressOf(name, docName)
-    const { content, revision } = await (wanted
-      ? loadRevision(caller.bucket, address, wanted)
-      : loadDocument(caller.bucket, address))
-    // Asked for TOON and no more, it gives the stored text, comments and all.
+    const { content, version } = await readDocument(caller.bucket, address, wanted)
+    // With format="toon" and no other option, this is the stored text with its comments.
     const rendered = renderDocument(content, given.format ? given : options, offers)
-    return withRemarks(rendered, `version ${versionOf(revision, content.etag)}`)
+    return withRemarks(rendered, `version ${version}`)
   },
 })
 
@@ -127,7 +120,7 @@ export const memoryWrite = tool({
     ...conditions,
   },
   run(args, caller) {
-    const key = keyFor(caller, args.space, 'write')
+    const key = authorize(caller, args.space, 'write')
     const { text, fixes, notes } = toonToStore(String(args.data), args.from, args)
     // An answer that was packed or cut for reading would be stored in place of the data.
     if (/^(_packed: "?v\d|_omitted\[)/m.test(text)) {
@@ -162,7 +155,7 @@ export const memoryPatch = tool({
   run: (args, caller) =>
     write(
       caller,
-      keyFor(caller, args.space, 'write'),
+      authorize(caller, args.space, 'write'),
       args,
       { kind: 'patch', json: String(args.patch) },
       [],
@@ -176,7 +169,7 @@ async function write(
   change: Change,
   notes: string[],
 ): Promise<string[]> {
-  const asked = writeBy(key, change, {
+  const request = writeRequest(key, change, {
     ifMatch: args.if_match,
     idempotencyKey: args.idempotency_key,
   })
@@ -185,7 +178,7 @@ async function write(
     version = null,
     tokens,
     diagnostics,
-  } = await submit(caller.writers, addressOf(args.space, args.doc), asked)
+  } = await writeDocument(caller.writers, addressOf(args.space, args.doc), request)
   const remarks = [...notes, ...diagnostics.map(({ line, message }) => `line ${line}: ${message}`)]
   return reportText({
     name: args.doc,

@@ -10,21 +10,23 @@ import { readJson } from '../../engine/formats/json'
 import { type Diagnostic, lint } from '../../engine/lint/lint'
 import { invalidToon } from '../../engine/lint/refusal'
 import { countTokens } from '../../engine/tokens/count'
-import { Content } from './document'
+import { Content } from './content'
 import { assertSoundLenses, lensNames } from './lenses'
-import { MOVES } from './moves'
 import { assertNatures } from './natures'
-import { namesVersion } from './storage/etag'
+import { PRUNE_EDITS } from './prune-edits'
+import { matchesVersion } from './storage/etag'
 
+/** What a write does. `json` is a JSON Patch, or the entries that a prune archives or cuts. */
 export type Change =
   | { kind: 'put'; text: string }
   | { kind: 'patch'; json: string }
-  | { kind: keyof typeof MOVES; path: Path; json: string }
+  | { kind: keyof typeof PRUNE_EDITS; path: Path; json: string }
   | { kind: 'delete'; purge: boolean }
 
+/** A request to change one document, as it is sent to that document's writer. */
 export interface Write {
   change: Change
-  /** The key's name. */
+  /** The name of the API key that made the request. */
   by: string
   ifMatch?: string
   ifNoneMatch?: string
@@ -32,19 +34,25 @@ export interface Write {
   idempotency?: { id: string; request: string }
 }
 
-export interface Checked {
+/** Text that may be stored, and what checking it found. */
+export interface CheckedText {
   text: string
   tokens: number
   lenses: string[]
   diagnostics: Diagnostic[]
 }
 
+const VERSION_PATTERN = /\d+-[\da-f]{12}/
+/** Text that declares a ledger has the word itself, or spells it with escapes. */
+const MAY_DECLARE_LEDGER = /ledger|\\u00/
+
+/** Enforces If-Match and If-None-Match. `version` is undefined if the document does not exist. */
 export function assertConditions(
   { ifMatch, ifNoneMatch }: Write,
   version: string | undefined,
 ): void {
-  if (ifMatch !== undefined && !namesVersion(ifMatch, version)) {
-    if (version && !/\d+-[\da-f]{12}/.test(ifMatch)) {
+  if (ifMatch !== undefined && !matchesVersion(ifMatch, version)) {
+    if (version && !VERSION_PATTERN.test(ifMatch)) {
       throw new Problem('stale-write', 'That is no version of a document.', {
         hint: 'Send the ETag or version that a read gave, such as 3-9f86d081884c.',
       })
@@ -54,18 +62,21 @@ export function assertConditions(
       version ? 'The document changed after you read it.' : 'The document does not exist.',
     )
   }
-  if (ifNoneMatch !== undefined && namesVersion(ifNoneMatch, version)) {
+  if (ifNoneMatch !== undefined && matchesVersion(ifNoneMatch, version)) {
     throw new Problem('stale-write', 'The document already exists.', {
       hint: 'Leave out If-None-Match to replace it.',
     })
   }
 }
 
-/** The text that a change makes of a document, once it has passed every rule for what may be stored. */
-export function changedText(
+/**
+ * The document's text after a change. Throws if that text may not be stored.
+ * `current` is a function because decoding the stored file can fail, which must not stop a PUT.
+ */
+export function applyChange(
   change: Exclude<Change, { kind: 'delete' }>,
   current: () => Content | undefined,
-): Checked {
+): CheckedText {
   const text =
     change.kind === 'put' ? change.text : editedText(change, current() ?? new Content('', ''))
   if (Buffer.byteLength(text) > MAX_BODY_BYTES) {
@@ -91,20 +102,20 @@ export function changedText(
 
 function editedText(change: Extract<Change, { json: string }>, { text, value }: Content): string {
   const given = readJson(withoutBom(change.json))
-  return patchText(
-    text,
-    value,
-    change.kind === 'patch'
-      ? readOperations(given)
-      : MOVES[change.kind](value, change.path, given as Value[]),
-  )
+  if (change.kind === 'patch') {
+    return patchText(text, value, readOperations(given))
+  }
+  const operations = PRUNE_EDITS[change.kind](value, change.path, given as Value[])
+  return patchText(text, value, operations)
 }
 
-/** A PUT need not read what it replaces unless that may hold a ledger, and must be able to replace a file that cannot be read. */
+/** The value before the change, parsed only if it may have ledgers that the change must keep. */
 function valueWithLedgers(current: () => Content | undefined): Value | undefined {
   try {
-    return /ledger|\\u00/.test(current()?.text ?? '') ? current()?.value : undefined
+    const content = current()
+    return content && MAY_DECLARE_LEDGER.test(content.text) ? content.value : undefined
   } catch (error) {
+    // A PUT must be able to replace a file that cannot be read.
     if (error instanceof Problem) {
       return undefined
     }

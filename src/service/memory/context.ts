@@ -6,10 +6,10 @@ import { outputOptions, whole } from '../../engine/pipeline/options'
 import { type Rendered, render } from '../../engine/pipeline/render'
 import type { Source } from '../../engine/pipeline/source'
 import type { View } from '../../engine/pipeline/view'
-import { type Content, loadObject } from './document'
+import { type Content, loadObject } from './content'
 import { loadReferences } from './reference'
 import type { Bucket } from './storage/bucket'
-import { documentKey } from './storage/names'
+import { documentKey } from './storage/layout'
 
 export const contextArguments = z.object({
   load: z

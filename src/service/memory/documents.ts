@@ -3,15 +3,24 @@ import { didYouMean } from '../../engine/core/nearest'
 import { isRefusal, Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
 import { whole } from '../../engine/pipeline/options'
-import { loadObject, ownMetadata, revisionOf, type Stored } from './document'
+import { type LoadedDocument, loadObject, ownMetadata, revisionOf } from './content'
 import { lensNames } from './lenses'
 import { type Bucket, listAll } from './storage/bucket'
-import { type Address, docNameOf, documentKey } from './storage/names'
+import { type Address, docNameOf, documentKey, MAX_DOC_LENGTH } from './storage/layout'
 
 /** Each file that was copied in costs a read, and a request may make only so many. */
 const MAX_READS_PER_PAGE = 200
 
-export type Listed = { name: string; revision: number; tokens: number | null; lenses: string[] }
+export const DEFAULT_PAGE_SIZE = 100
+const MAX_PAGE_SIZE = 1000
+
+/** One row of a listing. `tokens` is null for a file that cannot be read. */
+export type ListedDocument = {
+  name: string
+  revision: number
+  tokens: number | null
+  lenses: string[]
+}
 
 export interface PageQuery {
   prefix?: string
@@ -19,7 +28,8 @@ export interface PageQuery {
   limit?: number
 }
 
-export async function loadDocument(bucket: Bucket, address: Address): Promise<Stored> {
+/** The current revision. If there is none, the error suggests a similar name. */
+export async function loadDocument(bucket: Bucket, address: Address): Promise<LoadedDocument> {
   const stored = await loadObject(bucket, documentKey(address))
   if (stored) {
     return stored
@@ -31,8 +41,9 @@ export async function loadDocument(bucket: Bucket, address: Address): Promise<St
   )
 }
 
+/** The error for a missing document. `others` are the names to suggest from. */
 export function noSuchDocument(doc: string, others?: string[]): Problem {
-  return new Problem('no-such-document', `There is no document ${quoted(doc, 300)}.`, {
+  return new Problem('no-such-document', `There is no document ${quoted(doc, MAX_DOC_LENGTH)}.`, {
     hint: others?.length ? didYouMean(doc, others) : undefined,
   })
 }
@@ -43,12 +54,10 @@ export async function* documentsIn(
   space: string,
   { prefix = '', cursor, limit }: PageQuery,
 ): AsyncGenerator<{ name: string; object: R2Object }> {
-  for await (const object of listAll(
-    bucket,
-    `${space}/${prefix}`,
-    cursor ? documentKey({ space, doc: cursor }) : undefined,
-    limit && limit + 1,
-  )) {
+  const startAfter = cursor ? documentKey({ space, doc: cursor }) : undefined
+  // One more than the page shows whether another page follows.
+  const pageSize = limit && limit + 1
+  for await (const object of listAll(bucket, `${space}/${prefix}`, startAfter, pageSize)) {
     const name = docNameOf(space, object.key)
     if (name) {
       yield { name, object }
@@ -56,20 +65,21 @@ export async function* documentsIn(
   }
 }
 
+/** One page of a space's documents, by name. */
 export async function listDocuments(
   bucket: Bucket,
   space: string,
   query: PageQuery,
-): Promise<{ docs: Listed[]; cursor: string | null }> {
-  const { limit = 100 } = query
-  const docs: Listed[] = []
+): Promise<{ docs: ListedDocument[]; cursor: string | null }> {
+  const { limit = DEFAULT_PAGE_SIZE } = query
+  const docs: ListedDocument[] = []
   let reads = 0
   for await (const { name, object } of documentsIn(bucket, space, { ...query, limit })) {
     if (docs.length === limit || reads === MAX_READS_PER_PAGE) {
-      return { docs, cursor: docs.at(-1)!.name }
+      return { docs, cursor: docs.at(-1)?.name ?? null }
     }
     const { tokens, lenses } = ownMetadata(object) ?? {}
-    const listed: Listed = {
+    const listed: ListedDocument = {
       name,
       revision: revisionOf(object),
       tokens: tokens ? Number(tokens) : null,
@@ -79,6 +89,7 @@ export async function listDocuments(
     if (lenses) {
       continue
     }
+    // Its metadata does not name its lenses, so the file itself is read.
     reads++
     try {
       const content = (await loadObject(bucket, object.key))?.content
@@ -94,8 +105,13 @@ export async function listDocuments(
   return { docs, cursor: null }
 }
 
+/** The options of every paged listing. */
 export const pageOptions = {
-  prefix: z.string().max(300).optional().describe('Only documents whose names begin so.'),
-  cursor: z.string().max(300).optional().describe('The `cursor` of the page before.'),
-  limit: whole('The most to list. Default 100.', 1, 1000),
+  prefix: z
+    .string()
+    .max(MAX_DOC_LENGTH)
+    .optional()
+    .describe('Only documents whose names begin so.'),
+  cursor: z.string().max(MAX_DOC_LENGTH).optional().describe('The `cursor` of the page before.'),
+  limit: whole('The most to list. Default 100.', 1, MAX_PAGE_SIZE),
 }

@@ -1,16 +1,18 @@
 import { Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
-import { loadObject, type Stored } from './document'
-import { noSuchDocument, type PageQuery } from './documents'
+import { unifiedDiff } from '../../engine/edit/text-diff'
+import { type LoadedDocument, loadObject } from './content'
+import { DEFAULT_PAGE_SIZE, noSuchDocument, type PageQuery } from './documents'
 import { type Bucket, listAll } from './storage/bucket'
 import {
   type Address,
   documentKey,
+  MAX_DOC_LENGTH,
   revisionKey,
   revisionOfKey,
   revisionPrefix,
-} from './storage/names'
-import { type KnownState, loadState } from './storage/state'
+} from './storage/layout'
+import { type LoadedState, loadState } from './storage/state'
 
 export type RevisionEntry = {
   revision: number
@@ -24,31 +26,27 @@ export type RevisionEntry = {
 export async function listRevisions(
   bucket: Bucket,
   address: Address,
-  { cursor, limit = 100 }: PageQuery,
+  { cursor, limit = DEFAULT_PAGE_SIZE }: PageQuery,
 ): Promise<{ revisions: RevisionEntry[]; cursor: string | null }> {
-  const { isReal } = await stateOf(bucket, address)
+  const { isCommitted } = await stateOf(bucket, address)
   const revisions: RevisionEntry[] = []
   const after = cursor ? revisionKey(address, Number(cursor)) : undefined
-  for await (const { key, size, uploaded, customMetadata: facts = {} } of listAll(
-    bucket,
-    revisionPrefix(address),
-    after,
-    limit + 1,
-  )) {
+  const objects = listAll(bucket, revisionPrefix(address), after, limit + 1)
+  for await (const { key, size, uploaded, customMetadata: metadata = {} } of objects) {
     const revision = revisionOfKey(key)
-    if (!isReal(revision)) {
+    if (!isCommitted(revision)) {
       continue
     }
     if (revisions.length === limit) {
-      return { revisions, cursor: String(revisions.at(-1)!.revision) }
+      return { revisions, cursor: String(revisions.at(-1)?.revision) }
     }
-    const tokens = facts.tokens ? Number(facts.tokens) : null
+    const tokens = metadata.tokens ? Number(metadata.tokens) : null
     revisions.push({
       revision,
-      at: facts.at ?? uploaded.toISOString(),
-      by: facts.by || null,
+      at: metadata.at ?? uploaded.toISOString(),
+      by: metadata.by || null,
       tokens,
-      deleted: size === 0 && !facts.md5,
+      deleted: size === 0 && !metadata.md5,
     })
   }
   if (revisions.length === 0 && !cursor && !(await bucket.head(documentKey(address)))) {
@@ -57,28 +55,47 @@ export async function listRevisions(
   return { revisions, cursor: null }
 }
 
-/** With `orDeletion`, the revision that deleted the document reads as empty text. */
+/** A unified diff from one revision to another. */
+export async function diffRevisions(
+  bucket: Bucket,
+  address: Address,
+  from: number,
+  to: number,
+): Promise<string> {
+  const [before, after] = await Promise.all([
+    loadRevision(bucket, address, from, { allowDeletion: true }),
+    loadRevision(bucket, address, to, { allowDeletion: true }),
+  ])
+  return unifiedDiff(
+    before.content.text,
+    after.content.text,
+    `${address.doc}@${from}`,
+    `${address.doc}@${to}`,
+  )
+}
+
+/** One revision. With `allowDeletion`, a revision that deleted the document reads as empty text. */
 export async function loadRevision(
   bucket: Bucket,
   address: Address,
   revision: number,
-  orDeletion = false,
-): Promise<Stored> {
-  const { isReal } = await stateOf(bucket, address)
-  const stored = isReal(revision)
+  { allowDeletion = false } = {},
+): Promise<LoadedDocument> {
+  const { isCommitted } = await stateOf(bucket, address)
+  const stored = isCommitted(revision)
     ? await loadObject(bucket, revisionKey(address, revision))
     : undefined
   const isDeletion = stored?.revision === 0 && stored.content.text === ''
-  if (stored && (orDeletion || !isDeletion)) {
+  if (stored && (allowDeletion || !isDeletion)) {
     return { content: stored.content, revision }
   }
-  const name = quoted(address.doc, 300)
+  const name = quoted(address.doc, MAX_DOC_LENGTH)
   throw new Problem(
     'no-such-revision',
     isDeletion ? `Revision ${revision} deleted ${name}.` : `${name} has no revision ${revision}.`,
   )
 }
 
-function stateOf(bucket: Bucket, address: Address): Promise<KnownState> {
+function stateOf(bucket: Bucket, address: Address): Promise<LoadedState> {
   return loadState(bucket, address, () => bucket.head(documentKey(address)))
 }

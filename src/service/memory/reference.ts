@@ -6,11 +6,11 @@ import type { Value } from '../../engine/core/value'
 import { offersNamed } from '../../engine/pipeline/view'
 import { locate } from '../../engine/slice/locate'
 import { readToon } from '../../engine/toon/read'
-import type { Content } from './document'
+import type { Content } from './content'
 import { loadDocument } from './documents'
 import { lensOf } from './lenses'
 import type { Bucket } from './storage/bucket'
-import { addressOf } from './storage/names'
+import { addressOf } from './storage/layout'
 import { renderDocument } from './view'
 
 /** What one request may hold parsed at once. */

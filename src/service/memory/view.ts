@@ -2,7 +2,7 @@ import { digestOfJson } from '../../engine/core/digest'
 import { sliceOptions, type ViewOptions, viewOf } from '../../engine/pipeline/options'
 import { type Rendered, render } from '../../engine/pipeline/render'
 import type { Offer } from '../../engine/pipeline/view'
-import type { Content } from './document'
+import type { Content } from './content'
 import { lensOf } from './lenses'
 
 export type DocumentOptions = ViewOptions & { lens?: string }

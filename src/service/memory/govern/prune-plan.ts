@@ -6,11 +6,11 @@ import type { Value } from '../../../engine/core/value'
 import { unifiedDiff } from '../../../engine/edit/text-diff'
 import { writeJson } from '../../../engine/formats/json'
 import { locate } from '../../../engine/slice/locate'
-import { changedText } from '../change'
+import { applyChange } from '../change'
 import { loadDocument } from '../documents'
 import { naturesByPath } from '../natures'
 import type { Bucket } from '../storage/bucket'
-import type { Address } from '../storage/names'
+import type { Address } from '../storage/layout'
 import { CANNOT_CUT, explaining } from './prune-refusal'
 
 export interface Plan {
@@ -53,7 +53,7 @@ export async function planPrune(
   const json = writeJson(moved)
   // This also refuses, before anything is written, a cut that would break a lens.
   const after = await explaining(CANNOT_CUT, () =>
-    changedText({ kind: 'cut', path, json }, () => content),
+    applyChange({ kind: 'cut', path, json }, () => content),
   )
   const report = {
     moved: moved.length,

@@ -1,6 +1,6 @@
 import { isRefusal, Problem } from '../../../engine/core/problem'
 import { quoted } from '../../../engine/core/text'
-import type { Address } from '../storage/names'
+import type { Address } from '../storage/layout'
 
 type Half = { lead: string; hint: string }
 

@@ -1,11 +1,17 @@
 import { type Path, spellPath } from '../../../engine/core/path'
 import { isRefusal, Problem } from '../../../engine/core/problem'
-import { type Change, changedText, type Write } from '../change'
-import { loadObject } from '../document'
+import { applyChange, type Change, type Write } from '../change'
+import { loadObject } from '../content'
 import { parseReference } from '../reference'
-import type { Written } from '../storage/batch'
+import type { WriteResult } from '../storage/batch'
 import { type Bucket, md5, unchangedSince } from '../storage/bucket'
-import { type Address, addressOf, documentKey, LASTING_RECEIPT, pruneKey } from '../storage/names'
+import {
+  type Address,
+  addressOf,
+  documentKey,
+  PRUNE_RECEIPT_PREFIX,
+  pruneKey,
+} from '../storage/layout'
 import { type Plan, planPrune } from './prune-plan'
 import { CANNOT_FINISH, cannotArchive, explaining } from './prune-refusal'
 
@@ -21,7 +27,7 @@ export interface PruneContext {
   bucket: Bucket
   space: string
   by: string
-  submit(address: Address, write: Write): Promise<Written>
+  submit(address: Address, write: Write): Promise<WriteResult>
 }
 
 /** A prune that has begun. It is stored before either half is made, so that whoever comes next can finish it. */
@@ -62,7 +68,7 @@ export async function prune(
     if (!apply) {
       const archived = await loadObject(bucket, documentKey(archive))
       await explaining(cannotArchive(archive), () =>
-        changedText({ kind: 'archive', path, json }, () => archived?.content),
+        applyChange({ kind: 'archive', path, json }, () => archived?.content),
       )
       return pruned
     }
@@ -89,11 +95,11 @@ async function finish(
   { id, path = [], json = '[]' }: Intent,
   etag: string,
 ): Promise<void> {
-  const step = (address: Address, kind: 'archive' | 'cut'): Promise<Written> =>
+  const step = (address: Address, kind: 'archive' | 'cut'): Promise<WriteResult> =>
     submit(address, {
       change: { kind, path, json } satisfies Change,
       by,
-      idempotency: { id: LASTING_RECEIPT + id, request: id },
+      idempotency: { id: PRUNE_RECEIPT_PREFIX + id, request: id },
     })
   const close = (): Promise<unknown> =>
     bucket.put(pruneKey(journal), JSON.stringify({ id }), { onlyIf: unchangedSince(etag) })

@@ -1,19 +1,23 @@
 import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
 import type { Diagnostic } from '../../../engine/lint/lint'
-import { assertConditions, type Checked, changedText, type Write } from '../change'
-import { bytesOf, Content, decodeStored, revisionOf } from '../document'
+import { applyChange, assertConditions, type CheckedText, type Write } from '../change'
+import { bytesOf, Content, decodeStored, revisionOf } from '../content'
 import { noSuchDocument } from '../documents'
 import { type Bucket, md5 } from './bucket'
 import { versionOf } from './etag'
-import { type Address, documentKey } from './names'
-import { landedOutcome, loadReceipt, type Outcome, type Receipt } from './receipts'
-import { type KnownState, loadState } from './state'
+import { type Address, documentKey } from './layout'
+import { committedOutcome, loadReceipt, type Outcome, type Receipt } from './receipts'
+import { type LoadedState, loadState } from './state'
 
-export interface Written extends Outcome {
+const MAX_HELD_LENGTH = 2 * MAX_BODY_BYTES
+
+/** What the caller of a write is told. */
+export interface WriteResult extends Outcome {
   diagnostics: Diagnostic[]
 }
 
+/** A revision that is waiting to be stored. */
 export interface Revision {
   revision: number
   /** Undefined for a delete. */
@@ -30,7 +34,7 @@ export class Batch {
   readonly revisions: Revision[] = []
   readonly receipts = new Map<string, Receipt>()
   /** The last write's text, if it changed anything. */
-  result: Checked | undefined
+  result: CheckedText | undefined
   private version: string | undefined
   private revision: number
   private content: Content | undefined
@@ -38,19 +42,20 @@ export class Batch {
 
   private constructor(
     readonly address: Address,
-    readonly known: KnownState,
+    readonly loaded: LoadedState,
     readonly head: R2Object | null,
     private readonly bytes: Uint8Array | undefined,
-    private readonly earlier: Map<string, Receipt | undefined>,
+    private readonly storedReceipts: Map<string, Receipt | undefined>,
   ) {
     this.revision = head ? revisionOf(head) : 0
     this.version = head ? versionOf(this.revision, head.etag) : undefined
   }
 
+  /** Reads the document, its state, and the receipts of any earlier tries of these writes. */
   static async open(bucket: Bucket, address: Address, writes: Write[]): Promise<Batch> {
     let head = null as R2ObjectBody | null
     let bytes: Uint8Array | undefined
-    const known = await loadState(bucket, address, async () => {
+    const loaded = await loadState(bucket, address, async () => {
       head = await bucket.get(documentKey(address))
       bytes = head ? await bytesOf(head) : undefined
       return head
@@ -59,77 +64,77 @@ export class Batch {
     const receipts = await Promise.all(
       ids.map(async (id) => [id, await loadReceipt(bucket, address, id)] as const),
     )
-    return new Batch(address, known, head, bytes, new Map(receipts))
+    return new Batch(address, loaded, head, bytes, new Map(receipts))
   }
 
   /** Each revision is held whole until the commit. */
   get isFull(): boolean {
-    return this.heldLength >= 2 * MAX_BODY_BYTES
+    return this.heldLength >= MAX_HELD_LENGTH
   }
 
   /** Throws a Problem, having changed nothing, if the write is refused. */
-  apply(write: Write): Written {
+  apply(write: Write): WriteResult {
     const { idempotency } = write
-    const own = idempotency && this.receipts.get(idempotency.id)
-    const earlier = idempotency && this.earlier.get(idempotency.id)
-    const landed = own
-      ? landedOutcome(write, { ...own, outcomes: own.outcomes.slice(-1) }, () => true)
-      : landedOutcome(write, earlier, this.known.isReal)
-    if (landed) {
-      return { ...landed, diagnostics: [] }
+    const storedReceipt = idempotency && this.storedReceipts.get(idempotency.id)
+    const repeated = this.earlierOutcome(write, storedReceipt)
+    if (repeated) {
+      return { ...repeated, diagnostics: [] }
     }
 
-    const written = this.change(write)
+    const result = this.change(write)
     if (idempotency) {
-      const { diagnostics: _diagnostics, ...outcome } = written
-      const tries = earlier?.request === idempotency.request ? earlier.outcomes : []
+      const { diagnostics: _diagnostics, ...outcome } = result
+      const tries = storedReceipt?.request === idempotency.request ? storedReceipt.outcomes : []
       this.receipts.set(idempotency.id, {
         request: idempotency.request,
         at: Date.now(),
         outcomes: [...tries, outcome],
       })
     }
-    return written
+    return result
   }
 
-  private change(write: Write): Written {
+  /** The outcome of the same request, if it is already in this batch or already committed. */
+  private earlierOutcome(write: Write, storedReceipt: Receipt | undefined): Outcome | undefined {
+    const pending = write.idempotency && this.receipts.get(write.idempotency.id)
+    if (!pending) {
+      return committedOutcome(write, storedReceipt, this.loaded.isCommitted)
+    }
+    // Its last try is the one in this batch, and is committed along with this write.
+    const lastTry = { ...pending, outcomes: pending.outcomes.slice(-1) }
+    return committedOutcome(write, lastTry, () => true)
+  }
+
+  private delete(purge: boolean, by: string): WriteResult {
+    const deleted = { version: undefined, created: false, tokens: 0 }
+    if (this.version !== undefined) {
+      this.add({ body: undefined, md5: undefined, by })
+      return { revision: this.revision, ...deleted, diagnostics: [] }
+    }
+    // A purge of a document that is already deleted erases all its revisions so far.
+    const { reserved } = this.loaded.state
+    if (purge && reserved > 0) {
+      return { revision: reserved, ...deleted, settled: true, diagnostics: [] }
+    }
+    throw noSuchDocument(this.address.doc)
+  }
+
+  private change(write: Write): WriteResult {
     const { change, by } = write
     assertConditions(write, this.version)
+    if (change.kind === 'delete') {
+      return this.delete(change.purge, by)
+    }
     const created = this.version === undefined
-    const hasHistory = this.known.state.reserved > 0
-    if (
-      created &&
-      change.kind !== 'put' &&
-      change.kind !== 'archive' &&
-      !(change.kind === 'delete' && change.purge && hasHistory)
-    ) {
+    const canCreate = change.kind === 'put' || change.kind === 'archive'
+    if (created && !canCreate) {
       throw noSuchDocument(this.address.doc)
     }
-    if (change.kind === 'delete') {
-      // A purge of what is already deleted erases all revisions so far.
-      if (created) {
-        return {
-          revision: this.known.state.reserved,
-          version: undefined,
-          created: false,
-          tokens: 0,
-          settled: true,
-          diagnostics: [],
-        }
-      }
-      this.add({ body: undefined, md5: undefined, by })
-      return {
-        revision: this.revision,
-        version: undefined,
-        created: false,
-        tokens: 0,
-        diagnostics: [],
-      }
-    }
 
-    const checked = changedText(change, () => this.current())
+    const checked = applyChange(change, () => this.current())
     const etag = md5(checked.text)
-    if (this.revision === 0 || this.version !== versionOf(this.revision, etag)) {
+    const isUnchanged = this.revision !== 0 && this.version === versionOf(this.revision, etag)
+    if (!isUnchanged) {
       this.add({ body: checked.text, md5: etag, by, tokens: checked.tokens })
       this.result = checked
       this.content = new Content(checked.text, etag)
@@ -153,15 +158,15 @@ export class Batch {
 
   private add(revision: Omit<Revision, 'revision' | 'at'>): void {
     const etag = revision.md5
-    const { head, bytes, known, revisions } = this
+    const { head, bytes, loaded, revisions } = this
     const next = (): number =>
-      Math.max(known.state.reserved, this.revision, revisions.at(-1)?.revision ?? 0) + 1
+      Math.max(loaded.state.reserved, this.revision, revisions.at(-1)?.revision ?? 0) + 1
     // A file that was copied in is in no revision yet, and would be lost when it is replaced.
     const isUnrecorded =
       head &&
       revisions.length === 0 &&
       this.revision === 0 &&
-      head.etag !== known.state.base &&
+      head.etag !== loaded.state.base &&
       head.etag !== etag
     if (isUnrecorded) {
       revisions.push({
@@ -178,6 +183,7 @@ export class Batch {
   }
 }
 
+/** Any error as a Problem, without an unexpected error's own text. */
 export function asProblem(error: unknown): Problem {
   return error instanceof Problem
     ? error

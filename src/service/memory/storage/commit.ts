@@ -1,5 +1,12 @@
 import type { Batch } from './batch'
-import { type Bucket, listAll, md5, unchangedSince } from './bucket'
+import {
+  type Bucket,
+  compareAndSwap,
+  listAll,
+  MAX_KEYS_PER_CALL,
+  md5,
+  unchangedSince,
+} from './bucket'
 import {
   type Address,
   createdKey,
@@ -10,51 +17,55 @@ import {
   revisionOfKey,
   revisionPrefix,
   stateKey,
-} from './names'
-import type { State } from './state'
+} from './layout'
+import type { Attempt, State } from './state'
 
 const TOON = { contentType: 'text/toon; charset=utf-8' }
 /** Metadata may hold 8 KB in all. Past this, a listing reads the lens names from the document. */
 const MAX_LENSES_BYTES = 4000
 
-/** Stores a batch. False if another writer got there first; nothing of the batch is then real. */
+/**
+ * Stores a batch in three steps: announce the attempt in the state, store the revisions and
+ * receipts, then change the document's own object. Only that last step commits it.
+ * Returns false if another writer came first; nothing of the batch is then committed.
+ */
 export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
-  const { address, revisions, known, head } = batch
-  const storeReceipts = () =>
-    Array.from(batch.receipts, ([id, receipt]) =>
-      bucket.put(receiptKey(address, id), JSON.stringify(receipt)),
-    )
+  const { address, revisions, loaded, head } = batch
+  const first = revisions.at(0)
   const last = revisions.at(-1)
-  if (!last) {
-    await settleAll(storeReceipts())
+  if (!first || !last) {
+    await settleAll(putReceipts(bucket, batch))
     return true
   }
 
-  const base = head?.etag ?? null
-  const result = last.md5 ?? null
-  const attempt = {
+  const attempt: Attempt = {
     commit: crypto.randomUUID(),
-    first: revisions[0]!.revision,
+    first: first.revision,
     last: last.revision,
-    result,
+    result: last.md5 ?? null,
   }
   const state: State = {
-    ...known.state,
+    ...loaded.state,
     reserved: last.revision,
-    base,
+    base: head?.etag ?? null,
     baseVersion: head?.version ?? null,
-    attempts: [...known.state.attempts, attempt],
+    attempts: [...loaded.state.attempts, attempt],
   }
-  const announcement = JSON.stringify(state)
-  // R2 reports a lost race by returning null. So does a retry of a put that had landed after all, hence each second look.
-  const announced =
-    (await bucket.put(stateKey(address), announcement, { onlyIf: unchangedSince(known.etag) })) ??
-    (await bucket.head(stateKey(address)))
-  if (announced?.etag !== md5(announcement)) {
+  if (!(await compareAndSwap(bucket, stateKey(address), JSON.stringify(state), loaded.etag))) {
     return false
   }
 
-  const stored = revisions.map(({ revision, body, md5: hash, at, by, tokens }) => {
+  await settleAll([...putRevisions(bucket, batch), ...putReceipts(bucket, batch)])
+
+  const isCommitted = await changeDocument(bucket, batch, attempt)
+  if (!isCommitted) {
+    await abandon(bucket, address, state, attempt)
+  }
+  return isCommitted
+}
+
+function putRevisions(bucket: Bucket, { address, revisions }: Batch): Promise<unknown>[] {
+  return revisions.map(({ revision, body, md5: hash, at, by, tokens }) => {
     const facts: Record<string, string> =
       hash === undefined ? { deleted: 'true' } : { md5: hash, tokens: String(tokens ?? '') }
     return bucket.put(revisionKey(address, revision), body ?? '', {
@@ -62,33 +73,43 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
       customMetadata: { revision: String(revision), at, by, ...facts },
     })
   })
-  await settleAll([...stored, ...storeReceipts()])
+}
 
+function putReceipts(bucket: Bucket, { address, receipts }: Batch): Promise<unknown>[] {
+  return Array.from(receipts, ([id, receipt]) =>
+    bucket.put(receiptKey(address, id), JSON.stringify(receipt)),
+  )
+}
+
+/** Replaces or deletes the document's own object. False if it changed after the batch read it. */
+async function changeDocument(
+  bucket: Bucket,
+  { address, head, result }: Batch,
+  attempt: Attempt,
+): Promise<boolean> {
   const key = documentKey(address)
-  if (!batch.result || result === null) {
-    // A delete takes no condition, so this is as near to one as it gets.
+  const base = head?.etag ?? null
+  if (!result || attempt.result === null) {
+    // R2 has no conditional delete, so the etag is checked just before.
     if ((await bucket.head(key))?.etag !== base) {
-      return withdraw(bucket, address, state)
+      return false
     }
     await bucket.delete(key)
     return true
   }
-  const lenses = JSON.stringify(batch.result.lenses)
+  const lenses = JSON.stringify(result.lenses)
   const customMetadata = {
-    revision: String(last.revision),
+    revision: String(attempt.last),
     commit: attempt.commit,
-    md5: result,
-    tokens: String(batch.result.tokens),
+    md5: attempt.result,
+    tokens: String(result.tokens),
     ...(Buffer.byteLength(lenses) <= MAX_LENSES_BYTES && { lenses }),
   }
-  const landed =
-    (await bucket.put(key, batch.result.text, {
-      onlyIf: unchangedSince(base),
-      httpMetadata: TOON,
-      customMetadata,
-    })) ?? (await bucket.head(key))
-  if (landed?.customMetadata?.commit !== attempt.commit) {
-    return withdraw(bucket, address, state)
+  const options = { onlyIf: unchangedSince(base), httpMetadata: TOON, customMetadata }
+  // A retry of a put that had succeeded also returns null, so the object itself is checked.
+  const object = (await bucket.put(key, result.text, options)) ?? (await bucket.head(key))
+  if (object?.customMetadata?.commit !== attempt.commit) {
+    return false
   }
   if (base === null) {
     await bucket.put(createdKey(address), attempt.commit)
@@ -96,35 +117,41 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
   return true
 }
 
-/** Marks the last attempt as lost. Otherwise a file copied in just now would make it look as if it had landed. */
-async function withdraw(bucket: Bucket, address: Address, state: State): Promise<false> {
-  const { first, last } = state.attempts.at(-1)!
-  const withdrawn: State = {
+/** Records that the attempt failed. Otherwise a file just copied in would make it look committed. */
+async function abandon(
+  bucket: Bucket,
+  address: Address,
+  state: State,
+  attempt: Attempt,
+): Promise<void> {
+  const next: State = {
     ...state,
-    abandoned: [...state.abandoned, [first, last]],
-    attempts: state.attempts.slice(0, -1),
+    abandoned: [...state.abandoned, [attempt.first, attempt.last]],
+    attempts: state.attempts.filter((other) => other !== attempt),
   }
-  await bucket.put(stateKey(address), JSON.stringify(withdrawn), {
+  await bucket.put(stateKey(address), JSON.stringify(next), {
     onlyIf: unchangedSince(md5(JSON.stringify(state))),
   })
-  return false
 }
 
-/** Erases the revisions up to `last`; if those are all, also the entries that an unfinished prune holds. The state stays, so that no number is used again. */
+/**
+ * Erases the revisions up to `last`, and with the whole history also an unfinished prune's entries.
+ * The state stays, so that no revision number is used twice.
+ */
 export async function eraseHistory(
   bucket: Bucket,
   address: Address,
   last: number,
-  areAll: boolean,
+  isWholeHistory: boolean,
 ): Promise<void> {
-  const keys = areAll ? [pruneKey(address)] : []
+  const keys = isWholeHistory ? [pruneKey(address)] : []
   for await (const { key } of listAll(bucket, revisionPrefix(address))) {
     if (revisionOfKey(key) <= last) {
       keys.push(key)
     }
   }
-  for (let from = 0; from < keys.length; from += 1000) {
-    await bucket.delete(keys.slice(from, from + 1000))
+  for (let from = 0; from < keys.length; from += MAX_KEYS_PER_CALL) {
+    await bucket.delete(keys.slice(from, from + MAX_KEYS_PER_CALL))
   }
 }
 

@@ -1,15 +1,15 @@
 import { DurableObject } from 'cloudflare:workers'
 import type { Write } from '../change'
-import type { Reply } from '../submit'
+import type { WriterResponse } from '../write'
 import { asProblem } from './batch'
-import type { Address } from './names'
+import type { Address } from './layout'
 import { Writer } from './writer'
 
 /** One for each document. It only orders writes, and stores nothing: R2 alone holds the data. */
 export class DocumentWriter extends DurableObject<{ MEMORY: R2Bucket }> {
   private writer: Writer | undefined
 
-  async submit(address: Address, write: Write): Promise<Reply> {
+  async submit(address: Address, write: Write): Promise<WriterResponse> {
     this.writer ??= new Writer(this.env.MEMORY, address)
     try {
       return { written: await this.writer.submit(write) }

@@ -1,11 +1,11 @@
 import { Problem } from '../../../engine/core/problem'
 import type { Write } from '../change'
 import type { Bucket } from './bucket'
-import { type Address, LASTING_RECEIPT, receiptKey } from './names'
+import { type Address, PRUNE_RECEIPT_PREFIX, receiptKey } from './layout'
 
 const KEPT_MS = 24 * 60 * 60 * 1000
 
-/** What a write came to. It holds none of the document's text, so a purge has nothing to erase here. */
+/** The result of a write, as its receipt stores it. It holds none of the document's text, so a purge has nothing to erase here. */
 export interface Outcome {
   revision: number
   /** Undefined after a delete. */
@@ -16,7 +16,7 @@ export interface Outcome {
   settled?: true
 }
 
-/** Stored before its commit lands, so it counts only if the revision that it names turns out to be real. */
+/** LoadedDocument before its commit lands, so it counts only if the revision that it names turns out to be real. */
 export interface Receipt {
   request: string
   at: number
@@ -24,24 +24,30 @@ export interface Receipt {
   outcomes: Outcome[]
 }
 
+/** The receipt for an idempotency key, unless it has expired. */
 export async function loadReceipt(
   bucket: Bucket,
   address: Address,
   id: string,
 ): Promise<Receipt | undefined> {
-  const receipt = await (await bucket.get(receiptKey(address, id)))?.json<Receipt>()
-  return receipt && (id.startsWith(LASTING_RECEIPT) || Date.now() - receipt.at < KEPT_MS)
-    ? receipt
-    : undefined
+  const object = await bucket.get(receiptKey(address, id))
+  const receipt = await object?.json<Receipt>()
+  if (!receipt) {
+    return undefined
+  }
+  const isKept = id.startsWith(PRUNE_RECEIPT_PREFIX) || Date.now() - receipt.at < KEPT_MS
+  return isKept ? receipt : undefined
 }
 
-/** The outcome of the same write, if it has already landed. */
-export function landedOutcome(
+/** The outcome of the same write, if it is already committed. */
+export function committedOutcome(
   write: Write,
   receipt: Receipt | undefined,
-  isReal: (revision: number) => boolean,
+  isCommitted: (revision: number) => boolean,
 ): Outcome | undefined {
-  const outcome = receipt?.outcomes.find(({ revision, settled }) => settled || isReal(revision))
+  const outcome = receipt?.outcomes.find(
+    ({ revision, settled }) => settled || isCommitted(revision),
+  )
   if (outcome && receipt?.request !== write.idempotency?.request) {
     throw new Problem(
       'idempotency-conflict',

@@ -1,25 +1,27 @@
 import { Problem } from '../../../engine/core/problem'
 import type { Bucket } from './bucket'
-import { type Address, createdKey, stateKey } from './names'
+import { type Address, createdKey, stateKey } from './layout'
 
 /**
- * Which of a document's revisions are real. A commit is announced here first, then its revisions are stored, and it
- * lands when the document's own object changes. So that one object decides, and a crash at any point leaves no doubt.
+ * Which of a document's revisions are committed. A commit is announced here, its revisions are
+ * stored, and it takes effect when the document's own object changes. That one object decides,
+ * so a crash at any point leaves no doubt.
  */
 export interface State {
   format: 1
   /** The highest number ever given out. */
   reserved: number
-  /** Ranges of numbers that were given out to commits which never landed. */
+  /** Ranges of numbers that were given out to commits that failed. */
   abandoned: [first: number, last: number][]
   /** The document's etag before the attempts; null if there was none. */
   base: string | null
   /** R2's id of that upload. The same text copied back in by hand has another. */
   baseVersion: string | null
-  /** Commits announced on that base. At most one can have landed. */
+  /** Commits announced on that base. At most one can have succeeded. */
   attempts: Attempt[]
 }
 
+/** An announced commit, with the first and last revision numbers that it reserved. */
 export interface Attempt {
   commit: string
   first: number
@@ -28,12 +30,12 @@ export interface Attempt {
   result: string | null
 }
 
-export interface KnownState {
+export interface LoadedState {
   /** With the attempts that are decided folded in. */
   state: State
   /** Of the state's own object; null if there is none. */
   etag: string | null
-  isReal(revision: number): boolean
+  isCommitted(revision: number): boolean
 }
 
 /** `readHead` is called after the state is read, so that it is never the older of the two. */
@@ -41,7 +43,7 @@ export async function loadState(
   bucket: Bucket,
   address: Address,
   readHead: () => Promise<R2Object | null>,
-): Promise<KnownState> {
+): Promise<LoadedState> {
   const object = await bucket.get(stateKey(address))
   const stored: State = object
     ? await object.json()
@@ -52,41 +54,55 @@ export async function loadState(
     })
   }
   const head = await readHead()
-  // With no document before or after, only this tells one that was never made from one removed by hand.
-  const isUnclear = !head && stored.base === null && stored.attempts.length > 0
-  const state = decide(
-    stored,
-    head,
-    isUnclear
-      ? await (await bucket.get(createdKey(address)))?.text()
-      : head?.customMetadata?.commit,
-  )
-  const unreal = [
+  // With no document before or after, only the `.created` marker tells a document that was never
+  // created from one that was removed by hand.
+  const needsMarker = !head && stored.base === null && stored.attempts.length > 0
+  const lastCommit = needsMarker
+    ? await readCreatedMarker(bucket, address)
+    : head?.customMetadata?.commit
+  const state = resolveAttempts(stored, head, lastCommit)
+  const uncommitted = [
     ...state.abandoned,
     ...state.attempts.map(({ first, last }) => [first, last] as const),
   ]
   return {
     state,
     etag: object?.etag ?? null,
-    isReal: (revision) =>
+    isCommitted: (revision) =>
       revision >= 1 &&
       revision <= state.reserved &&
-      !unreal.some(([first, last]) => revision >= first && revision <= last),
+      !uncommitted.some(([first, last]) => revision >= first && revision <= last),
   }
 }
 
-function decide(state: State, head: R2Object | null, landedCommit: string | undefined): State {
+async function readCreatedMarker(bucket: Bucket, address: Address): Promise<string | undefined> {
+  const marker = await bucket.get(createdKey(address))
+  return marker?.text()
+}
+
+/** Works out from the document's object which attempt succeeded, and abandons the others. */
+function resolveAttempts(
+  state: State,
+  head: R2Object | null,
+  lastCommit: string | undefined,
+): State {
   const { attempts, baseVersion } = state
   const etag = head?.etag ?? null
-  const named = attempts.find(({ commit }) => commit === landedCommit)
-  // Still on its base: none has landed, but a put whose outcome was unknown yet may.
-  if (attempts.length === 0 || (!named && (head?.version ?? null) === baseVersion)) {
+  const latest = attempts.at(-1)
+  const named = attempts.find(({ commit }) => commit === lastCommit)
+  // Still on its base: none has succeeded, but a put whose outcome was unknown yet may.
+  if (!latest || (!named && (head?.version ?? null) === baseVersion)) {
     return state
   }
   // A copy of the bucket may have lost its metadata, and a file may have been replaced by hand since.
-  const landed = named ?? attempts.findLast(({ result }) => result === etag) ?? attempts.at(-1)!
+  const committed = named ?? attempts.findLast(({ result }) => result === etag) ?? latest
   const lost = attempts
-    .filter((attempt) => attempt !== landed)
+    .filter((attempt) => attempt !== committed)
     .map(({ first, last }): [number, number] => [first, last])
-  return { ...state, abandoned: [...state.abandoned, ...lost], base: landed.result, attempts: [] }
+  return {
+    ...state,
+    abandoned: [...state.abandoned, ...lost],
+    base: committed.result,
+    attempts: [],
+  }
 }

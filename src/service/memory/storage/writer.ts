@@ -1,25 +1,26 @@
 import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
 import type { Write } from '../change'
-import { asProblem, Batch, type Written } from './batch'
+import { asProblem, Batch, type WriteResult } from './batch'
 import { type Bucket, storageFailed, withRetries } from './bucket'
 import { commit, eraseHistory } from './commit'
-import type { Address } from './names'
+import type { Address } from './layout'
 
 const MAX_BATCH_WRITES = 100
-const MAX_WAITING_LENGTH = 6 * MAX_BODY_BYTES
-const MAX_RACES = 5
+const MAX_QUEUED_LENGTH = 6 * MAX_BODY_BYTES
+const MAX_COMMIT_ATTEMPTS = 5
 
-interface Waiting {
+interface QueuedWrite {
   write: Write
-  settle(result: Written | Problem): void
+  resolve(result: WriteResult): void
+  reject(problem: Problem): void
 }
 
-/** Orders one document's writes, and commits together those that are waiting: R2 takes one write a second to a key. */
+/** Orders one document's writes, and commits them in batches: R2 takes one write a second to a key. */
 export class Writer {
   private readonly bucket: Bucket
-  private readonly waiting: Waiting[] = []
-  private isWorking = false
+  private readonly queue: QueuedWrite[] = []
+  private isDraining = false
 
   constructor(
     bucket: Bucket,
@@ -29,82 +30,63 @@ export class Writer {
   }
 
   /** Resolves only once the write is in R2. */
-  submit(write: Write): Promise<Written> {
+  submit(write: Write): Promise<WriteResult> {
     return new Promise((resolve, reject) => {
-      const lengthOf = ({ change }: Write): number =>
-        change.kind === 'put'
-          ? change.text.length
-          : change.kind === 'delete'
-            ? 0
-            : change.json.length
-      if (
-        this.waiting.reduce((sum, other) => sum + lengthOf(other.write), lengthOf(write)) >
-        MAX_WAITING_LENGTH
-      ) {
+      const queuedLength = this.queue.reduce((sum, queued) => sum + lengthOf(queued.write), 0)
+      if (queuedLength + lengthOf(write) > MAX_QUEUED_LENGTH) {
         throw new Problem(
           'busy',
           'Too many large writes are waiting for this document. This one was not made.',
         )
       }
-      this.waiting.push({
-        write,
-        settle: (result) => (result instanceof Problem ? reject(result) : resolve(result)),
-      })
-      if (!this.isWorking) {
-        void this.work()
+      this.queue.push({ write, resolve, reject })
+      if (!this.isDraining) {
+        void this.drainQueue()
       }
     })
   }
 
-  private async work(): Promise<void> {
-    this.isWorking = true
-    while (this.waiting.length > 0) {
-      // A delete lands in another way than a put, so it goes alone.
-      const firstDelete = this.waiting.findIndex(({ write }) => write.change.kind === 'delete')
-      const writes = this.waiting
-        .slice(
-          0,
-          Math.min(firstDelete < 0 ? MAX_BATCH_WRITES : Math.max(firstDelete, 1), MAX_BATCH_WRITES),
-        )
-        .map(({ write }) => write)
-      const results = await this.land(writes).catch((error) =>
+  private async drainQueue(): Promise<void> {
+    this.isDraining = true
+    while (this.queue.length > 0) {
+      const writes = this.nextWrites()
+      const results = await this.commitWrites(writes).catch((error) =>
         writes.map(() => (error instanceof Problem ? error : storageFailed())),
       )
       for (const result of results) {
-        this.waiting.shift()!.settle(result)
+        const queued = this.queue.shift()
+        if (result instanceof Problem) {
+          queued?.reject(result)
+        } else {
+          queued?.resolve(result)
+        }
       }
     }
-    this.isWorking = false
+    this.isDraining = false
   }
 
-  /** The results of the first writes, as many as one batch holds. */
-  private async land(writes: Write[]): Promise<(Written | Problem)[]> {
-    for (let race = 0; race < MAX_RACES; race++) {
+  /** A commit either puts the document's object or removes it, so a delete is a batch by itself. */
+  private nextWrites(): Write[] {
+    const writes = this.queue.slice(0, MAX_BATCH_WRITES).map(({ write }) => write)
+    const firstDelete = writes.findIndex(({ change }) => change.kind === 'delete')
+    return firstDelete < 0 ? writes : writes.slice(0, Math.max(firstDelete, 1))
+  }
+
+  /** Commits as many of the writes as fit in one batch, and returns a result for each of those. */
+  private async commitWrites(writes: Write[]): Promise<(WriteResult | Problem)[]> {
+    for (let attempt = 0; attempt < MAX_COMMIT_ATTEMPTS; attempt++) {
       const batch = await Batch.open(this.bucket, this.address, writes)
-      const results: (Written | Problem)[] = []
-      for (const write of writes) {
-        if (batch.isFull) {
-          break
-        }
-        try {
-          results.push(batch.apply(write))
-        } catch (error) {
-          results.push(asProblem(error))
-        }
-      }
+      const results = applyUntilFull(batch, writes)
       if (!(await commit(this.bucket, batch))) {
         continue
       }
-      const { change } = writes[0]!
-      const [first] = results
-      // A purge sent again finishes its work, and touches no revision made since.
-      if (change.kind === 'delete' && change.purge && first && !(first instanceof Problem)) {
-        await eraseHistory(
-          this.bucket,
-          this.address,
-          first.revision,
-          first.revision >= batch.known.state.reserved,
-        )
+      const change = writes[0]?.change
+      const [result] = results
+      const isPurge = change?.kind === 'delete' && change.purge
+      if (isPurge && result && !(result instanceof Problem)) {
+        // A retried purge has its first result, so it spares the revisions made since.
+        const isWholeHistory = result.revision >= batch.loaded.state.reserved
+        await eraseHistory(this.bucket, this.address, result.revision, isWholeHistory)
       }
       return results
     }
@@ -113,4 +95,26 @@ export class Writer {
       'Something else keeps changing this document in the bucket. This write was not made.',
     )
   }
+}
+
+function applyUntilFull(batch: Batch, writes: Write[]): (WriteResult | Problem)[] {
+  const results: (WriteResult | Problem)[] = []
+  for (const write of writes) {
+    if (batch.isFull) {
+      break
+    }
+    try {
+      results.push(batch.apply(write))
+    } catch (error) {
+      results.push(asProblem(error))
+    }
+  }
+  return results
+}
+
+function lengthOf({ change }: Write): number {
+  if (change.kind === 'delete') {
+    return 0
+  }
+  return change.kind === 'put' ? change.text.length : change.json.length
 }

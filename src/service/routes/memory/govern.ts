@@ -8,7 +8,7 @@ import { probeDrift } from '../../memory/govern/drift'
 import { prune } from '../../memory/govern/prune'
 import { NATURES } from '../../memory/natures'
 import { loadReferences } from '../../memory/reference'
-import { submit } from '../../memory/submit'
+import { writeDocument } from '../../memory/write'
 import { assertMayUse, requireKey, upstreamNamed } from '../../request/access'
 import { operation } from '../../request/operation'
 import { jsonAnswer, jsonBody } from '../content'
@@ -92,7 +92,7 @@ export const pruneJournal = operation(
       {
         ...opened,
         by: requireKey(c).name,
-        submit: (address, write) => submit(c.env.WRITERS, address, write),
+        submit: (address, write) => writeDocument(c.env.WRITERS, address, write),
       },
       request,
     )
@@ -152,7 +152,9 @@ export const drift = operation(
       }
       return { upstream, model }
     })
-    const { values } = await loadReferences(bucket, space, [probe.ref])
-    return respondReport(c, await probeDrift(c.req.raw, values[0]!, probe, panel), options)
+    const {
+      values: [fact = null],
+    } = await loadReferences(bucket, space, [probe.ref])
+    return respondReport(c, await probeDrift(c.req.raw, fact, probe, panel), options)
   },
 )

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { unifiedDiff } from '../../../engine/edit/text-diff'
 import {
   outputOptions,
   sliceOptions,
@@ -10,9 +9,10 @@ import {
 import { negotiate, prefersText } from '../../../http/negotiation'
 import { respond } from '../../../http/respond'
 import { contextArguments, renderContext } from '../../memory/context'
-import { listDocuments, loadDocument, pageOptions } from '../../memory/documents'
-import { listRevisions, loadRevision } from '../../memory/history'
-import { etagOf, tagsIn, versionOf } from '../../memory/storage/etag'
+import { listDocuments, pageOptions } from '../../memory/documents'
+import { diffRevisions, listRevisions } from '../../memory/history'
+import { readDocument } from '../../memory/read'
+import { etagOf, tagsIn } from '../../memory/storage/etag'
 import { renderDocument, variantOf } from '../../memory/view'
 import { operation } from '../../request/operation'
 import { dataAnswer, jsonAnswer, jsonBody, text } from '../content'
@@ -72,14 +72,11 @@ export const readDoc = operation(
   async (c, { revision: wanted, ...options }) => {
     const { address, bucket } = openDocument(c, 'read')
     const offers = negotiate(c.req.header('accept'), options.format, 'toon')
-    const { content, revision } = await (wanted
-      ? loadRevision(bucket, address, wanted)
-      : loadDocument(bucket, address))
-    const ETag = etagOf(versionOf(revision, content.etag), variantOf(options, offers))
+    const { content, revision, version } = await readDocument(bucket, address, wanted)
+    const ETag = etagOf(version, variantOf(options, offers))
     const headers = { ...PRIVATE, ETag, 'X-Revision': String(revision) }
-    if (
-      tagsIn(c.req.header('if-none-match') ?? '').some((tag) => tag === '*' || etagOf(tag) === ETag)
-    ) {
+    const cachedTags = tagsIn(c.req.header('if-none-match') ?? '')
+    if (cachedTags.some((tag) => tag === '*' || etagOf(tag) === ETag)) {
       return c.body(null, 304, { ...headers, Vary: 'Accept' })
     }
     return respond(c.req.raw, renderDocument(content, options, offers), headers)
@@ -131,15 +128,7 @@ export const history = operation(
       return respondReport(c, await listRevisions(bucket, address, options), options)
     }
     const [from = 0, to = 0] = options.diff.split('..').map(Number)
-    const [before, after] = await Promise.all(
-      [from, to].map((revision) => loadRevision(bucket, address, revision, true)),
-    )
-    const diff = unifiedDiff(
-      before!.content.text,
-      after!.content.text,
-      `${address.doc}@${from}`,
-      `${address.doc}@${to}`,
-    )
+    const diff = await diffRevisions(bucket, address, from, to)
     return prefersText(c.req.header('accept'))
       ? c.text(diff, 200, { ...PRIVATE, Vary: 'Accept' })
       : respondReport(c, { from, to, diff }, options)
@@ -161,15 +150,8 @@ export const context = operation(
     const { space, bucket } = openSpace(c, 'read')
     const offers = negotiate(c.req.header('accept'), options.format, 'toon')
     const { model = options.model, ...request } = await readArguments(c, contextArguments)
-    return respond(
-      c.req.raw,
-      await renderContext(
-        bucket,
-        space,
-        { ...request, model },
-        viewOf({ ...options, model }, offers),
-      ),
-      PRIVATE,
-    )
+    const view = viewOf({ ...options, model }, offers)
+    const rendered = await renderContext(bucket, space, { ...request, model }, view)
+    return respond(c.req.raw, rendered, PRIVATE)
   },
 )

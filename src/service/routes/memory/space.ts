@@ -6,7 +6,7 @@ import { readJson } from '../../../engine/formats/json'
 import { checkOptions } from '../../../engine/pipeline/options'
 import { readBody } from '../../../http/body'
 import { type Bucket, withRetries } from '../../memory/storage/bucket'
-import { type Address, addressOf, checkSpace } from '../../memory/storage/names'
+import { type Address, addressOf, checkSpace } from '../../memory/storage/layout'
 import { assertRight, requireKey } from '../../request/access'
 import type { AppContext } from '../../request/context'
 
@@ -24,6 +24,7 @@ export function openSpace(
   return { space, bucket: withRetries(c.env.MEMORY) }
 }
 
+/** The document in the path, once the key is known to have this right to its space. */
 export function openDocument(
   c: AppContext,
   right: 'read' | 'write',

@@ -5,10 +5,10 @@ import { noticingStripped } from '../../../http/lost-line-breaks'
 import { headerText } from '../../../http/savings'
 import type { Change } from '../../memory/change'
 import { type Incoming, toonToStore } from '../../memory/incoming'
-import type { Written } from '../../memory/storage/batch'
+import type { WriteResult } from '../../memory/storage/batch'
 import { etagOf } from '../../memory/storage/etag'
-import type { Address } from '../../memory/storage/names'
-import { submit, writeBy } from '../../memory/submit'
+import type { Address } from '../../memory/storage/layout'
+import { writeDocument, writeRequest } from '../../memory/write'
 import { requireKey } from '../../request/access'
 import type { AppContext } from '../../request/context'
 import { operation } from '../../request/operation'
@@ -21,7 +21,7 @@ const DOCUMENT = {
   description: 'Honours `If-Match`, `If-None-Match: *` and `Idempotency-Key`.',
 }
 
-const receipt = z.object({
+const writeReport = z.object({
   name: z.string(),
   revision: z.int(),
   tokens: z.int(),
@@ -40,8 +40,8 @@ export const putDoc = operation(
       'TOON is stored byte for byte, and other formats as TOON. Only JSON and TOON are detected.',
     ),
     responses: {
-      200: jsonAnswer('It was replaced, or was already so.', receipt),
-      201: jsonAnswer('It was made.', receipt),
+      200: jsonAnswer('It was replaced, or was already so.', writeReport),
+      201: jsonAnswer('It was made.', writeReport),
     },
   },
   async (c, options) => {
@@ -50,12 +50,8 @@ export const putDoc = operation(
     const incoming = noticingStripped(body, () =>
       toonToStore(body.text, options.from ?? body.label, options),
     )
-    return respondWritten(
-      c,
-      address,
-      await write(c, address, { kind: 'put', text: incoming.text }),
-      incoming,
-    )
+    const result = await write(c, address, { kind: 'put', text: incoming.text })
+    return respondWritten(c, address, result, incoming)
   },
 )
 
@@ -73,7 +69,7 @@ export const patchDoc = operation(
         'application/json-patch+json': { schema: { type: 'array', items: { type: 'object' } } },
       },
     },
-    responses: { 200: jsonAnswer('All of it was applied.', receipt) },
+    responses: { 200: jsonAnswer('All of it was applied.', writeReport) },
   },
   async (c) => {
     const { address } = openDocument(c, 'write')
@@ -97,27 +93,28 @@ export const deleteDoc = operation(
   },
 )
 
-function write(c: AppContext, address: Address, change: Change): Promise<Written> {
+function write(c: AppContext, address: Address, change: Change): Promise<WriteResult> {
   const conditions = {
     ifMatch: c.req.header('if-match'),
     ifNoneMatch: c.req.header('if-none-match'),
     idempotencyKey: c.req.header('idempotency-key'),
   }
-  return submit(c.env.WRITERS, address, writeBy(requireKey(c), change, conditions))
+  return writeDocument(c.env.WRITERS, address, writeRequest(requireKey(c), change, conditions))
 }
 
+/** For a PUT or a PATCH, which unlike a delete always has a version. */
 function respondWritten(
   c: AppContext,
   { doc }: Address,
-  { revision, version, created, tokens, diagnostics: found }: Written,
+  { revision, version, created, tokens, diagnostics: found }: WriteResult,
   incoming?: Incoming,
 ): Response {
   if (incoming?.notes.length) {
     c.header('X-Toon-Notes', headerText(incoming.notes.join('; ')))
   }
-  const answer = { name: doc, revision, tokens, fixes: incoming?.fixes ?? [], diagnostics: found }
-  return c.json(answer, created ? 201 : 200, {
-    ETag: etagOf(version!),
+  const report = { name: doc, revision, tokens, fixes: incoming?.fixes ?? [], diagnostics: found }
+  return c.json(report, created ? 201 : 200, {
+    ETag: etagOf(version as string),
     'X-Revision': String(revision),
   })
 }

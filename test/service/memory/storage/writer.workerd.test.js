@@ -2,19 +2,19 @@ import { env } from 'cloudflare:workers'
 import { describe, expect, test } from 'vitest'
 import { loadDocument } from '../../../../src/service/memory/documents'
 import { Writer } from '../../../../src/service/memory/storage/writer'
-import { writeBy } from '../../../../src/service/memory/submit'
+import { writeRequest } from '../../../../src/service/memory/write'
 import stored from '../../../fixtures/space-v1.json'
 import { faulty, throttled, wrapped } from '../../../worker/buckets'
 import { space } from '../../../worker/keys'
 
 const writer = { name: 'writer', id: 'w' }
 const append = (value) =>
-  writeBy(
+  writeRequest(
     writer,
     { kind: 'patch', json: JSON.stringify([{ op: 'add', path: '/log/-', value }]) },
     { idempotencyKey: `${value}` },
   )
-const put = (text) => writeBy(writer, { kind: 'put', text }, { idempotencyKey: text })
+const put = (text) => writeRequest(writer, { kind: 'put', text }, { idempotencyKey: text })
 
 async function logged() {
   const team = space()
@@ -117,7 +117,7 @@ describe.each([
   ['a put', put('log: []'), ['log[1]: 0', 'log: []']],
   [
     'a delete',
-    writeBy(writer, { kind: 'delete', purge: false }, { idempotencyKey: 'd' }),
+    writeRequest(writer, { kind: 'delete', purge: false }, { idempotencyKey: 'd' }),
     ['log[1]: 0', null],
   ],
 ])('%s, with a failure at each R2 call', (_name, write, history) => {

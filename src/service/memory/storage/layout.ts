@@ -10,8 +10,9 @@ export interface Address {
 
 const PART = /^[A-Za-z\d][\w.-]*$/
 const MAX_SPACE_LENGTH = 100
-const MAX_DOC_LENGTH = 300
-const REVISIONS = 10 ** 10 - 1
+export const MAX_DOC_LENGTH = 300
+const REVISION_DIGITS = 10
+const MAX_REVISION = 10 ** REVISION_DIGITS - 1
 
 /** No name begins with `_`, `@` or `.`, so none reaches the history, the receipts or another space. */
 export function checkSpace(space: string): string {
@@ -24,6 +25,7 @@ export function checkSpace(space: string): string {
   )
 }
 
+/** A document's address, once both names are known to be valid. */
 export function addressOf(space: string, doc: string): Address {
   if (isDocName(doc)) {
     return { space: checkSpace(space), doc }
@@ -39,6 +41,7 @@ function isDocName(doc: string): boolean {
   return doc.length <= MAX_DOC_LENGTH && doc.split('/').every((part) => PART.test(part))
 }
 
+/** Holds the current text. */
 export const documentKey = ({ space, doc }: Address): string => `${space}/${doc}.toon`
 
 /** Undefined for an object that no request could name. */
@@ -47,23 +50,28 @@ export function docNameOf(space: string, key: string): string | undefined {
   return key.endsWith('.toon') && isDocName(doc) ? doc : undefined
 }
 
+/** Holds the `State`: which revisions are committed. */
 export const stateKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.state.json`
 export const revisionPrefix = ({ space, doc }: Address): string => `_history/${space}/${doc}/@`
 
 /** R2 lists upwards only, so the key counts down and the newest revision comes first. */
 export function revisionKey(address: Address, revision: number): string {
-  return `${revisionPrefix(address)}${String(REVISIONS - revision).padStart(10, '0')}-r${revision}.toon`
+  const countdown = String(MAX_REVISION - revision).padStart(REVISION_DIGITS, '0')
+  return `${revisionPrefix(address)}${countdown}-r${revision}.toon`
 }
 
 export const revisionOfKey = (key: string): number => Number(/-r(\d+)\.toon$/.exec(key)?.[1])
+/** Holds the id of the commit that last created the document. */
 export const createdKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.created`
+/** Holds a prune that has begun, until it is finished. */
 export const pruneKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.prune.json`
 
 /** A prune may be finished long after it failed, so its receipts do not expire. */
-export const LASTING_RECEIPT = '.prune-'
+export const PRUNE_RECEIPT_PREFIX = '.prune-'
 
+/** Holds the `Receipt` for one idempotency key. */
 export function receiptKey({ space, doc }: Address, id: string): string {
-  return id.startsWith(LASTING_RECEIPT)
+  return id.startsWith(PRUNE_RECEIPT_PREFIX)
     ? `_history/${space}/${doc}/${id}.json`
     : `_receipts/${space}/${doc}/@${id}.json`
 }

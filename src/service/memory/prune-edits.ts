@@ -5,11 +5,14 @@ import { quoted } from '../../engine/core/text'
 import { getOwn, isObject, isSameValue, type Value } from '../../engine/core/value'
 import type { PatchOperation } from '../../engine/edit/json-patch'
 
-/** The two halves of a prune. Each is worked out on the document as it is when its turn comes. */
-export const MOVES = {
+/**
+ * The two steps of a prune, as JSON Patch operations. Each is computed when its write is applied,
+ * since other writes may have changed the document after the prune was planned.
+ */
+export const PRUNE_EDITS = {
   /** Appends the entries to the section, making it if need be. */
   archive(document: Value, path: Path, entries: Value[]): PatchOperation[] {
-    const { depth, value } = reach(document, path)
+    const { depth, value } = followPath(document, path)
     if (depth < path.length && isObject(value)) {
       const nested = path
         .slice(depth + 1)
@@ -32,7 +35,7 @@ export const MOVES = {
 
   /** Removes the entries from the head of the section. One that was edited since it was archived stays. */
   cut(document: Value, path: Path, entries: Value[]): PatchOperation[] {
-    const { depth, value } = reach(document, path)
+    const { depth, value } = followPath(document, path)
     if (depth < path.length || !Array.isArray(value)) {
       return []
     }
@@ -57,14 +60,15 @@ export const MOVES = {
 const MAX_INSERTED = 50
 const MAX_DIFFERENCES = 1000
 
-function reach(document: Value, path: Path): { depth: number; value: Value } {
-  let [depth, value] = [0, document]
-  for (; depth < path.length; depth++) {
-    const inner = isObject(value) ? getOwn(value, path[depth]!) : undefined
+/** The deepest value on the path that exists, and how many keys lead to it. */
+function followPath(document: Value, path: Path): { depth: number; value: Value } {
+  let value = document
+  for (const [depth, key] of path.entries()) {
+    const inner = isObject(value) ? getOwn(value, key) : undefined
     if (inner === undefined) {
-      break
+      return { depth, value }
     }
     value = inner
   }
-  return { depth, value }
+  return { depth: path.length, value }
 }

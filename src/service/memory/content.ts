@@ -10,7 +10,13 @@ import type { Sliced } from '../../engine/slice/slice'
 import { applyLens } from './lenses'
 import type { Bucket } from './storage/bucket'
 
-/** One text, and all that is worked out from it when first needed. It is shared between requests: change nothing. */
+const BASE_BYTES = 1000
+const BYTES_PER_CHARACTER = 2
+
+/**
+ * A document's text, with its parsed value and lenses computed on first use.
+ * Requests share it through the cache, so never mutate what it returns.
+ */
 export class Content {
   readonly baseline: Source['baseline']
   private parsed: { value: Value } | undefined
@@ -24,13 +30,13 @@ export class Content {
     readonly etag: string,
   ) {
     this.baseline = baselineOf(() => withoutBom(text))
-    this.bytes = 1000 + 2 * text.length
+    this.bytes = BASE_BYTES + BYTES_PER_CHARACTER * text.length
   }
 
   /** Only a file copied into the bucket can be invalid. */
   get value(): Value {
     try {
-      this.parsed ??= { value: this.charge(readChecked(this.text, {}, [])) }
+      this.parsed ??= { value: this.addToSize(readChecked(this.text, {}, [])) }
     } catch (error) {
       if (!(error instanceof Problem) || error.code !== 'invalid-toon') {
         throw error
@@ -48,43 +54,45 @@ export class Content {
     if (!sliced) {
       sliced = applyLens(this.value, name)
       this.lenses.set(name, sliced)
-      this.charge(sliced.value)
+      this.addToSize(sliced.value)
     }
     return sliced
   }
 
-  private charge(value: Value): Value {
+  private addToSize(value: Value): Value {
     this.bytes += BYTES_PER_VALUE * countValues(value)
     this.onGrowth?.()
     return value
   }
 }
 
-export interface Stored {
+/** One revision of a document. */
+export interface LoadedDocument {
   content: Content
   /** 0 for a file that was copied into the bucket. */
   revision: number
 }
 
 const BYTES_PER_VALUE = 48
-const contents = new LRUCache<string, Content>({ maxSize: 16 * MIB })
+const cache = new LRUCache<string, Content>({ maxSize: 16 * MIB })
 
-/** One R2 read. If the text is the one already parsed, no body is sent. */
-export async function loadObject(bucket: Bucket, key: string): Promise<Stored | undefined> {
-  const known = contents.get(key)
-  const object = await bucket.get(key, { onlyIf: known ? { etagDoesNotMatch: known.etag } : {} })
+/** Loads an object in one R2 read. R2 sends no body if the cached text is still current. */
+export async function loadObject(bucket: Bucket, key: string): Promise<LoadedDocument | undefined> {
+  const cached = cache.get(key)
+  const object = await bucket.get(key, { onlyIf: cached ? { etagDoesNotMatch: cached.etag } : {} })
   if (!object) {
-    contents.delete(key)
+    cache.delete(key)
     return undefined
   }
   if (!('body' in object)) {
-    return { content: known!, revision: revisionOf(object) }
+    // R2 leaves out the body only when the cached etag matched.
+    return { content: cached as Content, revision: revisionOf(object) }
   }
   const content = new Content(decodeStored(await bytesOf(object)), object.etag)
   content.onGrowth = () => {
     // The cache takes a new size only for an entry that it does not hold.
-    contents.delete(key)
-    contents.set(key, content, { size: content.bytes })
+    cache.delete(key)
+    cache.set(key, content, { size: content.bytes })
   }
   content.onGrowth()
   return { content, revision: revisionOf(object) }
@@ -95,10 +103,12 @@ export function ownMetadata(object: R2Object): Record<string, string> | undefine
   return object.customMetadata?.md5 === object.etag ? object.customMetadata : undefined
 }
 
+/** An object's revision number; 0 for a file that was copied into the bucket. */
 export function revisionOf(object: R2Object): number {
   return Number(ownMetadata(object)?.revision ?? 0)
 }
 
+/** An object's body. One over the size limit is refused unread. */
 export async function bytesOf(object: R2ObjectBody): Promise<Uint8Array> {
   if (object.size <= MAX_BODY_BYTES) {
     return new Uint8Array(await object.arrayBuffer())
@@ -113,6 +123,7 @@ export async function bytesOf(object: R2ObjectBody): Promise<Uint8Array> {
   )
 }
 
+/** Decodes a stored file, with errors that blame the file and not the request's body. */
 export function decodeStored(bytes: Uint8Array): string {
   try {
     return decodeText(bytes)
