@@ -7,14 +7,17 @@ import { type Rendered, render } from '../../engine/pipeline/render'
 import type { Source } from '../../engine/pipeline/source'
 import type { View } from '../../engine/pipeline/view'
 import { type Content, loadObject } from './content'
-import { loadReferences } from './reference'
+import { loadReferences, type Resolved } from './reference'
 import type { Bucket } from './storage/bucket'
 import { documentKey } from './storage/layout'
 
+const MAX_REFERENCES = 50
+
+/** The arguments of a context load, for the route and the MCP tool. */
 export const contextArguments = z.object({
   load: z
     .array(z.string())
-    .max(50)
+    .max(MAX_REFERENCES)
     .describe('References, most important first: `doc`, `doc#path` or `doc@lens`.'),
   model: outputOptions.model.describe(
     "The reader's model. Its guardrails are always included, and its vocabulary is counted with.",
@@ -27,75 +30,90 @@ export const contextArguments = z.object({
 
 type ContextRequest = z.output<typeof contextArguments>
 
-/** Several references as one object. Under a budget each is whole or left out, and earlier ones come first. */
+/** A reference with what it costs alone, which `_omitted` reports. */
+type Part = Resolved & { tokens: number }
+
+/** Several references as one object. Under a budget each is whole or left out, and earlier ones have priority. */
 export async function renderContext(
   bucket: Bucket,
   space: string,
   { load, model, max_tokens }: ContextRequest,
   view: View,
 ): Promise<Rendered> {
-  const references = [...new Set(load)]
-  const [{ values, contents }, guardrails] = await Promise.all([
-    loadReferences(bucket, space, references),
+  const [{ resolved, contents }, guardrails] = await Promise.all([
+    loadReferences(bucket, space, [...new Set(load)]),
     model === undefined ? undefined : loadObject(bucket, documentKey({ space, doc: 'guardrails' })),
   ])
-  if (guardrails) {
+  const always: ValueObject = {}
+  if (guardrails && model !== undefined) {
     contents.set('guardrails', guardrails.content)
+    always._guardrails = guardrailsFor(guardrails.content, model)
   }
-  const always: ValueObject = guardrails
-    ? { _guardrails: guardrailsFor(guardrails.content, model!) }
-    : {}
   const baseline: Source['baseline'] = (tokenizer) =>
     [...contents.values()].reduce((sum, content) => sum + content.baseline(tokenizer), 0)
-  const write = (value: Value): Rendered =>
-    render(
-      { value, format: 'toon', notes: [], baseline },
-      { ...view, counts: view.counts || max_tokens !== undefined },
-    )
-  const tokensOf = (rendered: Rendered): number => rendered.savings!.tokens
-  const finish = (rendered: Rendered): Rendered => ({
-    ...rendered,
-    savings: view.counts ? rendered.savings : undefined,
-  })
+  // A budget needs token counts, even if the caller did not ask to see them.
+  const counts = view.counts || max_tokens !== undefined
+  const renderValue = (value: Value): Rendered =>
+    render({ value, format: 'toon', notes: [], baseline }, { ...view, counts })
 
-  const parts = references.map((ref, index) => ({ ref, value: values[index]!, tokens: 0 }))
-  const compose = (kept: typeof parts): Rendered => {
-    const omitted = parts
-      .filter((part) => !kept.includes(part))
-      .map(({ ref, tokens }) => ({ ref, tokens }))
-    return write({
-      ...always,
-      ...Object.fromEntries(kept.map(({ ref, value }) => [ref, value])),
-      ...(omitted.length > 0 && { _omitted: omitted }),
-    })
-  }
-  const whole = compose(parts)
-  if (max_tokens === undefined || tokensOf(whole) <= max_tokens) {
-    return finish(whole)
+  const rendered = renderWithinBudget(always, resolved, max_tokens, renderValue)
+  return { ...rendered, savings: view.counts ? rendered.savings : undefined }
+}
+
+function renderWithinBudget(
+  always: ValueObject,
+  resolved: Resolved[],
+  budget: number | undefined,
+  renderValue: (value: Value) => Rendered,
+): Rendered {
+  const complete = renderValue(contextObject(always, resolved, []))
+  if (budget === undefined || tokensOf(complete) <= budget) {
+    return complete
   }
 
-  for (const part of parts) {
-    part.tokens = tokensOf(write({ [part.ref]: part.value }))
+  const parts = resolved.map(({ ref, value }) => ({
+    ref,
+    value,
+    tokens: tokensOf(renderValue({ [ref]: value })),
+  }))
+  const renderOnly = (included: Part[]): Rendered => {
+    const omitted = parts.filter((part) => !included.includes(part))
+    return renderValue(contextObject(always, included, omitted))
   }
-  const kept: typeof parts = []
-  let best = compose(kept)
+  const kept: Part[] = []
+  let best = renderOnly(kept)
   for (const part of parts) {
-    const tried = part.tokens > max_tokens ? undefined : compose([...kept, part])
-    if (!tried || tokensOf(tried) > max_tokens) {
+    if (part.tokens > budget) {
       continue
     }
-    kept.push(part)
-    best = tried
+    const candidate = renderOnly([...kept, part])
+    if (tokensOf(candidate) <= budget) {
+      kept.push(part)
+      best = candidate
+    }
   }
-  if (tokensOf(best) <= max_tokens) {
-    return finish(best)
+  if (tokensOf(best) <= budget) {
+    return best
   }
-  const smallest = Math.min(tokensOf(best), tokensOf(whole))
-  const detail = `${max_tokens} tokens cannot hold even the guardrails and the list of what was left out. The smallest budget that would is ${smallest}.`
+  const smallest = Math.min(tokensOf(best), tokensOf(complete))
+  const detail = `${budget} tokens cannot hold even the guardrails and the list of what was left out. The smallest budget that would is ${smallest}.`
   throw new Problem('budget-too-small', detail, { min_tokens: smallest })
 }
 
-/** A guardrails document that cannot be read is an error: going on without it would drop them in silence. */
+function contextObject(always: ValueObject, included: Resolved[], omitted: Part[]): Value {
+  return {
+    ...always,
+    ...Object.fromEntries(included.map(({ ref, value }) => [ref, value])),
+    ...(omitted.length > 0 && { _omitted: omitted.map(({ ref, tokens }) => ({ ref, tokens })) }),
+  }
+}
+
+/** Only for text that was rendered with counts. */
+function tokensOf({ savings }: Rendered): number {
+  return (savings as NonNullable<Rendered['savings']>).tokens
+}
+
+/** The guardrails for this model. A malformed document is an error, or they would be dropped in silence. */
 function guardrailsFor({ value }: Content, model: string): Value[] {
   const rows = isObject(value) ? getOwn(value, 'guardrails') : undefined
   if (

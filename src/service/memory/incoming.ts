@@ -8,6 +8,10 @@ import { repair } from '../../engine/lint/repair'
 import { readSource } from '../../engine/pipeline/source'
 import { writeToon } from '../../engine/toon/write'
 
+/** A first line with a delimiter and no colon. */
+const DELIMITED_HEADER = /^[^:\n#]*[,;\t][^:\n]*\n/
+
+/** A request's body as TOON, with the repairs and conversion notes to report. */
 export interface Incoming {
   text: string
   fixes: Diagnostic[]
@@ -35,7 +39,7 @@ export function toonToStore(
       'The body is neither JSON nor TOON; it looks like plain text.',
     )
   }
-  if (!label && /^[^:\n#]*[,;\t][^:\n]*\n/.test(body) && !body.includes(': ')) {
+  if (!label && DELIMITED_HEADER.test(body) && !body.includes(': ')) {
     throw new Problem('invalid-document', 'The body is not TOON; it looks like CSV or TSV.', {
       hint: 'Add from=csv. Only JSON and TOON are detected here.',
     })

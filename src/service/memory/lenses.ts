@@ -25,12 +25,15 @@ const lens = z.object({
   description: z.string().optional(),
 })
 
+/** A saved slice, as a document declares it under `_lenses`. */
 export type Lens = z.output<typeof lens>
 
+/** The names of the lenses that a document declares. */
 export function lensNames(document: Value): string[] {
   return Object.keys(lensesOf(document))
 }
 
+/** One lens's options. Throws if there is no such lens, or its options are invalid. */
 export function lensOf(document: Value, name: string): Lens {
   const lenses = lensesOf(document)
   const declared = getOwn(lenses, name)
@@ -39,7 +42,7 @@ export function lensOf(document: Value, name: string): Lens {
       hint: didYouMean(name, Object.keys(lenses)),
     })
   }
-  return asUnsound(name, () => {
+  return blamingLens(name, () => {
     if (!isObject(declared)) {
       throw new Problem('unsound-lens', 'It must be an object of slice options.')
     }
@@ -47,14 +50,15 @@ export function lensOf(document: Value, name: string): Lens {
   })
 }
 
+/** The part of the document that a lens selects. */
 export function applyLens(document: Value, name: string): Sliced {
   const { ids, key, ...options } = lensOf(document, name)
-  return asUnsound(name, () =>
+  return blamingLens(name, () =>
     applySlice(document, { ...sliceOf(options), members: ids && { column: key, ids } }),
   )
 }
 
-/** `apply` lets a caller that needs the slices anyway work them out once. */
+/** Throws unless every lens can be applied. A caller that caches the slices passes its own `apply`. */
 export function assertSoundLenses(
   document: Value,
   apply = (name: string): Sliced => applyLens(document, name),
@@ -77,7 +81,8 @@ function lensesOf(document: Value): ValueObject {
   return isObject(lenses) ? lenses : {}
 }
 
-function asUnsound<Result>(name: string, work: () => Result): Result {
+/** Runs `work`, and reports any problem in it as a fault of this lens. */
+function blamingLens<Result>(name: string, work: () => Result): Result {
   try {
     return work()
   } catch (error) {
@@ -91,11 +96,10 @@ function asUnsound<Result>(name: string, work: () => Result): Result {
   }
 }
 
-/** Operands and ids are read as the cell's type anyway. */
+/** The options' schema knows no exact numbers. As text they still match, being read as the cell's type. */
 function bigNumbersAsText(value: Value): Value {
-  return value instanceof ExactNumber
-    ? value.text
-    : isContainer(value)
-      ? mapMembers(value, bigNumbersAsText)
-      : value
+  if (value instanceof ExactNumber) {
+    return value.text
+  }
+  return isContainer(value) ? mapMembers(value, bigNumbersAsText) : value
 }

@@ -5,6 +5,7 @@ import { quoted } from '../../engine/core/text'
 import { getOwn, isContainer, isObject, isSameValue, type Value } from '../../engine/core/value'
 import { locate } from '../../engine/slice/locate'
 
+/** What a section of a document may be declared to be. See docs/governance.md. */
 export const NATURES = ['journal', 'registry', 'policy', 'knowledge', 'ledger'] as const
 export type Nature = (typeof NATURES)[number]
 
@@ -18,36 +19,36 @@ export function naturesOf(document: Value): Map<string, Nature> {
     throw new Problem('invalid-nature', '_natures must be an object, with a key for each section.')
   }
   return new Map(
-    Object.entries(declared).map(([section, word]) => {
-      const nature = NATURES.find((known) => known === word)
-      if (nature) {
-        return [section, nature]
-      }
-      if (isContainer(word)) {
-        throw new Problem('invalid-nature', `The nature of ${quoted(section)} must be one word.`, {
-          hint: 'Name a deeper section by its path, as in "orders.paid": ledger.',
-        })
-      }
-      const given = String(word)
-      throw new Problem(
-        'invalid-nature',
-        `The nature ${quoted(given)} of ${quoted(section)} is not one of ${NATURES.join(', ')}.`,
-        { hint: didYouMean(given, NATURES) },
-      )
-    }),
+    Object.entries(declared).map(([section, word]) => [section, parseNature(section, word)]),
   )
 }
 
-/** A section is named by its key, or by a path if it lies deeper. */
+function parseNature(section: string, word: Value): Nature {
+  const nature = NATURES.find((known) => known === word)
+  if (nature) {
+    return nature
+  }
+  if (isContainer(word)) {
+    throw new Problem('invalid-nature', `The nature of ${quoted(section)} must be one word.`, {
+      hint: 'Name a deeper section by its path, as in "orders.paid": ledger.',
+    })
+  }
+  const given = String(word)
+  throw new Problem(
+    'invalid-nature',
+    `The nature ${quoted(given)} of ${quoted(section)} is not one of ${NATURES.join(', ')}.`,
+    { hint: didYouMean(given, NATURES) },
+  )
+}
+
+/** Finds a section by its key, or by its path if it lies deeper. Undefined if there is none. */
 export function sectionAt(
   document: Value,
   name: string,
 ): { value: Value; path: string } | undefined {
   try {
-    const { value, path } = locate(
-      document,
-      isObject(document) && Object.hasOwn(document, name) ? [name] : parsePath(name),
-    )
+    const isKey = isObject(document) && Object.hasOwn(document, name)
+    const { value, path } = locate(document, isKey ? [name] : parsePath(name))
     return { value, path: spellPath(path) }
   } catch (error) {
     if (error instanceof Problem) {
@@ -59,15 +60,17 @@ export function sectionAt(
 
 /** The declared natures of the sections that exist, by their canonical paths. */
 export function naturesByPath(document: Value): Map<string, Nature> {
-  return new Map(
-    [...naturesOf(document)].flatMap(([name, nature]) => {
-      const path = sectionAt(document, name)?.path
-      return path === undefined ? [] : [[path, nature] as const]
-    }),
-  )
+  const natures = new Map<string, Nature>()
+  for (const [name, nature] of naturesOf(document)) {
+    const section = sectionAt(document, name)
+    if (section) {
+      natures.set(section.path, nature)
+    }
+  }
+  return natures
 }
 
-/** Enforces what the natures mean. `before` is undefined for a new document. */
+/** Enforces that registries have unique ids and ledgers only grow. `before` is undefined for a new document. */
 export function assertNatures(before: Value | undefined, after: Value): void {
   const natures = naturesOf(after)
   for (const [name, nature] of natures) {
@@ -75,8 +78,13 @@ export function assertNatures(before: Value | undefined, after: Value): void {
       assertUniqueIds(name, sectionAt(after, name)?.value)
     }
   }
+  if (before !== undefined) {
+    assertLedgersKept(before, after, natures)
+  }
+}
 
-  // Read directly, since one wrong word in a file that was copied in must not free its ledgers.
+function assertLedgersKept(before: Value, after: Value, natures: Map<string, Nature>): void {
+  // Not `naturesOf`, which throws: one misspelt nature in a copied file must not unprotect its ledgers.
   const earlier = isObject(before) ? getOwn(before, '_natures') : undefined
   for (const [name, nature] of isObject(earlier) ? Object.entries(earlier) : []) {
     if (nature !== 'ledger') {
@@ -87,7 +95,8 @@ export function assertNatures(before: Value | undefined, after: Value): void {
     if (natures.get(name) !== 'ledger') {
       throw refuse('keeps that nature while the document exists')
     }
-    const [old, next] = [sectionAt(before!, name), sectionAt(after, name)]
+    const old = sectionAt(before, name)
+    const next = sectionAt(after, name)
     if (old && next && old.path !== next.path) {
       throw refuse('this write would give its name to another section')
     }
@@ -105,7 +114,9 @@ function assertUniqueIds(name: string, rows: Value | undefined): void {
     if (Array.isArray(row) && row.some(isObject)) {
       assertUniqueIds(name, row)
     }
-    const id = isObject(row) ? getOwn(row, 'id') : Array.isArray(rows) ? row : undefined
+    // In a list of plain values, each value is its own id.
+    const listedValue = Array.isArray(rows) ? row : undefined
+    const id = isObject(row) ? getOwn(row, 'id') : listedValue
     if (id === undefined || id === null || isContainer(id)) {
       continue
     }
@@ -122,6 +133,7 @@ function assertUniqueIds(name: string, rows: Value | undefined): void {
   }
 }
 
+/** Describes the first part of a ledger that `next` changes or drops. Undefined if it only grew. */
 function firstLost(old: Value | undefined, next: Value | undefined): string | undefined {
   if (old === undefined || old === null) {
     return undefined

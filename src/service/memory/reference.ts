@@ -10,11 +10,14 @@ import type { Content } from './content'
 import { loadDocument } from './documents'
 import { lensOf } from './lenses'
 import type { Bucket } from './storage/bucket'
-import { addressOf } from './storage/layout'
+import { type Address, addressOf } from './storage/layout'
 import { renderDocument } from './view'
 
 /** What one request may hold parsed at once. */
 const MAX_LOADED_BYTES = MAX_BODY_BYTES
+/** A Worker may have six connections open at once. */
+const CONCURRENT_READS = 6
+const MAX_QUOTED_LENGTH = 200
 
 /** `doc`, `doc#path` or `doc@lens`. */
 export interface Reference {
@@ -23,28 +26,43 @@ export interface Reference {
   lens?: string
 }
 
+/** Splits a reference at its first `#` or `@`. The names are not validated. */
 export function parseReference(reference: string): Reference {
   const [, doc = '', sign, rest] = /^([^#@]*)(?:([#@])(.*))?$/s.exec(reference) ?? []
   return { doc, ...(sign === '#' && { path: rest }), ...(sign === '@' && { lens: rest }) }
 }
 
-/** Loads each document once, however many references name it. */
+/** A reference as it was written, with the value that it names. */
+export interface Resolved {
+  ref: string
+  value: Value
+}
+
+/** Resolves the references, in order. Each document is loaded once, however many name it. */
 export async function loadReferences(
   bucket: Bucket,
   space: string,
   references: string[],
-): Promise<{ values: Value[]; contents: Map<string, Content> }> {
-  const parsed = references.map(parseReference)
-  const addresses = [...new Set(parsed.map(({ doc }) => doc))].map((doc) => addressOf(space, doc))
+): Promise<{ resolved: Resolved[]; contents: Map<string, Content> }> {
+  const names = new Set(references.map((ref) => parseReference(ref).doc))
+  const contents = await loadContents(
+    bucket,
+    [...names].map((doc) => addressOf(space, doc)),
+  )
+  const resolved = references.map((ref) => ({ ref, value: resolve(ref, contents) }))
+  return { resolved, contents }
+}
+
+async function loadContents(bucket: Bucket, addresses: Address[]): Promise<Map<string, Content>> {
   const contents = new Map<string, Content>()
   let length = 0
-  // Six at a time is as many connections as a request has.
-  for (let from = 0; from < addresses.length; from += 6) {
-    const group = addresses.slice(from, from + 6)
-    for (const [index, { content }] of (
-      await Promise.all(group.map((address) => loadDocument(bucket, address)))
-    ).entries()) {
-      contents.set(group[index]!.doc, content)
+  for (let from = 0; from < addresses.length; from += CONCURRENT_READS) {
+    const reads = addresses.slice(from, from + CONCURRENT_READS).map(async (address) => {
+      const { content } = await loadDocument(bucket, address)
+      return { doc: address.doc, content }
+    })
+    for (const { doc, content } of await Promise.all(reads)) {
+      contents.set(doc, content)
       length += content.text.length
     }
     if (length > MAX_LOADED_BYTES) {
@@ -54,27 +72,30 @@ export async function loadReferences(
       )
     }
   }
-  const values = parsed.map(({ doc, path = '', lens }, index) => {
-    try {
-      const content = contents.get(doc)!
-      return lens === undefined
-        ? locate(content.value, parsePath(path)).value
-        : lensValue(content, lens)
-    } catch (error) {
-      if (!(error instanceof Problem)) {
-        throw error
-      }
-      throw new Problem(
-        error.code,
-        `In ${quoted(references[index]!, 200)}: ${error.message}`,
-        error.facts,
-      )
-    }
-  })
-  return { values, contents }
+  return contents
 }
 
-/** A lens with a budget or an outline gives here what it would give alone. */
+/** `contents` must hold the document that the reference names. */
+function resolve(ref: string, contents: Map<string, Content>): Value {
+  const { doc, path = '', lens } = parseReference(ref)
+  const content = contents.get(doc) as Content
+  try {
+    return lens === undefined
+      ? locate(content.value, parsePath(path)).value
+      : lensValue(content, lens)
+  } catch (error) {
+    if (!(error instanceof Problem)) {
+      throw error
+    }
+    throw new Problem(
+      error.code,
+      `In ${quoted(ref, MAX_QUOTED_LENGTH)}: ${error.message}`,
+      error.facts,
+    )
+  }
+}
+
+/** A lens with a budget or an outline is rendered and read back, so that those apply here too. */
 function lensValue(content: Content, lens: string): Value {
   const { max_tokens, outline } = lensOf(content.value, lens)
   if (max_tokens === undefined && !outline) {

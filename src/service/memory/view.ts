@@ -7,34 +7,39 @@ import { lensOf } from './lenses'
 
 export type DocumentOptions = ViewOptions & { lens?: string }
 
-/** Undefined for the stored bytes; else what tells this form of a revision from every other. */
+const VARIANT_LENGTH = 10
+const RESHAPING_OPTIONS = ['lens', 'delimiter', 'indent']
+
+/** A digest that tells this slice or format from every other, for the ETag. Undefined for the stored bytes. */
 export function variantOf(
   { tokens: _tokens, ...options }: DocumentOptions,
   offers: Offer[][],
 ): string | undefined {
   const reshapes = Object.keys(options).some(
-    (name) => name in sliceOptions || ['lens', 'delimiter', 'indent'].includes(name),
+    (name) => name in sliceOptions || RESHAPING_OPTIONS.includes(name),
   )
-  const [first = []] = offers
-  if (!reshapes && first.length === 1 && first[0]!.format === 'toon') {
+  const [preferred = []] = offers
+  if (!reshapes && preferred.length === 1 && preferred[0]?.format === 'toon') {
     return undefined
   }
-  return digestOfJson([options, first.map(({ mediaType }) => mediaType)], 10)
+  return digestOfJson([options, preferred.map(({ mediaType }) => mediaType)], VARIANT_LENGTH)
 }
 
+/** A document as a read returns it: its stored text, a slice, or a lens. */
 export function renderDocument(
   content: Content,
   options: DocumentOptions,
   offers: Offer[][],
 ): Rendered {
   const { baseline } = content
-  if (variantOf(options, offers) === undefined) {
+  const offer = offers[0]?.[0]
+  if (offer && variantOf(options, offers) === undefined) {
     const { tokenizer, counts } = viewOf(options, offers)
     const savings = counts
       ? { tokens: baseline(tokenizer.name), baseline: baseline(tokenizer.name), tokenizer }
       : undefined
     return {
-      ...offers[0]![0]!,
+      ...offer,
       text: content.text,
       isPacked: false,
       notes: [],

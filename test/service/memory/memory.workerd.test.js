@@ -4,7 +4,7 @@ import guardrails from '../../../examples/team/guardrails.toon?raw'
 import journal from '../../../examples/team/journal.toon?raw'
 import registry from '../../../examples/team/registry.toon?raw'
 import rules from '../../../examples/team/rules.toon?raw'
-import { space } from '../../worker/keys'
+import { space } from '../../support/keys'
 
 const append = (value) => [{ op: 'add', path: '/log/-', value }]
 

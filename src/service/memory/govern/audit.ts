@@ -3,7 +3,7 @@ import { isRefusal } from '../../../engine/core/problem'
 import { plural, quoted } from '../../../engine/core/text'
 import { isContainer, type Value } from '../../../engine/core/value'
 import { bytesOf, Content, decodeStored, revisionOf } from '../content'
-import { documentsIn, type PageQuery } from '../documents'
+import { DEFAULT_PAGE_SIZE, documentsIn, type PageQuery } from '../documents'
 import { assertSoundLenses, lensNames } from '../lenses'
 import { assertNatures, naturesByPath, naturesOf, sectionAt } from '../natures'
 import type { Bucket } from '../storage/bucket'
@@ -23,7 +23,8 @@ export const FINDING_CODES = [
 ] as const
 
 export type Finding = { code: (typeof FINDING_CODES)[number]; ref: string; message: string }
-type Weighed = Finding & { weight: number }
+/** Among findings with one code, a higher weight comes first. */
+type RankedFinding = Finding & { weight: number }
 
 /** With its earlier revisions a document costs four reads, and a request may make 1,000. */
 const MAX_AUDITED_DOCUMENTS = 200
@@ -31,28 +32,29 @@ const EARLIER_REVISIONS = 3
 const MAX_SECTIONS = 2000
 const OVERGROWN = { entries: 40, tokens: 2000 }
 
-/** One page. It ends early once it has read as much text, or scored as many sections, as one request should. */
+/** Audits one page of documents. It ends early once it has read as much text, or scored as many sections, as one request should. */
 export async function audit(
   bucket: Bucket,
   space: string,
   query: PageQuery,
 ): Promise<{ sections: Section[]; findings: Finding[]; cursor: string | null }> {
-  const limit = Math.min(query.limit ?? 100, MAX_AUDITED_DOCUMENTS)
+  const limit = Math.min(query.limit ?? DEFAULT_PAGE_SIZE, MAX_AUDITED_DOCUMENTS)
   const sections: Section[] = []
-  const findings: Weighed[] = []
-  let [documents, bytes, last] = [0, 0, '']
+  const findings: RankedFinding[] = []
+  let documents = 0
+  let bytes = 0
+  let lastName = ''
   let cursor: string | null = null
   for await (const { name, object } of documentsIn(bucket, space, { ...query, limit })) {
     bytes += object.size
-    if (
-      documents > 0 &&
-      (documents === limit || bytes > MAX_BODY_BYTES || sections.length >= MAX_SECTIONS)
-    ) {
-      cursor = last
+    const isPageFull =
+      documents === limit || bytes > MAX_BODY_BYTES || sections.length >= MAX_SECTIONS
+    if (documents > 0 && isPageFull) {
+      cursor = lastName
       break
     }
     documents++
-    last = name
+    lastName = name
     try {
       await auditDocument(bucket, { space, doc: name }, revisionOf(object), sections, findings)
     } catch (error) {
@@ -74,17 +76,10 @@ async function auditDocument(
   address: Address,
   revision: number,
   sections: Section[],
-  findings: Weighed[],
+  findings: RankedFinding[],
 ): Promise<void> {
   const { doc } = address
-  // One revision is parsed at a time, and only its sizes are kept.
-  const history: Map<string, number>[] = []
-  for (let earlier = Math.max(revision - EARLIER_REVISIONS, 1); earlier < revision; earlier++) {
-    const sizes = await sizesAt(bucket, revisionKey(address, earlier))
-    if (sizes) {
-      history.push(sizes)
-    }
-  }
+  const history = await earlierSizes(bucket, address, revision)
   const content = await readUncached(bucket, documentKey(address))
   if (!content) {
     return
@@ -92,49 +87,21 @@ async function auditDocument(
   const { value } = content
   const natures = naturesByPath(value)
   const paths = sectionPaths(value, natures)
-  const find = (code: Finding['code'], ref: string, message: string, weight = 0): unknown =>
-    findings.push({ code, ref, message, weight })
+  const addFinding = (code: Finding['code'], ref: string, message: string): void => {
+    findings.push({ code, ref, message, weight: 0 })
+  }
 
   for (const path of paths.slice(0, MAX_SECTIONS)) {
-    const { diaryEntries, ...section } = scoreSection(
-      doc,
-      value,
-      path,
-      natures.get(path),
-      history.flatMap((sizes) => sizes.get(path) ?? []),
-    )
+    const sizes = history.flatMap((sizeByPath) => sizeByPath.get(path) ?? [])
+    const { diaryEntries, ...section } = scoreSection(doc, value, path, natures.get(path), sizes)
     sections.push(section)
-    const { ref, nature, entries, tokens, density } = section
-    if (
-      (nature === 'policy' || nature === 'registry') &&
-      (diaryEntries > 0 || density >= DIARY_DENSITY)
-    ) {
-      const what =
-        diaryEntries > 0
-          ? `has ${plural(diaryEntries, 'diary entry', 'diary entries')}`
-          : 'reads as a diary'
-      find(
-        'diary-text',
-        ref,
-        `This ${nature} ${what}. Keep the facts and rules, and move the story to a journal.`,
-        density,
-      )
-    }
-    if (
-      nature === 'journal' &&
-      !doc.startsWith('archive/') &&
-      (entries > OVERGROWN.entries || (tokens > OVERGROWN.tokens && entries > 1))
-    ) {
-      find(
-        'overgrown-journal',
-        ref,
-        `This journal has ${entries} entries and ${tokens} tokens. Prune it.`,
-        tokens,
-      )
+    const finding = diaryFinding(section, diaryEntries) ?? overgrownFinding(section, doc)
+    if (finding) {
+      findings.push(finding)
     }
   }
   if (paths.length > MAX_SECTIONS) {
-    find(
+    addFinding(
       'too-many-sections',
       doc,
       `Only the first ${MAX_SECTIONS} of its ${paths.length} sections were audited.`,
@@ -142,7 +109,11 @@ async function auditDocument(
   }
   for (const name of naturesOf(value).keys()) {
     if (!sectionAt(value, name)) {
-      find('unused-nature', doc, `_natures names ${quoted(name)}, but there is no such section.`)
+      addFinding(
+        'unused-nature',
+        doc,
+        `_natures names ${quoted(name)}, but there is no such section.`,
+      )
     }
   }
 
@@ -151,9 +122,54 @@ async function auditDocument(
   assertSoundLenses(value, (name) => content.lens(name))
   for (const name of lensNames(value)) {
     if (isEmpty(content.lens(name).value)) {
-      find('empty-lens', `${doc}@${name}`, 'This lens gives nothing.')
+      addFinding('empty-lens', `${doc}@${name}`, 'This lens gives nothing.')
     }
   }
+}
+
+function diaryFinding(
+  { ref, nature, density }: Section,
+  diaryEntries: number,
+): RankedFinding | undefined {
+  const shouldBeStable = nature === 'policy' || nature === 'registry'
+  const hasDiaryText = diaryEntries > 0 || density >= DIARY_DENSITY
+  if (!shouldBeStable || !hasDiaryText) {
+    return undefined
+  }
+  const what =
+    diaryEntries > 0
+      ? `has ${plural(diaryEntries, 'diary entry', 'diary entries')}`
+      : 'reads as a diary'
+  const message = `This ${nature} ${what}. Keep the facts and rules, and move the story to a journal.`
+  return { code: 'diary-text', ref, message, weight: density }
+}
+
+function overgrownFinding(
+  { ref, nature, entries, tokens }: Section,
+  doc: string,
+): RankedFinding | undefined {
+  const isOvergrown = entries > OVERGROWN.entries || (tokens > OVERGROWN.tokens && entries > 1)
+  if (nature !== 'journal' || doc.startsWith('archive/') || !isOvergrown) {
+    return undefined
+  }
+  const message = `This journal has ${entries} entries and ${tokens} tokens. Prune it.`
+  return { code: 'overgrown-journal', ref, message, weight: tokens }
+}
+
+/** Each section's number of entries in the last few revisions, oldest first. One is parsed at a time. */
+async function earlierSizes(
+  bucket: Bucket,
+  address: Address,
+  revision: number,
+): Promise<Map<string, number>[]> {
+  const history: Map<string, number>[] = []
+  for (let earlier = Math.max(revision - EARLIER_REVISIONS, 1); earlier < revision; earlier++) {
+    const sizes = await sizesAt(bucket, revisionKey(address, earlier))
+    if (sizes) {
+      history.push(sizes)
+    }
+  }
+  return history
 }
 
 async function sizesAt(bucket: Bucket, key: string): Promise<Map<string, number> | undefined> {

@@ -9,6 +9,8 @@ import type { Upstream } from '../../settings/upstreams'
 /** A reasoning model spends its budget on thought first, and with less it may return nothing. */
 export const MIN_OUTPUT_TOKENS = 4096
 const DEFAULT_TIMEOUT_MS = 120_000
+const TOO_MANY_REQUESTS = 429
+const FIRST_RETRY_SECONDS = 0.5
 const MAX_RETRIES = 2
 const MAX_RETRY_WAIT_MS = 5000
 
@@ -24,7 +26,7 @@ const completion = z.object({
   ),
 })
 
-export type Reply = { answer: string } | { error: string }
+export type ModelReply = { answer: string } | { error: string }
 
 export interface Question {
   model: string
@@ -33,12 +35,15 @@ export interface Question {
   max_completion_tokens: number
 }
 
-/** Asks one model. Whatever is not a whole answer is an error, and an upstream's own text is never repeated: it may hold a secret. */
+/**
+ * Asks one model. Anything but a complete answer is an error.
+ * An upstream's own error text is never repeated, since it may hold a secret.
+ */
 export async function askModel(
   caller: Request,
   upstream: Upstream,
   question: Question,
-): Promise<Reply> {
+): Promise<ModelReply> {
   const url = new URL(`${upstream.url.replace(/(\/v1)?\/?$/, '')}/v1/chat/completions`)
   const timeout_ms = upstream.timeout_ms ?? DEFAULT_TIMEOUT_MS
   const headers = new Headers({ 'content-type': 'application/json' })
@@ -55,13 +60,13 @@ export async function askModel(
         body: streamOf(pieces),
       })
       if (response.ok) {
-        return await replyIn(response, timeout_ms)
+        return await readReply(response, timeout_ms)
       }
       await response.body?.cancel()
-      const waitMs =
-        1000 *
-        Number(response.headers.get('retry-after')?.match(/^[\d.]+$/)?.[0] ?? 0.5 * 2 ** retries)
-      if (response.status !== 429 || retries === MAX_RETRIES || !(waitMs <= MAX_RETRY_WAIT_MS)) {
+      const waitMs = retryDelayMs(response, retries)
+      // A malformed Retry-After is NaN, which fails this test too.
+      const canWait = waitMs <= MAX_RETRY_WAIT_MS
+      if (response.status !== TOO_MANY_REQUESTS || retries === MAX_RETRIES || !canWait) {
         return { error: `The upstream answered HTTP ${response.status}.` }
       }
       await new Promise((resume) => setTimeout(resume, waitMs))
@@ -73,7 +78,13 @@ export async function askModel(
   }
 }
 
-async function replyIn(response: Response, timeoutMs: number): Promise<Reply> {
+function retryDelayMs(response: Response, retries: number): number {
+  const asked = response.headers.get('retry-after')?.match(/^[\d.]+$/)?.[0]
+  const seconds = asked === undefined ? FIRST_RETRY_SECONDS * 2 ** retries : Number(asked)
+  return 1000 * seconds
+}
+
+async function readReply(response: Response, timeoutMs: number): Promise<ModelReply> {
   const { chunks, state, replay } = await readUpTo(response.body, MIB, { waitMs: timeoutMs })
   if (state !== 'whole') {
     await replay()
@@ -86,15 +97,14 @@ async function replyIn(response: Response, timeoutMs: number): Promise<Reply> {
           : 'The answer broke off, or was too long.',
     }
   }
-  const [{ finish_reason, message }] = completion.parse(
-    JSON.parse(new TextDecoder().decode(concat(chunks))),
-  ).choices
+  const json = JSON.parse(new TextDecoder().decode(concat(chunks)))
+  const { finish_reason, message } = completion.parse(json).choices[0]
   if (finish_reason !== 'stop') {
     return {
       error: `The model finished with ${quoted(finish_reason ?? 'no reason', 30)}, not "stop".`,
     }
   }
   // Some models put their reasoning in the answer.
-  const answer = (message.content ?? '').split('</think>').at(-1)!.trim()
+  const answer = (message.content ?? '').split('</think>').at(-1)?.trim()
   return answer ? { answer: answer.toWellFormed() } : { error: 'The model gave an empty answer.' }
 }

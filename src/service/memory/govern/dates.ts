@@ -25,6 +25,11 @@ const TIME_COLUMN = /(?:^|_)(?:ts|at|when)$|time|date/i
 /** A date under such a name is a fact about the row, not when it was written. */
 const FACT_COLUMN = /effective|expir|since|until|due|deadline|valid|birth|born|version/i
 
+/** A date opens its cell if it starts within this many characters, with no digit before it. */
+const OPENING_LENGTH = 12
+const TWO_WORDS = /\p{L} \S+|\S \p{L}/u
+
+/** The first date that may say when an entry was written. */
 export function dateOf(entry: Entry): EntryDate | undefined {
   for (const [index, { column, text }] of entry.entries()) {
     if (FACT_COLUMN.test(column)) {
@@ -39,12 +44,12 @@ export function dateOf(entry: Entry): EntryDate | undefined {
       text.slice(found.index + found[0].length),
       ...entry.slice(index + 1).map((cell) => cell.text),
     ]
-    const hasRemark = rest.some((after) => /\p{L} \S+|\S \p{L}/u.test(after))
-    // With nothing said of it, a weekday is a timetable's.
+    const hasRemark = rest.some((after) => TWO_WORDS.test(after))
+    // A weekday with no remark after it belongs to a timetable, not a diary.
     if (!dated && !hasRemark) {
       return undefined
     }
-    const opensCell = found.index < 12 && !/\d/.test(text.slice(0, found.index))
+    const opensCell = found.index < OPENING_LENGTH && !/\d/.test(text.slice(0, found.index))
     // An id or an author may come first, if a remark follows.
     const isFirst =
       (index === 0 && column !== 'id') ||

@@ -5,6 +5,7 @@ import type { Upstream } from '../../settings/upstreams'
 import { askModel, MIN_OUTPUT_TOKENS } from './chat'
 import { choiceIn, normalise, type Verdict, verdictOn } from './verdict'
 
+/** A question about the fact that `ref` names. */
 export interface Probe {
   ref: string
   question: string
@@ -12,15 +13,15 @@ export interface Probe {
   max_output_tokens?: number
 }
 
-type Member = { upstream: string; model: string }
+type PanelMember = { upstream: string; model: string }
 
-export type Drift = {
+export type DriftReport = {
   verdict: Verdict
   agreement: number
-  outlier: Member | null
+  outlier: PanelMember | null
   advice: string
-  answers: (Member & { answer: string; normalised: string })[]
-  errors: (Member & { error: string })[]
+  answers: (PanelMember & { answer: string; normalised: string })[]
+  errors: (PanelMember & { error: string })[]
 }
 
 const ADVICE: Record<Verdict, string> = {
@@ -36,24 +37,24 @@ export async function probeDrift(
   fact: Value,
   probe: Probe,
   panel: { upstream: Upstream; model: string }[],
-): Promise<Drift> {
+): Promise<DriftReport> {
   const { ref, question, choices, max_output_tokens = 0 } = probe
-  const form = choices
+  const instruction = choices
     ? `Reply with exactly one of these and nothing else: ${choices.map((choice) => JSON.stringify(choice)).join(', ')}.`
     : 'Reply with the shortest possible answer and nothing else.'
-  const content = `Answer from this memory alone. It is in TOON.\n\n${writeToon({ [ref]: fact })}\n\nQuestion: ${question}\n${form}`
+  const content = `Answer from this memory alone. It is in TOON.\n\n${writeToon({ [ref]: fact })}\n\nQuestion: ${question}\n${instruction}`
   const messages = Buffer.from(JSON.stringify([{ role: 'user', content }]))
   const max_completion_tokens = Math.max(max_output_tokens, MIN_OUTPUT_TOKENS)
   const replies = await Promise.all(
-    panel.map(({ upstream, model }) =>
-      askModel(caller, upstream, { model, messages, max_completion_tokens }),
-    ),
+    panel.map(async ({ upstream, model }) => ({
+      member: { upstream: upstream.name, model },
+      reply: await askModel(caller, upstream, { model, messages, max_completion_tokens }),
+    })),
   )
 
-  const answers: Drift['answers'] = []
-  const errors: Drift['errors'] = []
-  for (const [index, reply] of replies.entries()) {
-    const member = { upstream: panel[index]!.upstream.name, model: panel[index]!.model }
+  const answers: DriftReport['answers'] = []
+  const errors: DriftReport['errors'] = []
+  for (const { member, reply } of replies) {
     if ('error' in reply) {
       errors.push({ ...member, ...reply })
       continue
@@ -69,11 +70,11 @@ export async function probeDrift(
     }
   }
   const { verdict, agreement, outlier } = verdictOn(answers.map(({ normalised }) => normalised))
-  const odd = answers[outlier ?? -1]
+  const dissenter = outlier === undefined ? undefined : answers[outlier]
   return {
     verdict,
     agreement,
-    outlier: odd ? { upstream: odd.upstream, model: odd.model } : null,
+    outlier: dissenter ? { upstream: dissenter.upstream, model: dissenter.model } : null,
     advice: ADVICE[verdict],
     answers,
     errors,

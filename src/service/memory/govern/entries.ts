@@ -3,58 +3,66 @@ import { isContainer, isObject, type Value } from '../../../engine/core/value'
 /** One row, member or sentence of a section, as its cells in order. A member's key is its first cell. */
 export type Entry = { column: string; text: string }[]
 
+type RawEntry = { key?: string; value: Value }
+
+const SENTENCE_BREAK = /\n+|(?<=[.!?]) +(?=[A-Z\d])/
+const BULLET_OR_HEADING = /^ *(?:[-*]|#+) /
 const MAX_CELLS = 50
 const MAX_CELL_LENGTH = 1000
 const SCORED_ENTRIES = 500
 
+/** How many rows, members or sentences a section has. */
 export function countEntries(section: Value | undefined): number {
-  return section === undefined ? 0 : membersOf(section).length
+  return section === undefined ? 0 : splitSection(section).length
 }
 
 /** The last entries of a section: what was added lately says most about how it is used. */
 export function entriesOf(section: Value): Entry[] {
-  return membersOf(section)
-    .slice(-SCORED_ENTRIES)
-    .map(([key, member]) => {
-      const cells: Entry =
-        key === undefined ? [] : [{ column: '', text: key.slice(0, MAX_CELL_LENGTH) }]
-      const collect = (value: Value, column: string): void => {
-        if (cells.length >= MAX_CELLS) {
-          return
-        }
-        if (isContainer(value)) {
-          for (const [name, inner] of Object.entries(value)) {
-            collect(inner, name)
-          }
-        } else if (typeof value === 'string' || isEpoch(value)) {
-          cells.push({
-            column: column.slice(0, MAX_CELL_LENGTH),
-            text: String(value).slice(0, MAX_CELL_LENGTH),
-          })
-        }
-      }
-      collect(member, '')
-      return cells
-    })
+  return splitSection(section).slice(-SCORED_ENTRIES).map(cellsOf)
 }
 
-function membersOf(section: Value): [key: string | undefined, Value][] {
+function cellsOf({ key, value: whole }: RawEntry): Entry {
+  const cells: Entry =
+    key === undefined ? [] : [{ column: '', text: key.slice(0, MAX_CELL_LENGTH) }]
+  const collect = (value: Value, column: string): void => {
+    if (cells.length >= MAX_CELLS) {
+      return
+    }
+    if (isContainer(value)) {
+      for (const [name, inner] of Object.entries(value)) {
+        collect(inner, name)
+      }
+    } else if (typeof value === 'string' || isEpoch(value)) {
+      cells.push({
+        column: column.slice(0, MAX_CELL_LENGTH),
+        text: String(value).slice(0, MAX_CELL_LENGTH),
+      })
+    }
+  }
+  collect(whole, '')
+  return cells
+}
+
+function splitSection(section: Value): RawEntry[] {
   if (typeof section === 'string') {
     return section
-      .split(/\n+|(?<=[.!?]) +(?=[A-Z\d])/)
+      .split(SENTENCE_BREAK)
       .filter(Boolean)
-      .map((sentence) => [undefined, sentence.replace(/^ *(?:[-*]|#+) /, '')])
+      .map((sentence) => ({ value: sentence.replace(BULLET_OR_HEADING, '') }))
   }
   if (Array.isArray(section)) {
-    return section.map((row) => [undefined, row])
+    return section.map((value) => ({ value }))
   }
   if (!isObject(section)) {
     return []
   }
-  // A list inside a section holds entries as much as the section does. A key with a digit may be their date.
-  return Object.entries(section).flatMap(([key, member]): [string | undefined, Value][] => {
+  return Object.entries(section).flatMap(([key, member]): RawEntry[] => {
+    if (!Array.isArray(member)) {
+      return [{ key, value: member }]
+    }
+    // Each row of an inner list is an entry too. A key with a digit may be their date.
     const date = /\d/.test(key) ? key : undefined
-    return Array.isArray(member) ? member.map((row) => [date, row]) : [[key, member]]
+    return member.map((value) => ({ key: date, value }))
   })
 }
 

@@ -11,21 +11,22 @@ import { loadDocument } from '../documents'
 import { naturesByPath } from '../natures'
 import type { Bucket } from '../storage/bucket'
 import type { Address } from '../storage/layout'
-import { CANNOT_CUT, explaining } from './prune-refusal'
+import { CANNOT_CUT, explainRefusal } from './prune-refusal'
 
-export interface Plan {
+/** The entries that a prune would move, and the report for its caller. */
+export interface PrunePlan {
   path: Path
   /** The entries to move. */
   json: string
   report: { moved: number; kept: number; tokens_saved: number; diff: string }
 }
 
-/** What a prune would do. It gives only text, so that the parsed journal is let go before a writer parses it again. */
+/** What a prune would do. The plan holds only text, so the parsed journal can be freed before the write. */
 export async function planPrune(
   bucket: Bucket,
   journal: Address,
   { ref, section, keep }: { ref: string; section: string; keep: number },
-): Promise<Plan> {
+): Promise<PrunePlan> {
   const { content } = await loadDocument(bucket, journal)
   const { value: entries, path } = locate(content.value, parsePath(section))
   const nature = naturesByPath(content.value).get(spellPath(path))
@@ -52,7 +53,7 @@ export async function planPrune(
   const moved = entries.slice(0, Math.max(entries.length - keep, 0))
   const json = writeJson(moved)
   // This also refuses, before anything is written, a cut that would break a lens.
-  const after = await explaining(CANNOT_CUT, () =>
+  const after = await explainRefusal(CANNOT_CUT, () =>
     applyChange({ kind: 'cut', path, json }, () => content),
   )
   const report = {
@@ -64,7 +65,7 @@ export async function planPrune(
   return { path, json, report }
 }
 
-/** An index means another row in the archive than in the journal. */
+/** Such a path cannot be pruned: its index would name a different row in the archive. */
 function locatesThroughArray(document: Value, path: Path): boolean {
   return path.some((_key, depth) => Array.isArray(locate(document, path.slice(0, depth)).value))
 }

@@ -1,12 +1,12 @@
 import { isRefusal, Problem } from '../../../engine/core/problem'
 import { quoted } from '../../../engine/core/text'
-import type { Address } from '../storage/layout'
+import { type Address, MAX_DOC_LENGTH } from '../storage/layout'
 
-type Half = { lead: string; hint: string }
+type RefusalWording = { lead: string; hint: string }
 
-/** A refusal speaks of a write that the caller never saw, so it says which half of the prune that was. */
-export async function explaining<Result>(
-  half: Half,
+/** Runs one step of a prune. The caller never saw that write, so a refusal is reworded to name the step. */
+export async function explainRefusal<Result>(
+  wording: RefusalWording,
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
   try {
@@ -15,22 +15,25 @@ export async function explaining<Result>(
     if (!isRefusal(error)) {
       throw error
     }
-    throw new Problem(error.code, `${half.lead} ${error.message}`, {
+    throw new Problem(error.code, `${wording.lead} ${error.message}`, {
       ...error.facts,
-      hint: half.hint,
+      hint: wording.hint,
     })
   }
 }
 
-export const CANNOT_CUT: Half = {
+/** Removing the entries was refused while planning, before anything was written. */
+export const CANNOT_CUT: RefusalWording = {
   lead: 'The journal would be refused without the entries that this prune moves.',
   hint: 'Keep more entries, or take them out of the lens.',
 }
-export const CANNOT_FINISH: Half = {
+/** Removing the entries was refused after they were archived. */
+export const CANNOT_FINISH: RefusalWording = {
   lead: 'A prune has archived its entries, but the journal has changed since and would be refused without them.',
   hint: 'Take them out of the lens, and prune again to finish it.',
 }
-export const cannotArchive = ({ doc }: Address): Half => ({
-  lead: `${quoted(doc, 300)} cannot take the entries.`,
+/** The archive refused the entries. */
+export const cannotArchive = ({ doc }: Address): RefusalWording => ({
+  lead: `${quoted(doc, MAX_DOC_LENGTH)} cannot take the entries.`,
   hint: 'Mend it; or copy it to another name and delete it, and the next prune begins a new one.',
 })

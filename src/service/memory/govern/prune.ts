@@ -4,7 +4,7 @@ import { applyChange, type Change, type Write } from '../change'
 import { loadObject } from '../content'
 import { parseReference } from '../reference'
 import type { WriteResult } from '../storage/batch'
-import { type Bucket, md5, unchangedSince } from '../storage/bucket'
+import { type Bucket, compareAndSwap, md5, unchangedSince } from '../storage/bucket'
 import {
   type Address,
   addressOf,
@@ -12,8 +12,8 @@ import {
   PRUNE_RECEIPT_PREFIX,
   pruneKey,
 } from '../storage/layout'
-import { type Plan, planPrune } from './prune-plan'
-import { CANNOT_FINISH, cannotArchive, explaining } from './prune-refusal'
+import { type PrunePlan, planPrune } from './prune-plan'
+import { CANNOT_FINISH, cannotArchive, explainRefusal } from './prune-refusal'
 
 export interface PruneRequest {
   ref: string
@@ -21,8 +21,9 @@ export interface PruneRequest {
   apply?: boolean
 }
 
-export type Pruned = { ref: string; archive: string; applied: boolean } & Plan['report']
+export type PruneReport = { ref: string; archive: string; applied: boolean } & PrunePlan['report']
 
+/** Where a prune works, for whom, and how it sends its writes. */
 export interface PruneContext {
   bucket: Bucket
   space: string
@@ -30,33 +31,35 @@ export interface PruneContext {
   submit(address: Address, write: Write): Promise<WriteResult>
 }
 
-/** A prune that has begun. It is stored before either half is made, so that whoever comes next can finish it. */
-interface Intent {
+/** A prune that has begun. It is stored before either step is made, so that whoever comes next can finish it. */
+interface PendingPrune {
   id: string
   path?: Path
   /** The entries as JSON; absent once the prune is finished. */
   json?: string
 }
 
-const MAX_RACES = 5
+const DEFAULT_KEEP = 20
+const MAX_ATTEMPTS = 5
 
 /** Moves all but the last entries of a journal to its archive: archive first, then cut, each exactly once. */
 export async function prune(
   context: PruneContext,
-  { ref, keep = 20, apply = false }: PruneRequest,
-): Promise<Pruned> {
+  { ref, keep = DEFAULT_KEEP, apply = false }: PruneRequest,
+): Promise<PruneReport> {
   const { bucket, space } = context
   const { doc, path: section } = parseReference(ref)
   if (!section) {
     throw new Problem('invalid-option', 'The "ref" must name a section, as in journal#entries.')
   }
-  const [journal, archive] = [addressOf(space, doc), addressOf(space, `archive/${doc}`)]
+  const journal = addressOf(space, doc)
+  const archive = addressOf(space, `archive/${doc}`)
 
-  for (let race = 0; race < MAX_RACES; race++) {
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     const stored = apply ? await bucket.get(pruneKey(journal)) : null
-    const earlier = await stored?.json<Intent>()
-    if (stored && earlier?.json) {
-      await finish(context, journal, archive, earlier, stored.etag)
+    const unfinished = await stored?.json<PendingPrune>()
+    if (stored && unfinished?.json) {
+      await finish(context, journal, archive, unfinished, stored.etag)
       continue
     }
 
@@ -66,33 +69,31 @@ export async function prune(
       return pruned
     }
     if (!apply) {
+      // A dry run also reports an archive that would refuse the entries.
       const archived = await loadObject(bucket, documentKey(archive))
-      await explaining(cannotArchive(archive), () =>
+      await explainRefusal(cannotArchive(archive), () =>
         applyChange({ kind: 'archive', path, json }, () => archived?.content),
       )
       return pruned
     }
 
-    const intent: Intent = { id: crypto.randomUUID(), path, json }
-    const text = JSON.stringify(intent)
-    const begun =
-      (await bucket.put(pruneKey(journal), text, {
-        onlyIf: unchangedSince(stored?.etag ?? null),
-      })) ?? (await bucket.head(pruneKey(journal)))
-    if (begun?.etag !== md5(text)) {
+    const pending: PendingPrune = { id: crypto.randomUUID(), path, json }
+    const text = JSON.stringify(pending)
+    if (!(await compareAndSwap(bucket, pruneKey(journal), text, stored?.etag ?? null))) {
       continue
     }
-    await finish(context, journal, archive, intent, begun.etag)
+    await finish(context, journal, archive, pending, md5(text))
     return pruned
   }
   throw new Problem('busy', 'Other prunes of this document keep coming first.')
 }
 
+/** Makes both steps. Each is idempotent, so a prune that failed part-way can be finished by the next. */
 async function finish(
   { bucket, by, submit }: PruneContext,
   journal: Address,
   archive: Address,
-  { id, path = [], json = '[]' }: Intent,
+  { id, path = [], json = '[]' }: PendingPrune,
   etag: string,
 ): Promise<void> {
   const step = (address: Address, kind: 'archive' | 'cut'): Promise<WriteResult> =>
@@ -101,23 +102,24 @@ async function finish(
       by,
       idempotency: { id: PRUNE_RECEIPT_PREFIX + id, request: id },
     })
-  const close = (): Promise<unknown> =>
+  const markFinished = (): Promise<unknown> =>
     bucket.put(pruneKey(journal), JSON.stringify({ id }), { onlyIf: unchangedSince(etag) })
   try {
-    await explaining(cannotArchive(archive), () => step(archive, 'archive'))
+    await explainRefusal(cannotArchive(archive), () => step(archive, 'archive'))
   } catch (error) {
     // A refusal, unlike a failure, means that nothing has moved.
     if (isRefusal(error)) {
-      await close()
+      await markFinished()
     }
     throw error
   }
   try {
-    await explaining(CANNOT_FINISH, () => step(journal, 'cut'))
+    await explainRefusal(CANNOT_FINISH, () => step(journal, 'cut'))
   } catch (error) {
+    // A journal that was deleted meanwhile has nothing left to cut.
     if (!(error instanceof Problem) || error.code !== 'no-such-document') {
       throw error
     }
   }
-  await close()
+  await markFinished()
 }

@@ -3,9 +3,14 @@ import { getOwn, isObject, type Value } from '../../../engine/core/value'
 import { countTokens } from '../../../engine/tokens/count'
 import { writeToon } from '../../../engine/toon/write'
 import { type Nature, sectionAt } from '../natures'
-import { DIARY_DENSITY, densityOf, readEntry, type Signals, signalsOf } from './density'
+import { DIARY_DENSITY, densityOf, type Signals, signalsOf, traitsOf } from './density'
 import { countEntries, entriesOf } from './entries'
 
+/** The share of entries that give orders, from which a section is taken for a policy. */
+const POLICY_SHARE = 0.4
+const POLICY_NAME = /(rules|polic(y|ies)|guardrails)$/i
+
+/** One row of the audit's report. */
 export type Section = {
   ref: string
   nature: Nature
@@ -25,7 +30,10 @@ export function sectionPaths(document: Value, natures: Map<string, Nature>): str
   return [...new Set([...keys.map((key) => escapeSegment(key) || '/'), ...natures.keys()])]
 }
 
-/** `earlierSizes` are its numbers of entries in the revisions before, oldest first. The score takes no notice of `declared`. */
+/**
+ * Scores one section; its declared nature does not affect the score.
+ * `earlierSizes` are its numbers of entries in the revisions before, oldest first.
+ */
 export function scoreSection(
   doc: string,
   document: Value,
@@ -34,12 +42,13 @@ export function scoreSection(
   earlierSizes: number[],
 ): Section & { diaryEntries: number } {
   const value = sectionAt(document, path)?.value ?? null
-  const [entries, count] = [entriesOf(value).map(readEntry), countEntries(value)]
+  const entries = entriesOf(value).map(traitsOf)
+  const count = countEntries(value)
   const signals = signalsOf(entries, [...earlierSizes, count])
   const density = densityOf(signals, count)
   return {
     ref: path ? `${doc}#${path}` : doc,
-    nature: declared ?? infer(value, path, density, signals),
+    nature: declared ?? inferNature(value, path, density, signals),
     inferred: !declared,
     tokens: countTokens(writeToon(value)),
     entries: count,
@@ -50,17 +59,22 @@ export function scoreSection(
 }
 
 /** Never `ledger`: nothing in the text shows that it must only grow. */
-function infer(value: Value, path: string, density: number, { prescriptive }: Signals): Nature {
+function inferNature(
+  value: Value,
+  path: string,
+  density: number,
+  { prescriptive }: Signals,
+): Nature {
   if (density >= DIARY_DENSITY) {
     return 'journal'
   }
-  if (prescriptive >= 0.4 || /(rules|polic(y|ies)|guardrails)$/i.test(path)) {
+  if (prescriptive >= POLICY_SHARE || POLICY_NAME.test(path)) {
     return 'policy'
   }
   const ids = Array.isArray(value)
     ? value.map((row) => (isObject(row) ? getOwn(row, 'id') : undefined))
     : []
-  return ids.length > 1 && !ids.includes(undefined) && new Set(ids).size === ids.length
-    ? 'registry'
-    : 'knowledge'
+  const hasUniqueIds =
+    ids.length > 1 && !ids.includes(undefined) && new Set(ids).size === ids.length
+  return hasUniqueIds ? 'registry' : 'knowledge'
 }

@@ -1,7 +1,7 @@
 export type Verdict = 'agreed' | 'outlier' | 'ambiguous' | 'inconclusive'
 
 const FENCE = /^```[\w-]*\n(.*)\n```$/s
-/** What may stand around an answer. A sign is taken off only with its pair, since `*` or `_` may be the answer's own. */
+/** What may stand around an answer. A mark is removed only as a pair, since `*` or `_` may be the answer's own. */
 const WRAPPINGS = [
   /^(?:[-*>]|#{1,6}|answer:) ([\p{L}\p{N}"`].*)$/u,
   /^(?:(?:it|that|the answer) is|it['’]s|the|an?) (.+)$/,
@@ -13,7 +13,7 @@ const WRAPPINGS = [
 ]
 const MAX_WRAPPINGS = 8
 /** Where an answer ends and its reason begins. */
-const ASIDE = /[.,;:!] | [-–—] | \(/
+const REASON_START = /[.,;:!] | [-–—] | \(/
 
 /** Without case, markup, a lead-in and the punctuation around it, so that "It is **the db1**." is "db1". */
 export function normalise(answer: string): string {
@@ -36,28 +36,31 @@ export function normalise(answer: string): string {
   return text
 }
 
-/** The choice that an answer is, or opens with before a reason that names no other. Merely naming one may deny it. */
+/**
+ * The choice that an answer makes: it is that choice, or opens with it and then gives a reason that
+ * names no other. A mere mention does not count, since "not db1" mentions db1.
+ */
 export function choiceIn(answer: string, choices: string[]): string | undefined {
-  const spellings = choices.map(normalise)
+  const options = choices.map((choice) => ({ choice, spelling: normalise(choice) }))
   const chosenBy = (text: string, normalised = normalise(text)): string | undefined =>
-    choices.find((choice) => choice === text.trim()) ?? choices[spellings.indexOf(normalised)]
+    choices.find((choice) => choice === text.trim()) ??
+    options.find(({ spelling }) => spelling === normalised)?.choice
   const said = normalise(answer)
   const exact = chosenBy(answer, said)
-  const end = said.search(ASIDE)
+  const end = said.search(REASON_START)
   if (exact !== undefined || end < 0) {
     return exact
   }
   const opening = chosenBy(said.slice(0, end))
   const words = (text: string): string => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `
   const reason = words(said.slice(end))
-  return choices.some(
-    (choice, index) => choice !== opening && reason.includes(words(spellings[index]!)),
+  const namesAnother = options.some(
+    ({ choice, spelling }) => choice !== opening && reason.includes(words(spelling)),
   )
-    ? undefined
-    : opening
+  return namesAnother ? undefined : opening
 }
 
-/** `outlier` is the index of the one answer that differs, if that is the verdict. */
+/** Compares normalised answers. `outlier` is the index of the one answer that differs, if that is the verdict. */
 export function verdictOn(answers: string[]): {
   verdict: Verdict
   agreement: number

@@ -18,6 +18,7 @@ export interface Outcome {
 
 /** LoadedDocument before its commit lands, so it counts only if the revision that it names turns out to be real. */
 export interface Receipt {
+  /** A digest of the request, to tell a retry from a reuse of the key. */
   request: string
   at: number
   /** One for each try. */

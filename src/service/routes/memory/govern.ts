@@ -152,9 +152,8 @@ export const drift = operation(
       }
       return { upstream, model }
     })
-    const {
-      values: [fact = null],
-    } = await loadReferences(bucket, space, [probe.ref])
+    const { resolved } = await loadReferences(bucket, space, [probe.ref])
+    const fact = resolved[0]?.value ?? null
     return respondReport(c, await probeDrift(c.req.raw, fact, probe, panel), options)
   },
 )

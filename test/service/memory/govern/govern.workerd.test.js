@@ -5,8 +5,8 @@ import { audit } from '../../../../src/service/memory/govern/audit'
 import { prune } from '../../../../src/service/memory/govern/prune'
 import { withRetries } from '../../../../src/service/memory/storage/bucket'
 import { Writer } from '../../../../src/service/memory/storage/writer'
-import { faulty, wrapped } from '../../../worker/buckets'
-import { space } from '../../../worker/keys'
+import { faulty, wrapped } from '../../../support/buckets'
+import { space } from '../../../support/keys'
 
 describe('natures', () => {
   const ledger = 'paid[2]{id,sum}:\n  1,5\n  2,7\n_natures:\n  paid: ledger'

@@ -4,8 +4,8 @@ import { loadDocument } from '../../../../src/service/memory/documents'
 import { Writer } from '../../../../src/service/memory/storage/writer'
 import { writeRequest } from '../../../../src/service/memory/write'
 import stored from '../../../fixtures/space-v1.json'
-import { faulty, throttled, wrapped } from '../../../worker/buckets'
-import { space } from '../../../worker/keys'
+import { faulty, throttled, wrapped } from '../../../support/buckets'
+import { space } from '../../../support/keys'
 
 const writer = { name: 'writer', id: 'w' }
 const append = (value) =>
