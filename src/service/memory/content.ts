@@ -98,7 +98,10 @@ export async function loadObject(bucket: Bucket, key: string): Promise<LoadedDoc
   return { content, revision: revisionOf(object) }
 }
 
-/** Metadata counts only for the text that it was written with; some tools keep it when they replace a file. */
+/**
+ * Metadata counts only for the text that it was written with; some tools keep it when they replace
+ * a file.
+ */
 export function ownMetadata(object: R2Object): Record<string, string> | undefined {
   return object.customMetadata?.md5 === object.etag ? object.customMetadata : undefined
 }

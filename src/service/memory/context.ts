@@ -33,7 +33,10 @@ type ContextRequest = z.output<typeof contextArguments>
 /** A reference with what it costs alone, which `_omitted` reports. */
 type Part = Resolved & { tokens: number }
 
-/** Several references as one object. Under a budget each is whole or left out, and earlier ones have priority. */
+/**
+ * Several references as one object. Under a budget each is whole or left out, and earlier ones have
+ * priority.
+ */
 export async function renderContext(
   bucket: Bucket,
   space: string,
@@ -113,7 +116,10 @@ function tokensOf({ savings }: Rendered): number {
   return (savings as NonNullable<Rendered['savings']>).tokens
 }
 
-/** The guardrails for this model. A malformed document is an error, or they would be dropped in silence. */
+/**
+ * The guardrails for this model. A malformed document is an error, or they would be dropped in
+ * silence.
+ */
 function guardrailsFor({ value }: Content, model: string): Value[] {
   const rows = isObject(value) ? getOwn(value, 'guardrails') : undefined
   if (

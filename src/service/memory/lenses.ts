@@ -58,7 +58,9 @@ export function applyLens(document: Value, name: string): Sliced {
   )
 }
 
-/** Throws unless every lens can be applied. A caller that caches the slices passes its own `apply`. */
+/**
+ * Throws unless every lens can be applied. A caller that caches the slices passes its own `apply`.
+ */
 export function assertSoundLenses(
   document: Value,
   apply = (name: string): Sliced => applyLens(document, name),
@@ -96,7 +98,10 @@ function blamingLens<Result>(name: string, work: () => Result): Result {
   }
 }
 
-/** The options' schema knows no exact numbers. As text they still match, being read as the cell's type. */
+/**
+ * The options' schema knows no exact numbers. As text they still match, being read as the cell's
+ * type.
+ */
 function bigNumbersAsText(value: Value): Value {
   if (value instanceof ExactNumber) {
     return value.text

@@ -70,7 +70,10 @@ export function naturesByPath(document: Value): Map<string, Nature> {
   return natures
 }
 
-/** Enforces that registries have unique ids and ledgers only grow. `before` is undefined for a new document. */
+/**
+ * Enforces that registries have unique ids and ledgers only grow. `before` is undefined for a new
+ * document.
+ */
 export function assertNatures(before: Value | undefined, after: Value): void {
   const natures = naturesOf(after)
   for (const [name, nature] of natures) {
@@ -84,7 +87,8 @@ export function assertNatures(before: Value | undefined, after: Value): void {
 }
 
 function assertLedgersKept(before: Value, after: Value, natures: Map<string, Nature>): void {
-  // Not `naturesOf`, which throws: one misspelt nature in a copied file must not unprotect its ledgers.
+  // Not `naturesOf`, which throws: one misspelt nature in a copied file must not unprotect its
+  // ledgers.
   const earlier = isObject(before) ? getOwn(before, '_natures') : undefined
   for (const [name, nature] of isObject(earlier) ? Object.entries(earlier) : []) {
     if (nature !== 'ledger') {

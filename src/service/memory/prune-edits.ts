@@ -33,7 +33,10 @@ export const PRUNE_EDITS = {
     return [{ op: 'replace', path: spellPointer(path), value: [...value, ...entries] }]
   },
 
-  /** Removes the entries from the head of the section. One that was edited since it was archived stays. */
+  /**
+   * Removes the entries from the head of the section. One that was edited since it was archived
+   * stays.
+   */
   cut(document: Value, path: Path, entries: Value[]): PatchOperation[] {
     const { depth, value } = followPath(document, path)
     if (depth < path.length || !Array.isArray(value)) {

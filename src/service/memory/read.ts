@@ -5,7 +5,10 @@ import type { Bucket } from './storage/bucket'
 import { versionOf } from './storage/etag'
 import type { Address } from './storage/layout'
 
-/** A document, current or at an earlier revision, with the version that a write can be conditional on. */
+/**
+ * A document, current or at an earlier revision, with the version that a write can be conditional
+ * on.
+ */
 export async function readDocument(
   bucket: Bucket,
   address: Address,

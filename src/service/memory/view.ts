@@ -10,7 +10,10 @@ export type DocumentOptions = ViewOptions & { lens?: string }
 const VARIANT_LENGTH = 10
 const RESHAPING_OPTIONS = ['lens', 'delimiter', 'indent']
 
-/** A digest that tells this slice or format from every other, for the ETag. Undefined for the stored bytes. */
+/**
+ * A digest that tells this slice or format from every other, for the ETag. Undefined for the stored
+ * bytes.
+ */
 export function variantOf(
   { tokens: _tokens, ...options }: DocumentOptions,
   offers: Offer[][],

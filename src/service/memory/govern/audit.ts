@@ -32,7 +32,10 @@ const EARLIER_REVISIONS = 3
 const MAX_SECTIONS = 2000
 const OVERGROWN = { entries: 40, tokens: 2000 }
 
-/** Audits one page of documents. It ends early once it has read as much text, or scored as many sections, as one request should. */
+/**
+ * Audits one page of documents. It ends early once it has read as much text, or scored as many
+ * sections, as one request should.
+ */
 export async function audit(
   bucket: Bucket,
   space: string,
@@ -156,7 +159,10 @@ function overgrownFinding(
   return { code: 'overgrown-journal', ref, message, weight: tokens }
 }
 
-/** Each section's number of entries in the last few revisions, oldest first. One is parsed at a time. */
+/**
+ * Each section's number of entries in the last few revisions, oldest first. One is parsed at a
+ * time.
+ */
 async function earlierSizes(
   bucket: Bucket,
   address: Address,

@@ -64,7 +64,10 @@ export function traitsOf(entry: Entry): EntryTraits {
   }
 }
 
-/** A section's signals. `sizes` are the section's numbers of entries over its last revisions, oldest first. */
+/**
+ * A section's signals. `sizes` are the section's numbers of entries over its last revisions, oldest
+ * first.
+ */
 export function signalsOf(entries: EntryTraits[], sizes: number[]): Signals {
   const share = (count: number): number =>
     entries.length === 0 ? 0 : Math.round((100 * count) / entries.length) / 100

@@ -1,6 +1,9 @@
 import { isContainer, isObject, type Value } from '../../../engine/core/value'
 
-/** One row, member or sentence of a section, as its cells in order. A member's key is its first cell. */
+/**
+ * One row, member or sentence of a section, as its cells in order. A member's key is its first
+ * cell.
+ */
 export type Entry = { column: string; text: string }[]
 
 type RawEntry = { key?: string; value: Value }

@@ -21,7 +21,10 @@ export interface PrunePlan {
   report: { moved: number; kept: number; tokens_saved: number; diff: string }
 }
 
-/** What a prune would do. The plan holds only text, so the parsed journal can be freed before the write. */
+/**
+ * What a prune would do. The plan holds only text, so the parsed journal can be freed before the
+ * write.
+ */
 export async function planPrune(
   bucket: Bucket,
   journal: Address,

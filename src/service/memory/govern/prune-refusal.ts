@@ -4,7 +4,10 @@ import { type Address, MAX_DOC_LENGTH } from '../storage/layout'
 
 type RefusalWording = { lead: string; hint: string }
 
-/** Runs one step of a prune. The caller never saw that write, so a refusal is reworded to name the step. */
+/**
+ * Runs one step of a prune. The caller never saw that write, so a refusal is reworded to name the
+ * step.
+ */
 export async function explainRefusal<Result>(
   wording: RefusalWording,
   work: () => Result | Promise<Result>,

@@ -31,7 +31,10 @@ export interface PruneContext {
   submit(address: Address, write: Write): Promise<WriteResult>
 }
 
-/** A prune that has begun. It is stored before either step is made, so that whoever comes next can finish it. */
+/**
+ * A prune that has begun. It is stored before either step is made, so that whoever comes next can
+ * finish it.
+ */
 interface PendingPrune {
   id: string
   path?: Path
@@ -42,7 +45,10 @@ interface PendingPrune {
 const DEFAULT_KEEP = 20
 const MAX_ATTEMPTS = 5
 
-/** Moves all but the last entries of a journal to its archive: archive first, then cut, each exactly once. */
+/**
+ * Moves all but the last entries of a journal to its archive: archive first, then cut, each exactly
+ * once.
+ */
 export async function prune(
   context: PruneContext,
   { ref, keep = DEFAULT_KEEP, apply = false }: PruneRequest,
@@ -88,7 +94,10 @@ export async function prune(
   throw new Problem('busy', 'Other prunes of this document keep coming first.')
 }
 
-/** Makes both steps. Each is idempotent, so a prune that failed part-way can be finished by the next. */
+/**
+ * Makes both steps. Each is idempotent, so a prune that failed part-way can be finished by the
+ * next.
+ */
 async function finish(
   { bucket, by, submit }: PruneContext,
   journal: Address,

@@ -21,7 +21,10 @@ export type Section = {
   signals: Signals
 }
 
-/** The path of each section: the document's own keys, and whatever deeper part has a nature. Without keys, it is one section. */
+/**
+ * The path of each section: the document's own keys, and whatever deeper part has a nature. Without
+ * keys, it is one section.
+ */
 export function sectionPaths(document: Value, natures: Map<string, Nature>): string[] {
   if (!isObject(document)) {
     return ['']

@@ -1,7 +1,10 @@
 export type Verdict = 'agreed' | 'outlier' | 'ambiguous' | 'inconclusive'
 
 const FENCE = /^```[\w-]*\n(.*)\n```$/s
-/** What may stand around an answer. A mark is removed only as a pair, since `*` or `_` may be the answer's own. */
+/**
+ * What may stand around an answer. A mark is removed only as a pair, since `*` or `_` may be the
+ * answer's own.
+ */
 const WRAPPINGS = [
   /^(?:[-*>]|#{1,6}|answer:) ([\p{L}\p{N}"`].*)$/u,
   /^(?:(?:it|that|the answer) is|it['’]s|the|an?) (.+)$/,
@@ -15,7 +18,10 @@ const MAX_WRAPPINGS = 8
 /** Where an answer ends and its reason begins. */
 const REASON_START = /[.,;:!] | [-–—] | \(/
 
-/** Without case, markup, a lead-in and the punctuation around it, so that "It is **the db1**." is "db1". */
+/**
+ * Without case, markup, a lead-in and the punctuation around it, so that "It is **the db1**." is
+ * "db1".
+ */
 export function normalise(answer: string): string {
   let text = answer
     .normalize('NFKC')
@@ -60,7 +66,10 @@ export function choiceIn(answer: string, choices: string[]): string | undefined 
   return namesAnother ? undefined : opening
 }
 
-/** Compares normalised answers. `outlier` is the index of the one answer that differs, if that is the verdict. */
+/**
+ * Compares normalised answers. `outlier` is the index of the one answer that differs, if that is
+ * the verdict.
+ */
 export function verdictOn(answers: string[]): {
   verdict: Verdict
   agreement: number

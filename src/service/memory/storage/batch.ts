@@ -156,6 +156,7 @@ export class Batch {
     return this.content
   }
 
+  /** Appends a revision, under the next number that was never given out. */
   private add(revision: Omit<Revision, 'revision' | 'at'>): void {
     const etag = revision.md5
     const { head, bytes, loaded, revisions } = this

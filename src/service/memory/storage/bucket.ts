@@ -7,7 +7,10 @@ export type Bucket = Pick<R2Bucket, 'get' | 'head' | 'put' | 'delete' | 'list'>
 /** R2's limit for one list or delete. */
 export const MAX_KEYS_PER_CALL = 1000
 
-/** R2's codes for an internal error, a service that is unavailable, and a second write to one key within a second. */
+/**
+ * R2's codes for an internal error, a service that is unavailable, and a second write to one key
+ * within a second.
+ */
 const TRANSIENT_ERROR = /\b(10001|10043|10058)\b/
 const RETRY_DELAYS_MS = [50, 150, 300, 550, 1100, 1100, 1100, 2200]
 
@@ -53,7 +56,9 @@ export function unchangedSince(etag: string | null): R2Conditional {
   return etag === null ? { etagDoesNotMatch: '*' } : { etagMatches: etag }
 }
 
-/** Puts the text if the object still has this etag (null: is still absent). True if it was stored. */
+/**
+ * Puts the text if the object still has this etag (null: is still absent). True if it was stored.
+ */
 export async function compareAndSwap(
   bucket: Bucket,
   key: string,

@@ -117,7 +117,9 @@ async function changeDocument(
   return true
 }
 
-/** Records that the attempt failed. Otherwise a file just copied in would make it look committed. */
+/**
+ * Records that the attempt failed. Otherwise a file just copied in would make it look committed.
+ */
 async function abandon(
   bucket: Bucket,
   address: Address,

@@ -14,7 +14,9 @@ export const MAX_DOC_LENGTH = 300
 const REVISION_DIGITS = 10
 const MAX_REVISION = 10 ** REVISION_DIGITS - 1
 
-/** No name begins with `_`, `@` or `.`, so none reaches the history, the receipts or another space. */
+/**
+ * No name begins with `_`, `@` or `.`, so none reaches the history, the receipts or another space.
+ */
 export function checkSpace(space: string): string {
   if (PART.test(space) && space.length <= MAX_SPACE_LENGTH) {
     return space

@@ -5,7 +5,10 @@ import { type Address, PRUNE_RECEIPT_PREFIX, receiptKey } from './layout'
 
 const KEPT_MS = 24 * 60 * 60 * 1000
 
-/** The result of a write, as its receipt stores it. It holds none of the document's text, so a purge has nothing to erase here. */
+/**
+ * The result of a write, as its receipt stores it. It holds none of the document's text, so a purge
+ * has nothing to erase here.
+ */
 export interface Outcome {
   revision: number
   /** Undefined after a delete. */
@@ -16,7 +19,9 @@ export interface Outcome {
   settled?: true
 }
 
-/** LoadedDocument before its commit lands, so it counts only if the revision that it names turns out to be real. */
+/**
+ * Stored before its commit takes effect, so it counts only if the revision it names is committed.
+ */
 export interface Receipt {
   /** A digest of the request, to tell a retry from a reuse of the key. */
   request: string

@@ -31,14 +31,17 @@ export interface Attempt {
 }
 
 export interface LoadedState {
-  /** With the attempts that are decided folded in. */
+  /** The stored state, with its attempts resolved if the document shows which one succeeded. */
   state: State
-  /** Of the state's own object; null if there is none. */
+  /** The etag of the state's own object; null if there is none. */
   etag: string | null
   isCommitted(revision: number): boolean
 }
 
-/** `readHead` is called after the state is read, so that it is never the older of the two. */
+/**
+ * Reads a document's state. `readHead` is called after the state is read, so that it is never the
+ * older of the two.
+ */
 export async function loadState(
   bucket: Bucket,
   address: Address,
@@ -94,7 +97,8 @@ function resolveAttempts(
   if (!latest || (!named && (head?.version ?? null) === baseVersion)) {
     return state
   }
-  // A copy of the bucket may have lost its metadata, and a file may have been replaced by hand since.
+  // A copy of the bucket may have lost its metadata, and a file may have been replaced by hand
+  // since.
   const committed = named ?? attempts.findLast(({ result }) => result === etag) ?? latest
   const lost = attempts
     .filter((attempt) => attempt !== committed)

@@ -16,7 +16,9 @@ interface QueuedWrite {
   reject(problem: Problem): void
 }
 
-/** Orders one document's writes, and commits them in batches: R2 takes one write a second to a key. */
+/**
+ * Orders one document's writes, and commits them in batches: R2 takes one write a second to a key.
+ */
 export class Writer {
   private readonly bucket: Bucket
   private readonly queue: QueuedWrite[] = []
