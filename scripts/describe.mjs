@@ -22,7 +22,7 @@ try. \`line\` and \`column\`, or \`path\`, give the place where there is one. Co
 | Status | Code | Usual remedy |
 |---|---|---|
 ${Object.entries(source.PROBLEMS)
-  .map(([code, [status, hint]]) => `| ${status} | \`${code}\` | ${hint} |`)
+  .map(([code, { status, hint }]) => `| ${status} | \`${code}\` | ${hint} |`)
   .join('\n')}
 `
 

@@ -1,21 +1,34 @@
-import { isContainer, isObject, mapMembers, type Value } from '../core/value'
+import {
+  getOwn,
+  isContainer,
+  isObject,
+  mapMembers,
+  type Value,
+  type ValueObject,
+} from '../core/value'
 
-/** Each array of objects with the same keys as `{columns, rows}`: the usual way to make JSON say its keys once. */
+/**
+ * Turns each array of objects with the same keys into `{columns, rows}`,
+ * which is the usual way to make JSON say its keys once.
+ */
 export function columnar(value: Value): Value {
   if (!isContainer(value)) {
     return value
   }
-  const columns =
-    Array.isArray(value) && value.length > 1 && isObject(value[0]) ? Object.keys(value[0]) : []
-  const fits = (row: Value): boolean =>
+  if (Array.isArray(value) && value.length > 1 && isObject(value[0])) {
+    const columns = Object.keys(value[0])
+    if (columns.length > 0 && value.every((row) => hasExactKeys(row, columns))) {
+      const rows = value.map((row) => columns.map((name) => columnar(getOwn(row, name) ?? null)))
+      return { columns, rows }
+    }
+  }
+  return mapMembers(value, columnar)
+}
+
+function hasExactKeys(row: Value, keys: string[]): row is ValueObject {
+  return (
     isObject(row) &&
-    Object.keys(row).length === columns.length &&
-    columns.every((name) => Object.hasOwn(row, name))
-  if (!Array.isArray(value) || columns.length === 0 || !value.every(fits)) {
-    return mapMembers(value, columnar)
-  }
-  return {
-    columns,
-    rows: value.filter(isObject).map((row) => columns.map((name) => columnar(row[name]!))),
-  }
+    Object.keys(row).length === keys.length &&
+    keys.every((key) => Object.hasOwn(row, key))
+  )
 }

@@ -1,16 +1,20 @@
 import { type Path, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
-import { isContainer, isObject, mapMembers, type Value } from '../core/value'
+import { isContainer, mapMembers, type Value } from '../core/value'
 import { FORMAT_NAMES, type FormatName } from '../formats/formats'
-import { writeJson } from '../formats/json'
 import { cheapestDraft, type Draft } from '../pipeline/draft'
 import { type ViewOptions, viewOf } from '../pipeline/options'
 import { offersNamed } from '../pipeline/view'
 import { locate } from '../slice/locate'
 import { columnar } from './columnar'
 import { chooseEdit, reviewChars } from './review'
+import { findMainRows, type MainRows, mostThatFit } from './rows'
 
-export type Compared = {
+/** Ratios are given to three decimal places. */
+const RATIO_SCALE = 1000
+
+/** What a value costs in one format. A figure is null where it does not apply. */
+export type Measurement = {
   format: string
   tokens: number | null
   /** Its tokens over TOON's. */
@@ -21,13 +25,15 @@ export type Compared = {
   note: string | null
 }
 
+/** Every format's figures, and the rows and the edit that they were measured on. */
 export type Comparison = {
   cheapest: string | null
   rows: { path: string; total: number } | null
   edit: { path: string; to: Value } | null
-  formats: Compared[]
+  formats: Measurement[]
 }
 
+/** One way to write the value: a format, perhaps after packing or reshaping. */
 interface Candidate {
   name: string
   format: FormatName | 'auto'
@@ -42,124 +48,145 @@ const CANDIDATES: Candidate[] = [
   { name: 'pack-max', format: 'auto', pack: 'max' },
 ]
 
-export function compare(
-  value: Value,
-  options: ViewOptions & { edit?: string; to?: string },
-): Comparison {
-  const rows = mainRows(value, [])
-  const edit = chooseEdit(
-    value,
-    rows ? [...rows.path, String(rows.all.length >> 1)] : [],
-    options.edit,
-    options.to,
-  )
+type CompareOptions = ViewOptions & { edit?: string; to?: string }
+
+/** What every candidate is measured on. */
+interface Sample {
+  value: Value
+  /** The value after one small edit. */
+  edited: Value | undefined
+  rows: MainRows | undefined
+}
+
+/** Writes a value in one candidate's form, or gives the reason why that cannot hold it. */
+type DraftWriter = (value: Value) => Draft | Problem
+
+/** Measures a value in every format: its tokens, the rows that fit a budget, and an edit's diff. */
+export function compare(value: Value, options: CompareOptions): Comparison {
+  const rows = findMainRows(value)
+  const middleRow = rows ? [...rows.path, String(Math.floor(rows.items.length / 2))] : []
+  const edit = chooseEdit(value, middleRow, options.edit, options.to)
   const edited = edit && withValueAt(value, edit.path, edit.to)
-
-  const formats = CANDIDATES.map(({ name, format, pack, reshape = (same) => same }): Compared => {
-    const view = viewOf({ ...options, pack }, [offersNamed(format)])
-    const write = (data: Value): Draft | Problem => {
-      try {
-        return cheapestDraft(reshape(data), view)
-      } catch (error) {
-        if (error instanceof Problem) {
-          return error
-        }
-        throw error
-      }
-    }
-    const draft = write(value)
-    const compared: Compared = {
-      format: name,
-      tokens: null,
-      ratio: null,
-      rows_in_budget: null,
-      review_chars: null,
-      note: null,
-    }
-    if (draft instanceof Problem) {
-      return { ...compared, note: draft.message }
-    }
-    const after = edited === undefined ? undefined : write(edited)
-    if (after && !(after instanceof Problem)) {
-      compared.review_chars = reviewChars(draft.text, after.text)
-    }
-    const { max_tokens } = options
-    if (rows && max_tokens !== undefined) {
-      const fits = (count: number): boolean => {
-        const part = write(withValueAt(value, rows.path, rows.all.slice(0, count)))
-        return !(part instanceof Problem) && part.tokens() <= max_tokens
-      }
-      const total = rows.all.length
-      compared.rows_in_budget =
-        draft.tokens() <= max_tokens
-          ? total
-          : mostThatFit(fits, Math.floor((total * max_tokens) / draft.tokens()), total)
-    }
-    const notes = pack
-      ? [
-          draft.isPacked
-            ? `as ${draft.format}`
-            : `packing does not pay, so this is plain ${draft.format}`,
-        ]
-      : draft.notes
-    return { ...compared, tokens: draft.tokens(), note: notes.join('; ') || null }
-  })
-
-  const toonTokens = formats.find(({ format }) => format === 'toon')?.tokens
-  for (const compared of formats) {
-    if (toonTokens && compared.tokens !== null) {
-      compared.ratio = Math.round((1000 * compared.tokens) / toonTokens) / 1000
-    }
-  }
-  const [cheapest] = formats
-    .filter(({ tokens }) => tokens !== null)
-    .sort((a, b) => a.tokens! - b.tokens!)
+  const formats = CANDIDATES.map((candidate) =>
+    measure(candidate, { value, edited, rows }, options),
+  )
   return {
-    cheapest: cheapest?.format ?? null,
-    rows: rows ? { path: spellPath(rows.path), total: rows.all.length } : null,
+    cheapest: cheapestName(formats),
+    rows: rows ? { path: spellPath(rows.path), total: rows.items.length } : null,
     edit: edit ? { path: spellPath(edit.path), to: edit.to } : null,
-    formats,
+    formats: withRatios(formats),
   }
 }
 
-/** The largest array that is inside no other. */
-function mainRows(
-  value: Value,
-  path: Path,
-): { path: Path; all: Value[]; length: number } | undefined {
-  if (Array.isArray(value)) {
-    return value.length > 0 ? { path, all: value, length: writeJson(value).length } : undefined
+function measure(candidate: Candidate, sample: Sample, options: CompareOptions): Measurement {
+  const blank: Measurement = {
+    format: candidate.name,
+    tokens: null,
+    ratio: null,
+    rows_in_budget: null,
+    review_chars: null,
+    note: null,
   }
-  const found = isObject(value)
-    ? Object.entries(value).flatMap(
-        ([key, member]) => (isContainer(member) && mainRows(member, [...path, key])) || [],
-      )
-    : []
-  return found.sort((a, b) => b.length - a.length)[0]
+  const write = writerFor(candidate, options)
+  const draft = write(sample.value)
+  if (draft instanceof Problem) {
+    return { ...blank, note: draft.message }
+  }
+  return {
+    ...blank,
+    tokens: draft.tokens(),
+    rows_in_budget: rowsInBudget(sample, draft, write, options.max_tokens),
+    review_chars: editSize(sample, draft, write),
+    note: noteOn(draft, candidate),
+  }
 }
 
-function withValueAt(value: Value, [first, ...rest]: Path, replacement: Value): Value {
+function writerFor({ format, pack, reshape }: Candidate, options: CompareOptions): DraftWriter {
+  const view = viewOf({ ...options, pack }, [offersNamed(format)])
+  return (value) => {
+    try {
+      return cheapestDraft(reshape ? reshape(value) : value, view)
+    } catch (error) {
+      if (error instanceof Problem) {
+        return error
+      }
+      throw error
+    }
+  }
+}
+
+function rowsInBudget(
+  { value, rows }: Sample,
+  draft: Draft,
+  write: DraftWriter,
+  maxTokens: number | undefined,
+): number | null {
+  if (!rows || maxTokens === undefined) {
+    return null
+  }
+  const total = rows.items.length
+  if (draft.tokens() <= maxTokens) {
+    return total
+  }
+  const fits = (count: number): boolean => {
+    const part = write(withValueAt(value, rows.path, rows.items.slice(0, count)))
+    return !(part instanceof Problem) && part.tokens() <= maxTokens
+  }
+  const guess = Math.floor((total * maxTokens) / draft.tokens())
+  return mostThatFit(fits, guess, total)
+}
+
+function editSize({ edited }: Sample, before: Draft, write: DraftWriter): number | null {
+  if (edited === undefined) {
+    return null
+  }
+  const after = write(edited)
+  return after instanceof Problem ? null : reviewChars(before.text, after.text)
+}
+
+function noteOn(draft: Draft, candidate: Candidate): string | null {
+  if (!candidate.pack) {
+    return draft.notes.join('; ') || null
+  }
+  if (draft.isPacked) {
+    return `as ${draft.format}`
+  }
+  return `packing does not pay, so this is plain ${draft.format}`
+}
+
+function withRatios(formats: Measurement[]): Measurement[] {
+  const toonTokens = formats.find(({ format }) => format === 'toon')?.tokens
+  return formats.map((measurement) => {
+    if (!toonTokens || measurement.tokens === null) {
+      return measurement
+    }
+    const ratio = Math.round((RATIO_SCALE * measurement.tokens) / toonTokens) / RATIO_SCALE
+    return { ...measurement, ratio }
+  })
+}
+
+/** The first wins a tie. */
+function cheapestName(formats: Measurement[]): string | null {
+  let cheapest: string | null = null
+  let fewestTokens = Number.POSITIVE_INFINITY
+  for (const { format, tokens } of formats) {
+    if (tokens !== null && tokens < fewestTokens) {
+      cheapest = format
+      fewestTokens = tokens
+    }
+  }
+  return cheapest
+}
+
+/** A copy of the value in which the member at the path is replaced. */
+function withValueAt(value: Value, path: Path, replacement: Value): Value {
+  const [first, ...rest] = path
   if (first === undefined || !isContainer(value)) {
     return replacement
   }
   const changed = withValueAt(locate(value, [first]).value, rest, replacement)
-  return Array.isArray(value)
-    ? value.with(Number(first), changed)
-    : mapMembers(value, (member, key) => (key === first ? changed : member))
-}
-
-/** Searches outwards from a guess, since each try writes the data again. `tooMany` is known not to fit. */
-function mostThatFit(fits: (count: number) => boolean, guess: number, tooMany: number): number {
-  let [low, high] = [0, tooMany]
-  for (let [count, step] = [guess, 1 + (guess >> 6)]; high - low > 1; step *= 2) {
-    if (count <= low || count >= high) {
-      count = (low + high) >> 1
-    }
-    if (fits(count)) {
-      ;[low, count] = [count, count + step]
-    } else {
-      ;[high, count] = [count, count - step]
-    }
+  if (Array.isArray(value)) {
+    return value.with(Number(first), changed)
   }
-  return low
+  return mapMembers(value, (member, key) => (key === first ? changed : member))
 }

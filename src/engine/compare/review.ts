@@ -4,9 +4,16 @@ import { findPath, type Path, parsePath } from '../core/path'
 import { isContainer, type Value } from '../core/value'
 import { locate } from '../slice/locate'
 
+/** Past this, an exact diff is slow, and lines are compared as sets instead. */
 const MAX_CHANGED_LINES = 500
 
-export interface OneEdit {
+/** What the default edit turns a number into. */
+const SAMPLE_NUMBER = 7
+
+const JSON_LITERALS = ['true', 'false', 'null']
+
+/** The change of one value, by which formats are compared for ease of review. */
+export interface SampleEdit {
   path: Path
   to: Value
 }
@@ -15,56 +22,58 @@ export interface OneEdit {
 export function chooseEdit(
   value: Value,
   middleRow: Path,
-  edit?: string,
-  to?: string,
-): OneEdit | undefined {
-  const inRow =
-    edit === undefined
-      ? findPath(locate(value, middleRow).value, (member) => !isContainer(member))
-      : undefined
-  if (edit === undefined && !inRow) {
+  pathText?: string,
+  newText?: string,
+): SampleEdit | undefined {
+  const target = pathText === undefined ? firstPrimitiveIn(value, middleRow) : parsePath(pathText)
+  if (!target) {
     return undefined
   }
-  const { path, value: old } = locate(
-    value,
-    edit === undefined ? [...middleRow, ...inRow!] : parsePath(edit),
-  )
-  if (to === undefined) {
-    return { path, to: nudged(old) }
-  }
-  if (typeof old === 'string') {
-    return { path, to }
-  }
-  return {
-    path,
-    to: NUMBER_PATTERN.test(to)
-      ? readNumber(to)
-      : ['true', 'false', 'null'].includes(to)
-        ? JSON.parse(to)
-        : to,
-  }
-}
-
-function nudged(old: Value): Value {
-  if (typeof old === 'boolean') {
-    return !old
-  }
-  if (isNumeric(old)) {
-    return old === 7 ? 8 : 7
-  }
-  return typeof old === 'string' ? `${old}x` : 'x'
+  const { path, value: old } = locate(value, target)
+  return { path, to: newText === undefined ? slightlyChanged(old) : readReplacement(newText, old) }
 }
 
 /** The characters in the lines that a diff removes and adds: what a reviewer has to read. */
 export function reviewChars(before: string, after: string): number {
-  const [old, next] = [before.split('\n'), after.split('\n')]
-  const changed = diffArrays(old, next, { maxEditLength: MAX_CHANGED_LINES })?.flatMap((run) =>
-    run.added || run.removed ? run.value : [],
-  )
-  const [oldLines, nextLines] = [new Set(old), new Set(next)]
-  const lines = changed ?? [
-    ...old.filter((line) => !nextLines.has(line)),
-    ...next.filter((line) => !oldLines.has(line)),
-  ]
+  const lines = changedLines(before.split('\n'), after.split('\n'))
   return lines.reduce((sum, line) => sum + line.length, 0)
+}
+
+function firstPrimitiveIn(value: Value, row: Path): Path | undefined {
+  const pathInRow = findPath(locate(value, row).value, (member) => !isContainer(member))
+  return pathInRow && [...row, ...pathInRow]
+}
+
+/** A string stays a string. In place of anything else, `5` is a number and `true` a boolean. */
+function readReplacement(text: string, old: Value): Value {
+  if (typeof old === 'string') {
+    return text
+  }
+  if (NUMBER_PATTERN.test(text)) {
+    return readNumber(text)
+  }
+  return JSON_LITERALS.includes(text) ? JSON.parse(text) : text
+}
+
+function slightlyChanged(old: Value): Value {
+  if (typeof old === 'boolean') {
+    return !old
+  }
+  if (isNumeric(old)) {
+    return old === SAMPLE_NUMBER ? SAMPLE_NUMBER + 1 : SAMPLE_NUMBER
+  }
+  return typeof old === 'string' ? `${old}x` : 'x'
+}
+
+function changedLines(before: string[], after: string[]): string[] {
+  const runs = diffArrays(before, after, { maxEditLength: MAX_CHANGED_LINES })
+  if (runs) {
+    return runs.filter((run) => run.added || run.removed).flatMap((run) => run.value)
+  }
+  return [...linesMissingFrom(after, before), ...linesMissingFrom(before, after)]
+}
+
+function linesMissingFrom(text: string[], lines: string[]): string[] {
+  const present = new Set(text)
+  return lines.filter((line) => !present.has(line))
 }

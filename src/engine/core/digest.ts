@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 
-/** A name for some options or a request. ETags and stored receipts hold these, so they must not change. */
+/** A short hash of JSON values. ETags and stored receipts hold these, so it must not change. */
 export function digestOfJson(parts: unknown[], length: number): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, length)
 }

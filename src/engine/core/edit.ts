@@ -5,7 +5,10 @@ export interface Edit {
   text: string
 }
 
+/** The edit that adds text at an offset. */
 export const insert = (at: number, text: string): Edit => ({ start: at, end: at, text })
+
+/** The edit that deletes a stretch of text. */
 export const remove = (start: number, end: number): Edit => ({ start, end, text: '' })
 
 /** In the order of the text. Insertions at one place keep the order in which they came. */
@@ -28,13 +31,15 @@ export function applyEdits(text: string, edits: Edit[], start = 0, end = text.le
   return parts.join('')
 }
 
+/** Where the line that holds the offset begins. */
 export function lineStartAt(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1
 }
 
 /** Where the next line begins, or the text's length. */
 export function nextLineAt(text: string, offset: number): number {
-  return text.indexOf('\n', offset) + 1 || text.length
+  const lineEnd = text.indexOf('\n', offset)
+  return lineEnd < 0 ? text.length : lineEnd + 1
 }
 
 /** The line end that a file uses, for the lines that we add to it. */

@@ -10,7 +10,8 @@ export const MAX_VALUES = 500_000
 export const MAX_DEPTH = 100
 export const MAX_LISTED_DIAGNOSTICS = 100
 
-// Within the limits above, these shapes would still not fit in a Worker's memory. bench/heap.mjs tries each.
+// Input within the limits above can still be too much for a Worker's memory, unless it is also
+// within these. bench/heap.mjs tries each.
 export const MAX_SHAPES = 100_000
 export const MAX_TOML_TABLES = 100_000
 export const MAX_YAML_PIECES = 120_000
@@ -19,6 +20,7 @@ export const MAX_PRUNED_ENTRIES = 120_000
 export const MAX_REPAIR_FIXES = 40_000
 export const MAX_REPAIR_EDITS = 200_000
 
+/** A size as a message gives it, such as `4 MiB`. */
 export function describeSize(bytes: number): string {
   return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / KIB} KiB`
 }

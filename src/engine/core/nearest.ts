@@ -1,15 +1,19 @@
 import { quoted } from './text'
 
+// These bound the work that one mistaken name can cause.
 const COMPARED_CHARACTERS = 40
 const COMPARED_NAMES = 2000
 
+const SUGGESTED_NAMES = 20
+
 /** A hint that names the known names nearest to a mistaken one. */
 export function didYouMean(name: string, known: Iterable<string>): string {
-  const [best, ...others] = nearestNames(name, known, 20).map((near) => quoted(near))
+  const [best, ...others] = nearestNames(name, known, SUGGESTED_NAMES).map((near) => quoted(near))
   if (!best) {
     return 'There is nothing to choose from here.'
   }
-  return `Did you mean ${best}?${others.length ? ` Also here: ${others.join(', ')}.` : ''}`
+  const alternatives = others.length > 0 ? ` Also here: ${others.join(', ')}.` : ''
+  return `Did you mean ${best}?${alternatives}`
 }
 
 function nearestNames(name: string, known: Iterable<string>, count: number): string[] {
@@ -31,6 +35,7 @@ function nearestNames(name: string, known: Iterable<string>, count: number): str
 
 /** Insertions and deletions only, so that swapped letters stay near. */
 export function editDistance(a: string, b: string): number {
+  // row[j] is the distance from the part of `a` read so far to the first j characters of `b`.
   let row = Array.from({ length: b.length + 1 }, (_, index) => index)
   for (let i = 0; i < a.length; i++) {
     const next = [i + 1]

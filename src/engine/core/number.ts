@@ -1,10 +1,10 @@
 import { rawString } from '@toon-format/toon'
 
-/** A number that a double cannot hold, kept as its canonical spelling. Equal values have equal text. */
+/** A number that a double cannot hold, kept as text. Equal values have equal text. */
 export class ExactNumber {
   constructor(readonly text: string) {}
 
-  /** The hook by which the TOON encoder asks how to write a value. JSON has its own writer for these. */
+  /** The TOON encoder calls this to ask how to write the value. The JSON writer does not. */
   toJSON(): unknown {
     return rawString(this.text)
   }
@@ -22,7 +22,11 @@ export const NUMBER_PATTERN = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/
 /** A double keeps any decimal of this many digits. */
 export const SAFE_DIGITS = 15
 
-/** Reads text that matches NUMBER_PATTERN: as a double if that prints back to the same value, else exactly. */
+// JavaScript prints a number without an exponent when its decimal point is within these places.
+const MIN_PLAIN_PLACE = -5
+const MAX_PLAIN_PLACE = 21
+
+/** Reads text that matches NUMBER_PATTERN: as a double if that loses nothing, else exactly. */
 export function readNumber(text: string): Numeric {
   const double = Number(text) + 0 // Adding zero turns -0 into 0.
   if (text.length <= SAFE_DIGITS && !text.includes('e') && !text.includes('E')) {
@@ -36,15 +40,18 @@ export function readNumber(text: string): Numeric {
   if (Number.isFinite(double) && compareDecimals(decimal, decimalOf(printed)) === 0) {
     return double
   }
-  return new ExactNumber(spell(decimal))
+  return new ExactNumber(printDecimal(decimal))
 }
 
+/** Whether a value is a number of either kind. */
 export function isNumeric(value: unknown): value is Numeric {
   return typeof value === 'number' || value instanceof ExactNumber
 }
 
+/** Orders two numbers exactly, even where they round to the same double. */
 export function compareNumbers(a: Numeric, b: Numeric): number {
-  const [left, right] = [Number(a), Number(b)]
+  const left = Number(a)
+  const right = Number(b)
   if (left !== right) {
     return left < right ? -1 : 1
   }
@@ -95,10 +102,10 @@ function compareDecimals(a: Decimal, b: Decimal): number {
 }
 
 /** As JavaScript prints numbers, except that a long integer such as a 128-bit id keeps its digits. */
-function spell({ sign, digits, point }: Decimal): string {
+function printDecimal({ sign, digits, point }: Decimal): string {
   const minus = sign < 0 ? '-' : ''
   const place = Number(point)
-  if (place > -6 && place <= Math.max(21, 2 * digits.length)) {
+  if (place >= MIN_PLAIN_PLACE && place <= Math.max(MAX_PLAIN_PLACE, 2 * digits.length)) {
     if (place <= 0) {
       return `${minus}0.${'0'.repeat(-place)}${digits}`
     }

@@ -1,30 +1,37 @@
 import { isContainer, type Value } from './value'
 
+/** The keys and array indexes that lead from the root to a value. */
 export type Path = readonly string[]
+
+/** `~0` and `~1` are JSON Pointer's. The others let a key stand in a dotted name or a list. */
+const ESCAPES: Record<string, string> = { '~0': '~', '~1': '/', '~2': '.', '~3': ',' }
 
 /** A JSON Pointer if it starts with a slash, else a dotted name. */
 export function parsePath(text: string): Path {
   return text.startsWith('/') ? text.slice(1).split('/').map(unescapeSegment) : parseDotted(text)
 }
 
+/** Reads a dotted name such as `users.0.name`. Empty text is the root. */
 export function parseDotted(text: string): Path {
   return text === '' ? [] : text.split('.').map(unescapeSegment)
 }
 
 function unescapeSegment(segment: string): string {
-  return segment.replace(/~([0-3])/g, (_escape, digit: string) => '~/.,'[Number(digit)]!)
+  return segment.replace(/~[0-3]/g, (sequence) => ESCAPES[sequence] ?? sequence)
 }
 
-/** The dotted spelling of a path, or its JSON Pointer where the dotted one would read as something else. */
+/** A path as a dotted name, or as a JSON Pointer if its first key is empty. */
 export function spellPath(path: Path): string {
   const dotted = path.map(escapeSegment).join('.')
   return path[0] === '' ? spellPointer(path) : dotted
 }
 
+/** A path as a JSON Pointer (RFC 6901). */
 export function spellPointer(path: Path): string {
   return path.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('')
 }
 
+/** A key as one segment of a dotted name. */
 export function escapeSegment(key: string): string {
   return key.replaceAll('~', '~0').replaceAll('.', '~2').replaceAll(',', '~3').replace(/^\//, '~1')
 }

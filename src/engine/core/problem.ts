@@ -1,84 +1,123 @@
 import { describeSize, MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES, MAX_YAML_BYTES } from './limits'
 
-/** Every refusal: its status, and the hint it gives unless it has a better one. Feeds the type, OpenAPI and the docs. */
+/**
+ * Every problem code, with its HTTP status and its default hint.
+ * docs/errors.md is generated from this table.
+ */
 export const PROBLEMS = {
-  'empty-body': [
-    400,
-    'Send the data as the request body, for example with curl --data-binary @file.',
-  ],
-  'unreadable-body': [400, 'Send the whole body, plain or as gzip.'],
-  'bad-encoding': [
-    400,
-    'Save the file as UTF-8, or name its encoding, as in Content-Type: text/plain; charset=windows-1252.',
-  ],
-  'unknown-format': [400, 'Name the format with from= or Content-Type.'],
-  'wrong-format': [400, 'Send it to /v1/encode, or name its format with from= or Content-Type.'],
-  'invalid-json': [400, 'Correct the JSON at the line and column given.'],
-  'invalid-toon': [400, 'POST it to /v1/validate to see every fault, or to /v1/repair.'],
-  'invalid-csv': [400, 'Give the file one header row, and the same number of cells in each row.'],
-  'invalid-yaml': [400, 'Correct the YAML at the line and column given.'],
-  'invalid-toml': [400, 'Correct the TOML at the line and column given.'],
-  'invalid-blocks': [400, 'Send the text whole and unchanged.'],
-  'lines-stripped': [400, 'Send a file with curl --data-binary, not -d.'],
-  'unknown-option': [400, 'See /openapi.json for the options of each route.'],
-  'invalid-option': [400, 'See /openapi.json for the values of each option.'],
-  'invalid-filter': [400, 'See docs/slicing.md for the operators.'],
-  'unknown-field': [400, 'Ask with outline=true to see the fields.'],
-  'no-rows': [400, 'Choose an array, or an object of objects, with path=.'],
-  'ambiguous-path': [400, 'Pick the row by a column that is unique, or filter with where.'],
-  'bad-path': [400, 'Leave ".." out of the path, however it is encoded.'],
-  'invalid-name': [
-    400,
-    'Use letters, digits, ".", "_" and "-", and begin with a letter or digit. A document may have "/" between such parts.',
-  ],
-  'invalid-patch': [400, 'Send a JSON Patch, such as [{"op":"add","path":"/log/-","value":"x"}].'],
-  unauthorized: [401, 'Send a key as X-Toon-Key or Authorization: Bearer.'],
-  forbidden: [403, 'Use a key that has this right in API_KEYS.'],
-  'foreign-host': [403, 'Call this server as localhost or 127.0.0.1.'],
-  'no-such-route': [404, 'See /openapi.json for the routes.'],
-  'no-such-path': [404, 'Ask with outline=true to see the paths.'],
-  'no-such-upstream': [404, 'Name it in UPSTREAMS, or start with --upstream NAME=URL.'],
-  'no-such-document': [404, 'List the documents with GET /v1/memory/{space}/docs.'],
-  'no-such-revision': [404, 'List the revisions with GET /v1/memory/{space}/history/{doc}.'],
-  'no-such-lens': [404, 'A document declares its lenses under _lenses.'],
-  'method-not-allowed': [405, 'Use a method from the Allow header.'],
-  'not-acceptable': [406, 'Accept application/toon or application/json, or set format=.'],
-  'test-failed': [409, 'Nothing was changed. Read the document again.'],
-  'stale-write': [412, 'Read it again, and send the new ETag.'],
-  'too-large': [413, 'Split the data and send it in parts.'],
-  'unsafe-repair': [
-    422,
-    'Nothing was changed. Mend the file by hand; /v1/validate lists its faults.',
-  ],
-  'invalid-document': [
-    422,
-    'Mend the faults in `diagnostics`, or add repair=safe or repair=assumed.',
-  ],
-  'budget-too-small': [422, 'Raise max_tokens, or narrow the answer with path= or fields=.'],
-  'invalid-packing': [422, 'Send the packed text whole and unchanged.'],
-  'patch-does-not-fit': [422, 'Nothing was changed. Check the path against the document.'],
-  'unsound-lens': [422, 'Change the lens in the same write.'],
-  'invalid-nature': [422, 'Use journal, registry, policy, knowledge or ledger.'],
-  'duplicate-id': [422, 'Give the new row another id, or change the row that has it.'],
-  'ledger-only-grows': [422, 'Append an entry that corrects the earlier one.'],
-  'not-a-journal': [422, 'If it is a journal, declare that under _natures.'],
-  'idempotency-conflict': [422, 'Use a new Idempotency-Key for each new write.'],
-  'too-deep': [422, 'Flatten the data.'],
-  'unpaired-surrogate': [
-    422,
-    'The text was probably cut inside an emoji. Mend it at its source, or ask for format=json.',
-  ],
-  'rate-limited': [429, 'Wait a minute, or send a key.'],
-  internal: [
-    500,
-    'This is a fault in toon-edge. Please report it with the request that caused it.',
-  ],
-  'upstream-failed': [502, "Check the upstream's URL, and that it is up."],
-  'upstream-timeout': [504, "Try again, or raise the upstream's timeout_ms."],
-  busy: [503, 'Try again in a second.'],
-  'storage-failed': [503, 'Try again. With the same Idempotency-Key, a write lands only once.'],
-  'bad-setting': [503, 'Correct the setting and start or deploy again.'],
-} as const satisfies Record<string, readonly [status: number, hint: string]>
+  'empty-body': {
+    status: 400,
+    hint: 'Send the data as the request body, for example with curl --data-binary @file.',
+  },
+  'unreadable-body': { status: 400, hint: 'Send the whole body, plain or as gzip.' },
+  'bad-encoding': {
+    status: 400,
+    hint: 'Save the file as UTF-8, or name its encoding, as in Content-Type: text/plain; charset=windows-1252.',
+  },
+  'unknown-format': { status: 400, hint: 'Name the format with from= or Content-Type.' },
+  'wrong-format': {
+    status: 400,
+    hint: 'Send it to /v1/encode, or name its format with from= or Content-Type.',
+  },
+  'invalid-json': { status: 400, hint: 'Correct the JSON at the line and column given.' },
+  'invalid-toon': {
+    status: 400,
+    hint: 'POST it to /v1/validate to see every fault, or to /v1/repair.',
+  },
+  'invalid-csv': {
+    status: 400,
+    hint: 'Give the file one header row, and the same number of cells in each row.',
+  },
+  'invalid-yaml': { status: 400, hint: 'Correct the YAML at the line and column given.' },
+  'invalid-toml': { status: 400, hint: 'Correct the TOML at the line and column given.' },
+  'invalid-blocks': { status: 400, hint: 'Send the text whole and unchanged.' },
+  'lines-stripped': { status: 400, hint: 'Send a file with curl --data-binary, not -d.' },
+  'unknown-option': { status: 400, hint: 'See /openapi.json for the options of each route.' },
+  'invalid-option': { status: 400, hint: 'See /openapi.json for the values of each option.' },
+  'invalid-filter': { status: 400, hint: 'See docs/slicing.md for the operators.' },
+  'unknown-field': { status: 400, hint: 'Ask with outline=true to see the fields.' },
+  'no-rows': { status: 400, hint: 'Choose an array, or an object of objects, with path=.' },
+  'ambiguous-path': {
+    status: 400,
+    hint: 'Pick the row by a column that is unique, or filter with where.',
+  },
+  'bad-path': { status: 400, hint: 'Leave ".." out of the path, however it is encoded.' },
+  'invalid-name': {
+    status: 400,
+    hint: 'Use letters, digits, ".", "_" and "-", and begin with a letter or digit. A document may have "/" between such parts.',
+  },
+  'invalid-patch': {
+    status: 400,
+    hint: 'Send a JSON Patch, such as [{"op":"add","path":"/log/-","value":"x"}].',
+  },
+  unauthorized: { status: 401, hint: 'Send a key as X-Toon-Key or Authorization: Bearer.' },
+  forbidden: { status: 403, hint: 'Use a key that has this right in API_KEYS.' },
+  'foreign-host': { status: 403, hint: 'Call this server as localhost or 127.0.0.1.' },
+  'no-such-route': { status: 404, hint: 'See /openapi.json for the routes.' },
+  'no-such-path': { status: 404, hint: 'Ask with outline=true to see the paths.' },
+  'no-such-upstream': {
+    status: 404,
+    hint: 'Name it in UPSTREAMS, or start with --upstream NAME=URL.',
+  },
+  'no-such-document': { status: 404, hint: 'List the documents with GET /v1/memory/{space}/docs.' },
+  'no-such-revision': {
+    status: 404,
+    hint: 'List the revisions with GET /v1/memory/{space}/history/{doc}.',
+  },
+  'no-such-lens': { status: 404, hint: 'A document declares its lenses under _lenses.' },
+  'method-not-allowed': { status: 405, hint: 'Use a method from the Allow header.' },
+  'not-acceptable': {
+    status: 406,
+    hint: 'Accept application/toon or application/json, or set format=.',
+  },
+  'test-failed': { status: 409, hint: 'Nothing was changed. Read the document again.' },
+  'stale-write': { status: 412, hint: 'Read it again, and send the new ETag.' },
+  'too-large': { status: 413, hint: 'Split the data and send it in parts.' },
+  'unsafe-repair': {
+    status: 422,
+    hint: 'Nothing was changed. Mend the file by hand; /v1/validate lists its faults.',
+  },
+  'invalid-document': {
+    status: 422,
+    hint: 'Mend the faults in `diagnostics`, or add repair=safe or repair=assumed.',
+  },
+  'budget-too-small': {
+    status: 422,
+    hint: 'Raise max_tokens, or narrow the answer with path= or fields=.',
+  },
+  'invalid-packing': { status: 422, hint: 'Send the packed text whole and unchanged.' },
+  'patch-does-not-fit': {
+    status: 422,
+    hint: 'Nothing was changed. Check the path against the document.',
+  },
+  'unsound-lens': { status: 422, hint: 'Change the lens in the same write.' },
+  'invalid-nature': { status: 422, hint: 'Use journal, registry, policy, knowledge or ledger.' },
+  'duplicate-id': {
+    status: 422,
+    hint: 'Give the new row another id, or change the row that has it.',
+  },
+  'ledger-only-grows': { status: 422, hint: 'Append an entry that corrects the earlier one.' },
+  'not-a-journal': { status: 422, hint: 'If it is a journal, declare that under _natures.' },
+  'idempotency-conflict': { status: 422, hint: 'Use a new Idempotency-Key for each new write.' },
+  'too-deep': { status: 422, hint: 'Flatten the data.' },
+  'unpaired-surrogate': {
+    status: 422,
+    hint: 'The text was probably cut inside an emoji. Mend it at its source, or ask for format=json.',
+  },
+  'rate-limited': { status: 429, hint: 'Wait a minute, or send a key.' },
+  internal: {
+    status: 500,
+    hint: 'This is a fault in toon-edge. Please report it with the request that caused it.',
+  },
+  'upstream-failed': { status: 502, hint: "Check the upstream's URL, and that it is up." },
+  'upstream-timeout': { status: 504, hint: "Try again, or raise the upstream's timeout_ms." },
+  busy: { status: 503, hint: 'Try again in a second.' },
+  'storage-failed': {
+    status: 503,
+    hint: 'Try again. With the same Idempotency-Key, a write lands only once.',
+  },
+  'bad-setting': { status: 503, hint: 'Correct the setting and start or deploy again.' },
+} as const satisfies Record<string, { status: number; hint: string }>
 
 export type ProblemCode = keyof typeof PROBLEMS
 
@@ -91,6 +130,7 @@ export interface ProblemFacts {
   [member: string]: unknown
 }
 
+/** An error that is meant for the caller: a stable code, the cause, and what to try. */
 export class Problem extends Error {
   readonly status: number
   readonly hint: string
@@ -101,8 +141,8 @@ export class Problem extends Error {
     readonly facts: ProblemFacts = {},
   ) {
     super(detail)
-    this.status = PROBLEMS[code][0]
-    this.hint = facts.hint ?? PROBLEMS[code][1]
+    this.status = PROBLEMS[code].status
+    this.hint = facts.hint ?? PROBLEMS[code].hint
   }
 
   toJSON(): Record<string, unknown> {
@@ -112,9 +152,11 @@ export class Problem extends Error {
   }
 }
 
-/** The request's own fault, as against a failure after which nothing is known. */
+/** Whether the request itself was at fault. After any other error, its outcome is unknown. */
 export const isRefusal = (error: unknown): error is Problem =>
   error instanceof Problem && error.status < 500
+
+// Refusals for the limits that several readers and writers check.
 
 export const tooDeep = (facts?: ProblemFacts): Problem =>
   new Problem('too-deep', `The data nests deeper than the limit of ${MAX_DEPTH} levels.`, facts)

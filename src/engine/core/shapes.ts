@@ -2,10 +2,17 @@ import { MAX_SHAPES } from './limits'
 import { Problem } from './problem'
 import { isContainer, type Value } from './value'
 
-/** An object with a set of keys of its own takes many times the memory of a row, however short its text. */
+/** Each object with keys of its own takes at least this much text. */
+const MIN_CHARACTERS_PER_SHAPE = 8
+const COMPARED_KEY_CHARACTERS = 32
+
+/**
+ * Refuses data whose objects have too many different sets of keys. The JavaScript engine keeps
+ * a hidden class for each set, which takes many times the memory of a row.
+ */
 export function assertFewShapes(root: Value, text: string): void {
   // Shorter text cannot hold that many.
-  if (text.length <= 8 * MAX_SHAPES) {
+  if (text.length <= MIN_CHARACTERS_PER_SHAPE * MAX_SHAPES) {
     return
   }
   const shapes = new Set<string>()
@@ -13,7 +20,7 @@ export function assertFewShapes(root: Value, text: string): void {
     if (!isContainer(value)) {
       return
     }
-    if (!Array.isArray(value) && shapes.add(shapeOf(value)).size > MAX_SHAPES) {
+    if (!Array.isArray(value) && shapes.add(keySignature(value)).size > MAX_SHAPES) {
       throw new Problem(
         'too-large',
         `The data has objects with more than the limit of ${MAX_SHAPES.toLocaleString('en')} different sets of keys.`,
@@ -26,9 +33,9 @@ export function assertFewShapes(root: Value, text: string): void {
   visit(root)
 }
 
-/** Long keys are cut, since a table's header can give the same one to every row. */
-function shapeOf(object: object): string {
+/** Long keys are cut: a table's header can repeat one in every row at no cost in text. */
+function keySignature(object: object): string {
   return Object.keys(object)
-    .map((key) => key.slice(-32))
+    .map((key) => key.slice(-COMPARED_KEY_CHARACTERS))
     .join()
 }

@@ -1,4 +1,7 @@
+/** The byte order mark that some editors put at the start of a file. */
 export const BOM = '\uFEFF'
+
+const MAX_QUOTED_LENGTH = 60
 
 /** Counted from 1, as editors do. */
 export type Place = {
@@ -10,15 +13,19 @@ export function withoutBom(text: string): string {
   return text.startsWith(BOM) ? text.slice(1) : text
 }
 
-/** Without a BOM and with LF line ends. What saved the file with CRLF or CR did so inside its quoted text too. */
+/**
+ * The text without a BOM and with LF line ends. Line ends inside quoted values change too,
+ * because an editor that saves with CRLF or CR converts those as well.
+ */
 export function withLineFeeds(source: string): string {
   const text = withoutBom(source)
-  const first = /\r{0,2}\n|\r/.exec(text)?.[0] ?? '\n'
-  return first === '\n' || (first === '\r' && text.includes('\n'))
-    ? text
-    : text.replaceAll(first, '\n')
+  const lineEnd = /\r{0,2}\n|\r/.exec(text)?.[0] ?? '\n'
+  // In a file that has line feeds, a lone CR is data.
+  const usesLineFeeds = lineEnd === '\n' || (lineEnd === '\r' && text.includes('\n'))
+  return usesLineFeeds ? text : text.replaceAll(lineEnd, '\n')
 }
 
+/** The line and column of an offset. */
 export function placeOf(text: string, offset: number): Place {
   return locator(text)(offset)
 }
@@ -39,12 +46,13 @@ export function locator(text: string): (offset: number) => Place {
 }
 
 /** Users' text inside a message: short, quoted, and without control characters. */
-export function quoted(text: string, maxLength = 60): string {
+export function quoted(text: string, maxLength = MAX_QUOTED_LENGTH): string {
   return JSON.stringify(
     text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text,
   )
 }
 
+/** A count with its noun, such as `1 row` or `2 rows`. */
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`
 }

@@ -1,3 +1,4 @@
+/** Like `new URL`, but gives undefined for text that is not a URL. */
 export function parseUrl(text: string, base?: URL): URL | undefined {
   try {
     return new URL(text, base)

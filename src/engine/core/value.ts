@@ -1,15 +1,18 @@
 import { ExactNumber, type Numeric } from './number'
 
 export type Primitive = string | Numeric | boolean | null
+/** JSON's data model with exact numbers. Every format is read to this and written from it. */
 export type Value = Primitive | Value[] | ValueObject
 export interface ValueObject {
   [key: string]: Value
 }
 
+/** Whether a value is an array or an object. */
 export function isContainer(value: Value | undefined): value is Value[] | ValueObject {
   return typeof value === 'object' && value !== null && !(value instanceof ExactNumber)
 }
 
+/** Whether a value is an object with keys, and not an array or an exact number. */
 export function isObject(value: Value | undefined): value is ValueObject {
   return isContainer(value) && !Array.isArray(value)
 }
@@ -33,7 +36,10 @@ export function setOwn(object: ValueObject, key: string, value: Value): void {
   }
 }
 
-/** A container with each member, and each key of an object, changed. If nothing changes it is the same one, so that most data is held once. */
+/**
+ * Maps the members of an array or object, and optionally an object's keys.
+ * If nothing changes it returns the same container, so that most data is held in memory once.
+ */
 export function mapMembers(
   container: Value[] | ValueObject,
   change: (member: Value, key?: string) => Value,

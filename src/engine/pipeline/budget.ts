@@ -4,18 +4,30 @@ import { type Cut, Cutter, type Omission } from '../slice/cut'
 import type { Sliced } from '../slice/slice'
 import type { Draft } from './draft'
 
-/** A large answer is taken once it fills this much of its budget: each further try costs a whole encode. */
+/** A large answer is taken once it fills this much of its budget, since each try is a whole encode. */
 const FULL_ENOUGH = 0.97
+/** Up to this budget tries are cheap, so the search goes on to the last row that fits. */
 const SMALL_BUDGET_TOKENS = 4000
+/** Interpolation is quick on rows of even size. Bisecting this often bounds it on uneven ones. */
+const BISECT_EVERY = 3
+/** Only the cuts at the two ends of the search can come up again, so few drafts need keeping. */
+const KEPT_DRAFTS = 4
 
+/** An answer within its budget, and the rows that were left out of it. */
 export interface Fitted {
   draft: Draft
   omitted: Omission[]
 }
 
+/** One end of the search: how much the cutter kept, and what that cost. */
+interface Bound {
+  level: number
+  tokens: number
+}
+
 /**
- * Drops rows until the text fits. Token counts do not add up across pieces, so each try is written and counted whole.
- * `wholeTokens` is the cost of the uncut value.
+ * Drops rows until the text fits. Token counts do not add up across pieces, so each try is
+ * written and counted whole. `wholeTokens` is the cost of the uncut value.
  */
 export function fitBudget(
   sliced: Sliced,
@@ -25,17 +37,10 @@ export function fitBudget(
 ): Fitted {
   const cutter = new Cutter(sliced)
   const oversize = (cutter.weight * maxTokens) / wholeTokens
-  const tried = new Map<string, Draft>()
-  const attempt = (level: number): Fitted & { level: number; tokens: number } => {
+  const writeCut = cachingWriter(write)
+  const attempt = (level: number): Fitted & Bound => {
     const cut = cutter.cutTo(level, oversize)
-    const signature = JSON.stringify(cut.omitted)
-    // Only the two ends of the search can come up again.
-    if (tried.size > 3) {
-      tried.delete(tried.keys().next().value!)
-    }
-    const draft = tried.get(signature) ?? write(withNotice(cut))
-    tried.delete(signature)
-    tried.set(signature, draft)
+    const draft = writeCut(cut)
     return { draft, omitted: cut.omitted, level, tokens: draft.tokens() }
   }
 
@@ -46,21 +51,17 @@ export function fitBudget(
   if (fits.tokens > maxTokens) {
     throw budgetTooSmall(maxTokens, Math.min(fits.tokens, wholeTokens))
   }
-  let over = { level: cutter.weight, tokens: wholeTokens }
-  const aim =
-    maxTokens > SMALL_BUDGET_TOKENS ? (maxTokens * (1 + FULL_ENOUGH)) / 2 : maxTokens + 0.5
-  for (let step = 0; over.level - fits.level > 1; step++) {
-    if (maxTokens > SMALL_BUDGET_TOKENS && fits.tokens >= FULL_ENOUGH * maxTokens) {
+  let over: Bound = { level: cutter.weight, tokens: wholeTokens }
+  const isLargeBudget = maxTokens > SMALL_BUDGET_TOKENS
+  // The middle of the range that is full enough, or the line between fitting and not.
+  const targetTokens = isLargeBudget ? (maxTokens * (1 + FULL_ENOUGH)) / 2 : maxTokens + 0.5
+  for (let step = 1; over.level - fits.level > 1; step++) {
+    if (isLargeBudget && fits.tokens >= FULL_ENOUGH * maxTokens) {
       break
     }
-    // Interpolation lands close at once on even rows; halving every third step bounds it on uneven ones.
-    const share = step % 3 === 2 ? 0.5 : (aim - fits.tokens) / (over.tokens - fits.tokens)
-    const next = attempt(
-      Math.min(
-        Math.max(Math.round(fits.level + share * (over.level - fits.level)), fits.level + 1),
-        over.level - 1,
-      ),
-    )
+    const interpolated = (targetTokens - fits.tokens) / (over.tokens - fits.tokens)
+    const share = step % BISECT_EVERY === 0 ? 0.5 : interpolated
+    const next = attempt(levelBetween(fits, over, share))
     if (next.tokens <= maxTokens) {
       fits = next
     } else {
@@ -70,11 +71,36 @@ export function fitBudget(
   return fits
 }
 
+/** The refusal of a budget, with the smallest one that would do. */
 export function budgetTooSmall(maxTokens: number, smallest: number): Problem {
   const detail = `Even cut down to one row, with all that is not rows and the list of cuts, the answer does not fit in ${maxTokens} tokens. The smallest budget that would do is ${smallest}.`
   return new Problem('budget-too-small', detail, { min_tokens: smallest })
 }
 
+/** The level at a share of the way from one bound to the other, and never on either. */
+function levelBetween(low: Bound, high: Bound, share: number): number {
+  const level = Math.round(low.level + share * (high.level - low.level))
+  return Math.min(Math.max(level, low.level + 1), high.level - 1)
+}
+
+/** Different levels often give the same cut, so the most recently used drafts are kept. */
+function cachingWriter(write: (value: Value) => Draft): (cut: Cut) => Draft {
+  const drafts = new Map<string, Draft>()
+  return (cut) => {
+    const [oldest] = drafts.keys()
+    if (oldest !== undefined && drafts.size >= KEPT_DRAFTS) {
+      drafts.delete(oldest)
+    }
+    const key = JSON.stringify(cut.omitted)
+    const draft = drafts.get(key) ?? write(withNotice(cut))
+    // Deleting first moves the key to the end of the map's order.
+    drafts.delete(key)
+    drafts.set(key, draft)
+    return draft
+  }
+}
+
+/** The cut value with `_omitted`. It goes under `items` if it has no place for that key. */
 function withNotice({ value, omitted }: Cut): Value {
   if (omitted.length === 0) {
     return value

@@ -4,20 +4,28 @@ import { isLongText } from '../formats/blocks'
 import { looksPacked } from '../pack/pack'
 import { applySlice } from '../slice/slice'
 import { type ViewOptions, viewOf } from './options'
-import { type Rendered, render } from './render'
+import { type Rendered, render, type Savings } from './render'
 import type { Source } from './source'
-import { offersNamed } from './view'
+import { type Offer, offersNamed } from './view'
 
-/** For text that goes straight to a model: the form with the fewest tokens, unless the options say which. */
-export function renderCheapest(source: Source, options: ViewOptions): Rendered {
-  const hasBlocks =
-    !options.format && !looksPacked(source.value) && findPath(source.value, isLongText)
-  const pack = options.format && options.format !== 'auto' ? 'off' : 'tables'
-  const view = viewOf({ pack, ...options, tokens: true }, [])
+/** For text that goes to a model: the form with the fewest tokens, unless the options name one. */
+export function renderCheapest(
+  source: Source,
+  options: ViewOptions,
+): Rendered & { savings: Savings } {
+  const isFormatNamed = options.format && options.format !== 'auto'
+  const view = viewOf({ pack: isFormatNamed ? 'off' : 'tables', ...options, tokens: true }, [])
   const sliced = applySlice(source.value, view.slice)
-  // As TOON an empty object is no text at all, which tells a model nothing and which providers refuse.
-  const offers = isSameValue(sliced.value, {})
-    ? offersNamed('json')
-    : [...offersNamed(options.format ?? 'auto'), ...(hasBlocks ? offersNamed('blocks') : [])]
-  return render(source, { ...view, offers: [offers] }, sliced)
+  // As TOON an empty object is no text at all, which tells a model nothing and providers refuse.
+  const offers = isSameValue(sliced.value, {}) ? offersNamed('json') : offersFor(source, options)
+  // `tokens: true` above means that there are savings.
+  return render(source, { ...view, offers: [offers] }, sliced) as Rendered & { savings: Savings }
+}
+
+function offersFor({ value }: Source, { format }: ViewOptions): Offer[] {
+  if (format) {
+    return offersNamed(format)
+  }
+  const suitsBlocks = !looksPacked(value) && findPath(value, isLongText)
+  return suitsBlocks ? [...offersNamed('auto'), ...offersNamed('blocks')] : offersNamed('auto')
 }

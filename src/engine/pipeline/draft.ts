@@ -7,6 +7,9 @@ import { looksPacked, packer } from '../pack/pack'
 import { countTokens } from '../tokens/count'
 import type { Offer, View } from './view'
 
+/** The most bytes of UTF-8 that one UTF-16 unit can take. */
+const MAX_BYTES_PER_UNIT = 3
+
 /** One possible answer. Its tokens are counted when first asked for. */
 export interface Draft extends Offer {
   text: string
@@ -20,22 +23,16 @@ export interface Draft extends Offer {
  * The earlier and the plainer win a tie. If nothing can hold it, the first refusal is thrown.
  */
 export function cheapestDraft(value: Value, view: View): Draft {
-  const packed = view.pack === 'off' ? undefined : packer(value, view.pack)
+  const pack = view.pack === 'off' ? undefined : packer(value, view.pack)
   let refusal: Problem | undefined
   for (const rank of view.offers) {
     let best: Draft | undefined
     for (const offer of rank) {
       const layout = formatNamed(offer.format).packsAs
-      const packedValue = layout && packed?.(layout)
-      const forms = packedValue
-        ? looksPacked(value)
-          ? [packedValue]
-          : [value, packedValue]
-        : [value]
-      for (const form of forms) {
+      for (const form of formsToTry(value, layout && pack?.(layout))) {
         try {
           const draft = writeDraft(form, offer, view, form !== value)
-          if (packed && !layout) {
+          if (pack && !layout) {
             draft.notes.push(`pack does not apply to ${offer.format}`)
           }
           if (!best || draft.tokens() < best.tokens()) {
@@ -56,6 +53,14 @@ export function cheapestDraft(value: Value, view: View): Draft {
   throw refusal
 }
 
+/** Data that looks packed already must be packed again, or unpacking would change it. */
+function formsToTry(value: Value, packed: Value | undefined): Value[] {
+  if (!packed) {
+    return [value]
+  }
+  return looksPacked(value) ? [packed] : [value, packed]
+}
+
 function writeDraft(
   value: Value,
   { format, mediaType }: Offer,
@@ -64,7 +69,8 @@ function writeDraft(
 ): Draft {
   const notes: Notes = []
   const text = formatNamed(format).write(value, view.style, notes)
-  if (text.length * 3 > MAX_OUTPUT_BYTES && Buffer.byteLength(text) > MAX_OUTPUT_BYTES) {
+  const mayBeTooLarge = text.length * MAX_BYTES_PER_UNIT > MAX_OUTPUT_BYTES
+  if (mayBeTooLarge && Buffer.byteLength(text) > MAX_OUTPUT_BYTES) {
     throw outputTooLarge()
   }
   let tokens: number | undefined

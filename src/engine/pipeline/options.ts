@@ -8,33 +8,36 @@ import { type Condition, parseCondition } from '../slice/where'
 import { chooseTokenizer, TOKENIZER_NAMES } from '../tokens/tokenizer'
 import type { Offer, View } from './view'
 
+const MAX_MODEL_NAME_LENGTH = 200
+const MAX_CONDITIONS = 20
+const MAX_SORT_FIELDS = 10
+const MAX_FIELDS = 200
+const MAX_INDENT = 8
+
 // Options come as text from a query string and typed from JSON, so each schema takes both.
 
+/** An option that is true or false. */
 export const flag = (description: string) =>
-  z
-    .preprocess(
-      (given) => (given === 'true' ? true : given === 'false' ? false : given),
-      z.boolean('must be true or false'),
-    )
-    .optional()
-    .describe(description)
+  z.preprocess(parseBoolean, z.boolean('must be true or false')).optional().describe(description)
 
+/** An option that is a whole number within a range. */
 export const whole = (description: string, min: number, max = Number.MAX_SAFE_INTEGER) => {
-  const error = `must be a whole number ${max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`}`
-  const parse = (given: unknown): unknown =>
-    typeof given === 'string' && /^\d+$/.test(given) ? Number(given) : given
+  const range = max === Number.MAX_SAFE_INTEGER ? `of ${min} or more` : `from ${min} to ${max}`
+  const error = `must be a whole number ${range}`
   return z
-    .preprocess(parse, z.int(error).min(min, error).max(max, error))
+    .preprocess(parseDigits, z.int(error).min(min, error).max(max, error))
     .optional()
     .describe(description)
 }
 
+/** An option that is one of a few names. */
 export const choice = <const Name extends string>(description: string, names: readonly Name[]) =>
   z
     .enum(names, `must be one of ${names.join(', ')}`)
     .optional()
     .describe(description)
 
+/** How to read the input. */
 export const inputOptions = {
   from: choice(
     'The format of the input. Without it, that is taken from its label or detected.',
@@ -43,21 +46,24 @@ export const inputOptions = {
   types: choice('`text` leaves every cell of CSV and TSV input a string.', ['auto', 'text']),
 }
 
+/** How to repair TOON input before it is read. */
 export const repairOptions = {
   repair: choice('Repair TOON input first, at this level.', ['safe', 'assumed']),
   recount: flag('Accept fewer rows than declared, although the text may have been cut.'),
 }
 
+/** Which vocabulary to count with. */
 export const tokenizerOptions = {
   tokenizer: choice('The vocabulary to count with. Default o200k_base.', TOKENIZER_NAMES),
   model: z
     .string()
-    .max(200)
+    .max(MAX_MODEL_NAME_LENGTH)
     .optional()
     .describe("Count with this model's vocabulary, or approximately if it has another."),
 }
 
-const names = (description: string, most: number) => {
+/** An option that is a list of names, or text with commas between them. */
+const nameList = (description: string, most: number) => {
   const split = (given: unknown): unknown =>
     typeof given === 'string' ? given.split(',').map((name) => name.trim()) : given
   const list = z
@@ -68,11 +74,11 @@ const names = (description: string, most: number) => {
 }
 
 const operand = z.union([z.string(), z.number(), z.boolean(), z.null()])
-const MAX_CONDITIONS = 20
 
 export const FILTERS_HELP =
   'Row filters by field, all of which must hold. A bare value means equal. Operators: eq. neq. gt. gte. lt. lte. in.(a,b) like.*text* has.x is.null; not. negates one.'
 
+/** Which part of the data to take. */
 export const rowOptions = {
   path: z
     .string()
@@ -92,15 +98,16 @@ export const rowOptions = {
     )
     .optional()
     .describe(`${FILTERS_HELP} For example: \`{"plan":"Pro","age":"gte.30"}\`.`),
-  sort: names('Fields to sort the rows by; `-stars` sorts downwards.', 10),
+  sort: nameList('Fields to sort the rows by; `-stars` sorts downwards.', MAX_SORT_FIELDS),
   offset: whole('Rows to skip.', 0),
   limit: whole('The most rows to give.', 0),
-  fields: names(
+  fields: nameList(
     'The fields to keep, in this order. Dotted names reach through objects and arrays.',
-    200,
+    MAX_FIELDS,
   ),
 }
 
+/** Which part of the data to take, and how to make it smaller. */
 export const sliceOptions = {
   ...rowOptions,
   outline: flag(
@@ -113,13 +120,14 @@ export const sliceOptions = {
   ),
 }
 
+/** How to write the answer. */
 export const outputOptions = {
   format: choice(
     'The format of the answer. It wins over Accept. `auto` is the cheaper of TOON and minified JSON.',
     [...FORMAT_NAMES, 'auto'],
   ),
   delimiter: choice('The delimiter in TOON output. Default comma.', ['comma', 'tab', 'pipe']),
-  indent: whole('Spaces per level of TOON. Default 2.', 1, 8),
+  indent: whole('Spaces per level of TOON. Default 2.', 1, MAX_INDENT),
   formulas: choice(
     "`keep` leaves out the ' put before a CSV or TSV cell that a spreadsheet would run.",
     ['neutralise', 'keep'],
@@ -128,10 +136,13 @@ export const outputOptions = {
   tokens: flag('`false` leaves out the savings headers.'),
 }
 
+/** The checked values of a set of options. */
 export type Options<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>
+/** Every option that shapes an answer. */
 export const viewOptions = { ...sliceOptions, ...outputOptions }
 export type ViewOptions = Options<typeof viewOptions>
 
+/** The slice that the options ask for. Throws if a filter cannot be read. */
 export function sliceOf({
   path,
   where = {},
@@ -140,17 +151,16 @@ export function sliceOf({
   limit,
   fields,
 }: Options<typeof rowOptions>): Slice {
-  const conditions = Object.entries(where).flatMap(([field, given]) =>
-    [given]
-      .flat()
-      .map((text): [string, Condition] => [
-        field,
-        parseCondition(text === null ? 'is.null' : String(text)),
-      ]),
-  )
+  const conditions: [string, Condition][] = []
+  for (const [field, given] of Object.entries(where)) {
+    for (const filter of [given].flat()) {
+      conditions.push([field, parseCondition(filter === null ? 'is.null' : String(filter))])
+    }
+  }
   return { path, where: conditions, sort, offset, limit, fields }
 }
 
+/** The view that the options ask for, with their defaults filled in. */
 export function viewOf(options: ViewOptions, offers: Offer[][]): View {
   const { delimiter, indent, formulas } = options
   return {
@@ -180,13 +190,25 @@ export function checkOptions<Schema extends z.ZodObject>(
   if (!error) {
     return data
   }
-  const issue = error.issues[0]!
+  const [issue] = error.issues
+  throw issue ? invalidOption(issue) : error
+}
+
+function invalidOption(issue: z.core.$ZodIssue): Problem {
   const name = issue.path.join('.')
   const fault = issue.message.startsWith('must') ? issue.message : `is not valid (${issue.message})`
-  const not = typeof issue.input === 'string' ? `, not ${quoted(issue.input)}` : ''
+  const given = typeof issue.input === 'string' ? `, not ${quoted(issue.input)}` : ''
   const hint =
     issue.code === 'invalid_value'
       ? didYouMean(String(issue.input), issue.values.map(String))
       : undefined
-  throw new Problem('invalid-option', `The option "${name}" ${fault}${not}.`, { hint })
+  return new Problem('invalid-option', `The option "${name}" ${fault}${given}.`, { hint })
+}
+
+function parseBoolean(given: unknown): unknown {
+  return given === 'true' || given === 'false' ? given === 'true' : given
+}
+
+function parseDigits(given: unknown): unknown {
+  return typeof given === 'string' && /^\d+$/.test(given) ? Number(given) : given
 }

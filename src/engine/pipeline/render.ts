@@ -14,12 +14,14 @@ import { cheapestDraft, type Draft } from './draft'
 import type { Source } from './source'
 import type { Offer, View } from './view'
 
+/** The tokens of an answer, and those of its input. */
 export interface Savings {
   tokens: number
   baseline: number
   tokenizer: Tokenizer
 }
 
+/** A finished answer, with all that a host may have to say about it. */
 export interface Rendered extends Offer {
   text: string
   isPacked: boolean
@@ -30,7 +32,7 @@ export interface Rendered extends Offer {
   omitted: Omission[]
 }
 
-/** The one pipeline, from a value that has been read to a counted answer: slice, pack, fit the budget, write, count. */
+/** Takes data that has been read to an answer: slice, pack, fit the budget, write, count. */
 export function render(
   source: Source,
   view: View,
@@ -65,10 +67,11 @@ function writeData(sliced: Sliced, view: View): Fitted {
     }
     wholeTokens = draft.tokens()
   } catch (error) {
-    // What is past the output limit whole may still have a start that fits the budget.
+    // Data that is too large to write whole may still fit once rows are dropped.
     if (maxTokens === undefined || !(error instanceof Problem) || error.code !== 'too-large') {
       throw error
     }
+    // Its cost is unknown. The search only needs a figure that is well over the budget.
     wholeTokens = Math.max(MAX_OUTPUT_BYTES, 2 * maxTokens)
   }
   const offers = view.offers.map((rank) => rank.filter(({ format }) => formatNamed(format).nests))
@@ -83,7 +86,7 @@ function writeData(sliced: Sliced, view: View): Fitted {
   )
 }
 
-/** An outline has no offsets to go on from, so under a budget it lists fewer paths and says so itself. */
+/** An outline cannot be paged, so under a budget it lists fewer paths and says so itself. */
 function writeOutline(value: Value, view: View): Fitted {
   const outline = outlineOf(value, (part) => countTokens(writeJson(part), view.tokenizer.name))
   let smallest = Number.POSITIVE_INFINITY

@@ -1,21 +1,24 @@
 import { z } from 'zod'
 import { wildcard } from '../core/wildcard'
-import { sliceOf, viewOptions } from './options'
+import { sliceOf, type ViewOptions, viewOptions } from './options'
 
 /** Options that apply to every path or tool whose name fits `match`. */
 export const shapingRule = z
   .strictObject({ match: z.string(), skip: z.boolean().optional(), ...viewOptions })
-  .refine((given) => {
-    try {
-      return Boolean(sliceOf(given))
-    } catch {
-      return false
-    }
-  }, 'has a where that cannot be read')
+  .refine(hasReadableFilters, 'has a where that cannot be read')
 
 export type ShapingRule = z.output<typeof shapingRule>
 
 /** The first rule that fits a path or a tool's name. */
 export function ruleFor(rules: ShapingRule[], subject: string): ShapingRule | undefined {
   return rules.find(({ match }) => wildcard(match)(subject))
+}
+
+function hasReadableFilters(options: ViewOptions): boolean {
+  try {
+    sliceOf(options)
+    return true
+  } catch {
+    return false
+  }
 }

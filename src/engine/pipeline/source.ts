@@ -20,6 +20,7 @@ export interface Source {
   baseline(tokenizer: TokenizerName): number
 }
 
+/** Reads text in the labelled format, or in the one detected, and refuses common mistakes. */
 export function readSource(
   text: string,
   label: FormatName | undefined,
@@ -34,41 +35,55 @@ export function readSource(
   if (format !== 'toon' && FENCE.test(text)) {
     throw fenced()
   }
-  // Run together, a table is a header with no rows, and a file that opens with a comment is all comment.
-  const needsLines =
-    format === 'csv' ||
-    format === 'tsv' ||
-    ((format === 'yaml' || format === 'toml') && text.startsWith('#'))
-  if (needsLines && !/[\r\n]/.test(text)) {
+  if (needsLineBreaks(text, format) && !/[\r\n]/.test(text)) {
     throw new Problem(
       'lines-stripped',
       'The body is one line, which holds no data. curl -d strips the line breaks of a file.',
     )
   }
   const notes: Notes = []
-  const read = (): Value => formatNamed(format).read!(text, settings, notes)
-  const value = label ? read() : suspectingYaml(read)
+  const { read } = formatNamed(format)
+  if (!read) {
+    throw new TypeError(`The format ${format} can only be written.`)
+  }
+  const readValue = (): Value => read(text, settings, notes)
+  const value = label ? readValue() : withYamlHint(readValue)
   assertFewShapes(value, text)
-  // Much YAML is valid TOON with another meaning, and only the validator's warnings show it.
-  const doubt =
-    !label && format === 'toon' && text.length <= MAX_YAML_BYTES
-      ? lint(text).diagnostics.find(({ code }) => code !== 'trailing-space')
-      : undefined
-  if (doubt) {
-    notes.push(`read as TOON; line ${doubt.line}: ${doubt.message}`)
+  if (!label && format === 'toon') {
+    noteFirstWarning(text, notes)
   }
   // JSON is minified first, so that its layout cannot flatter the saving.
   const isJson = format === 'json' || format === 'json-pretty'
-  return {
-    value,
-    format,
-    notes,
-    baseline: baselineOf(isJson ? () => writeJson(value) : () => withoutBom(text)),
+  const baseline = baselineOf(() => (isJson ? writeJson(value) : withoutBom(text)))
+  return { value, format, notes, baseline }
+}
+
+/** A source for a report of our own, which has no input to measure a saving from. */
+export function reportSource(report: Value, notes: Notes = []): Source {
+  return { value: report, format: 'json', notes, baseline: () => 0 }
+}
+
+/** On one line, a table is all header, and a file that opens with a comment is all comment. */
+function needsLineBreaks(text: string, format: FormatName): boolean {
+  if (format === 'yaml' || format === 'toml') {
+    return text.startsWith('#')
+  }
+  return format === 'csv' || format === 'tsv'
+}
+
+/** Much YAML is valid TOON with another meaning, and only the validator's warnings show it. */
+function noteFirstWarning(text: string, notes: Notes): void {
+  if (text.length > MAX_YAML_BYTES) {
+    return
+  }
+  const warning = lint(text).diagnostics.find(({ code }) => code !== 'trailing-space')
+  if (warning) {
+    notes.push(`read as TOON; line ${warning.line}: ${warning.message}`)
   }
 }
 
-/** YAML is never detected, and is then refused as broken TOON. */
-function suspectingYaml(read: () => Value): Value {
+/** Detection takes YAML for TOON, so text that fails as TOON may only lack its label. */
+function withYamlHint(read: () => Value): Value {
   try {
     return read()
   } catch (error) {

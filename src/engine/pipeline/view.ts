@@ -12,7 +12,10 @@ export interface Offer {
 
 /** Everything that a caller asks of an answer, settled before any work is done. */
 export interface View {
-  /** Ranks of offers, best first. The first rank that can hold the value answers, with its cheapest offer. */
+  /**
+   * Offers in ranks of equal preference, best first.
+   * The first rank that can hold the value answers, with its cheapest offer.
+   */
   offers: Offer[][]
   slice: Slice
   outline: boolean
@@ -24,8 +27,10 @@ export interface View {
   counts: boolean
 }
 
+/** A format under its usual media type. */
 export function offerOf(format: FormatName): Offer {
-  return { format, mediaType: formatNamed(format).mediaTypes[0]! }
+  const [mediaType = 'text/plain'] = formatNamed(format).mediaTypes
+  return { format, mediaType }
 }
 
 /** The offers that `format=` stands for. */
