@@ -1,8 +1,6 @@
 import { z } from 'zod'
-import { lint } from '../../engine/lint/lint'
-import { reportText } from '../../engine/lint/report-text'
-import { unpack } from '../../engine/pack/unpack'
-import { renderCheapest } from '../../engine/pipeline/cheapest'
+import { convertToCheapest } from '../../engine/operations/convert'
+import * as validation from '../../engine/operations/validate'
 import {
   flag,
   inputOptions,
@@ -10,13 +8,13 @@ import {
   repairOptions,
   sliceOptions,
 } from '../../engine/pipeline/options'
-import { readSource } from '../../engine/pipeline/source'
 import { tool, withRemarks } from './tool'
 
-/** A value given as JSON reaches the tool as its exact text; see `server.ts`. */
+/** An argument that holds data. An object or array reaches the tool as its exact JSON text. */
 export const payload = (description: string) =>
   z.union([z.string(), z.looseObject({}), z.array(z.unknown())]).describe(description)
 
+/** The slice options and `format`, described with the defaults that tools have. */
 export const shapingOptions = {
   ...sliceOptions,
   pack: sliceOptions.pack.describe(
@@ -44,13 +42,7 @@ export const convert = tool({
     tokenizer: outputOptions.tokenizer,
     model: outputOptions.model,
   },
-  run({ data, ...options }) {
-    const source = readSource(String(data), options.from, options)
-    if (options.unpack) {
-      source.value = unpack(source.value)
-    }
-    return withRemarks(renderCheapest(source, options))
-  },
+  run: ({ data, ...options }) => withRemarks(convertToCheapest({ text: String(data) }, options)),
 })
 
 export const validate = tool({
@@ -60,7 +52,7 @@ export const validate = tool({
   readOnly: true,
   input: {
     text: z.string().describe('The whole TOON document.'),
-    name: z.string().max(500).optional().describe('A file name to show.'),
+    name: validation.validateOptions.name.describe('A file name to show.'),
   },
-  run: ({ text, name = 'input.toon' }) => [reportText(text, lint(text), name)],
+  run: ({ text, name }) => [validation.validate({ text, label: 'toon' }, { name }).asText()],
 })

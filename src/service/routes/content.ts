@@ -15,6 +15,7 @@ import type { Contract } from '../request/operation'
 type Answer = RouteConfig['responses'][string]
 type RequestBody = Contract<z.ZodRawShape>['body']
 
+/** A body or header that is plain text. */
 export const text = { schema: { type: 'string' } } as const
 
 const ORDERS = {
@@ -50,6 +51,7 @@ function contentOf(formats: FormatName[]): Record<string, { schema: object }> {
   )
 }
 
+/** A request body in any of the formats, with examples. */
 export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): RequestBody {
   const content = Object.entries({ ...contentOf(formats), 'text/plain': text }).map(
     ([type, media]) => [type, { ...media, example: EXAMPLES[type] }],
@@ -57,10 +59,12 @@ export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): Req
   return { description, required: true, content: Object.fromEntries(content) }
 }
 
+/** A request body that must be JSON. */
 export function jsonBody(schema: z.ZodType): RequestBody {
   return { required: true, content: { 'application/json': { schema } } }
 }
 
+/** A response in any format, with the savings headers. */
 export function dataAnswer(description: string): Answer {
   const headers = Object.entries(ANSWER_HEADERS).map(([name, about]) => [
     name,
@@ -69,6 +73,7 @@ export function dataAnswer(description: string): Answer {
   return { description, headers: Object.fromEntries(headers), content: contentOf(FORMAT_NAMES) }
 }
 
+/** A JSON response. `others` lists the media types that it can also come in. */
 export function jsonAnswer(
   description: string,
   schema: z.ZodType,

@@ -1,15 +1,5 @@
-import { Problem } from '../../engine/core/problem'
-import { unpack } from '../../engine/pack/unpack'
-import {
-  flag,
-  inputOptions,
-  repairOptions,
-  viewOf,
-  viewOptions,
-} from '../../engine/pipeline/options'
-import { render } from '../../engine/pipeline/render'
-import { readSource } from '../../engine/pipeline/source'
-import { isJsonContainer } from '../../engine/toon/lookalike'
+import * as convert from '../../engine/operations/convert'
+import { viewOf } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'
 import { noticingStripped } from '../../http/lost-line-breaks'
 import { negotiate } from '../../http/negotiation'
@@ -25,17 +15,15 @@ export const encode = operation(
     tag: 'Convert',
     summary: 'Convert data to TOON, or to another format',
     access: 'convert',
-    query: { ...inputOptions, ...viewOptions },
+    query: convert.encodeOptions,
     body: dataBody('Data in any format. An unlabelled body is detected.'),
     responses: { 200: dataAnswer('The data, as TOON by default.') },
   },
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'toon'))
     const body = await readBody(c.req.raw)
-    const source = noticingStripped(body, () =>
-      readSource(body.text, options.from ?? body.label, options),
-    )
-    return respond(c.req.raw, render(source, view), { 'X-Source-Format': source.format })
+    const result = noticingStripped(body, () => convert.encode(body, options, view))
+    return respond(c.req.raw, result, { 'X-Source-Format': result.sourceFormat })
   },
 )
 
@@ -48,41 +36,15 @@ export const decode = operation(
     summary: 'Convert TOON to JSON, or to another format',
     description: 'Here `indent` is also the indentation of the TOON that is read.',
     access: 'convert',
-    query: {
-      ...inputOptions,
-      strict: flag('`false` applies the recoveries of spec §14.4.'),
-      ...repairOptions,
-      unpack: flag('Restore packed data first. It does nothing to other data.'),
-      ...viewOptions,
-    },
+    query: convert.decodeOptions,
     body: dataBody('TOON, unless labelled as another format.'),
     responses: { 200: dataAnswer('The data, as JSON by default.') },
   },
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'json'))
     const body = await readBody(c.req.raw)
-    const label = options.from ?? body.label
-    if (!label) {
-      assertNotMistaken(body.text)
-    }
-    const source = noticingStripped(body, () =>
-      readSource(body.text, label ?? 'toon', { ...options, indentSize: options.indent }),
-    )
-    if (options.unpack) {
-      source.value = unpack(source.value)
-    }
-    return respond(c.req.raw, render(source, view), { 'X-Source-Format': source.format })
+    const source = noticingStripped(body, () => convert.readDecodeInput(body, options))
+    const result = convert.decode(source, options, view)
+    return respond(c.req.raw, result, { 'X-Source-Format': result.sourceFormat })
   },
 )
-
-/** The spec reads both an empty body and most JSON as TOON, but whoever sent them unlabelled meant something else. */
-function assertNotMistaken(text: string): void {
-  if (text.trim() === '') {
-    throw new Problem('empty-body', 'The body is empty.', {
-      hint: 'Send the TOON as the body. To read an empty document as {}, add from=toon.',
-    })
-  }
-  if (isJsonContainer(text)) {
-    throw new Problem('wrong-format', 'The body is JSON, and this route reads TOON.')
-  }
-}

@@ -1,20 +1,13 @@
 import { z } from 'zod'
-import { Problem } from '../../engine/core/problem'
-import { diffOfEdits } from '../../engine/lint/edit-diff'
-import { type Lint, lint } from '../../engine/lint/lint'
-import { invalidToon } from '../../engine/lint/refusal'
-import { repair } from '../../engine/lint/repair'
-import { printable, reportText } from '../../engine/lint/report-text'
-import { choice, repairOptions } from '../../engine/pipeline/options'
+import * as repair from '../../engine/operations/repair'
+import * as validation from '../../engine/operations/validate'
+import { choice } from '../../engine/pipeline/options'
+import type { Offer } from '../../engine/pipeline/view'
 import { readBody } from '../../http/body'
 import { noticingStripped } from '../../http/lost-line-breaks'
 import { namesToon, negotiate, prefersText } from '../../http/negotiation'
-import type { AppContext } from '../request/context'
 import { operation } from '../request/operation'
 import { dataBody, diagnostics, jsonAnswer, text } from './content'
-
-const name = z.string().max(500).optional().describe('The file name to show.')
-const DEFAULT_NAME = 'input.toon'
 
 const report = z.object({
   valid: z.boolean(),
@@ -24,7 +17,7 @@ const report = z.object({
   diagnostics,
 })
 
-const mended = report.extend({
+const repairReport = report.extend({
   text: z.string(),
   diff: z.string(),
   fixes: diagnostics,
@@ -42,11 +35,7 @@ export const validate = operation(
     tag: 'Validate',
     summary: 'Find every fault in a TOON document',
     access: 'convert',
-    query: {
-      name,
-      warnings: choice('`error` makes a warning a 422 too.', ['warn', 'error']),
-      from: choice('Only TOON is read.', ['toon']),
-    },
+    query: validation.validateOptions,
     body: dataBody('TOON.', ['toon']),
     responses: {
       200: jsonAnswer('It is valid.', report, { 'text/plain': text }),
@@ -54,15 +43,14 @@ export const validate = operation(
     },
   },
   async (c, options) => {
-    const source = await readDocument(c, options.from)
-    const result = lint(source)
-    const status =
-      result.valid && !(options.warnings === 'error' && result.warnings > 0) ? 200 : 422
+    const body = await readBody(c.req.raw)
+    const result = noticingStripped(body, () => validation.validate(body, options))
+    const status = result.passes ? 200 : 422
     c.header('Vary', 'Accept')
     if (prefersText(c.req.header('accept'))) {
-      return c.text(reportText(source, result, options.name ?? DEFAULT_NAME), status)
+      return c.text(result.asText(), status)
     }
-    return c.json(reportOf(result), status)
+    return c.json(result.report, status)
   },
 )
 
@@ -75,60 +63,37 @@ export const repairDocument = operation(
     summary: 'Mend a TOON document with the fewest edits',
     access: 'convert',
     query: {
-      level: choice(
-        '`safe` (default) changes no value; `assumed` also makes fixes that state an assumption.',
-        ['safe', 'assumed'],
-      ),
-      recount: repairOptions.recount,
-      name,
-      from: choice('Only TOON is read.', ['toon']),
+      ...repair.repairDocumentOptions,
       format: choice('`toon` answers with the repaired text alone.', ['json', 'toon']),
     },
     body: dataBody('TOON.', ['toon']),
     responses: {
-      200: jsonAnswer('The result is valid.', mended, {
+      200: jsonAnswer('The result is valid.', repairReport, {
         'application/toon': text,
         'text/toon': text,
       }),
-      422: jsonAnswer('Faults are left.', mended),
+      422: jsonAnswer('Faults are left.', repairReport),
     },
   },
   async (c, options) => {
-    const source = await readDocument(c, options.from)
-    const { text: repaired, edits, fixes, fixCount, values, result } = repair(source, options)
-    const accept = c.req.header('accept')
-    const offer =
-      options.format || namesToon(accept)
-        ? negotiate(accept, options.format, 'json')[0]?.[0]
-        : undefined
+    const body = await readBody(c.req.raw)
+    const repaired = noticingStripped(body, () => repair.repairDocument(body, options))
+    const offer = requestedOffer(c.req.header('accept'), options.format)
     c.header('Vary', 'Accept')
     if (offer?.format === 'toon') {
-      // Whoever asks for bare text will write it over the file, so it must be valid or not come at all.
-      if (!result.valid) {
-        throw invalidToon('invalid-document', result, true)
-      }
-      return c.body(repaired, 200, { 'Content-Type': `${offer.mediaType}; charset=utf-8` })
+      const headers = { 'Content-Type': `${offer.mediaType}; charset=utf-8` }
+      return c.body(repaired.validText(), 200, headers)
     }
-    const diff = diffOfEdits(source, edits, printable(options.name ?? DEFAULT_NAME))
-    return c.json(
-      { ...reportOf(result), text: repaired, diff, fixes, fixes_total: fixCount, values },
-      result.valid ? 200 : 422,
-    )
+    const answer = repaired.report()
+    return c.json(answer, answer.valid ? 200 : 422)
   },
 )
 
-async function readDocument(c: AppContext, from: 'toon' | undefined): Promise<string> {
-  const body = await readBody(c.req.raw)
-  const { text: source, label } = body
-  // A failed download or a wrong path would otherwise pass a check in CI.
-  if (source === '' && (from ?? label) !== 'toon') {
-    throw new Problem('empty-body', 'The body is empty.', {
-      hint: 'Send the TOON as the body. To accept an empty document, add from=toon.',
-    })
+/** An Accept header that does not name TOON is ignored, so that it gets the report and not a 406. */
+function requestedOffer(accept: string | undefined, format?: 'json' | 'toon'): Offer | undefined {
+  if (!format && !namesToon(accept)) {
+    return undefined
   }
-  return noticingStripped(body, () => source)
-}
-
-function reportOf({ valid, errors, warnings, diagnostics: listed }: Lint): z.output<typeof report> {
-  return { valid, errors, warnings, total: errors + warnings, diagnostics: listed }
+  const [preferred] = negotiate(accept, format, 'json')
+  return preferred?.[0]
 }

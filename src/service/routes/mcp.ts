@@ -5,9 +5,13 @@ import { readJson } from '../../engine/formats/json'
 import { readBody } from '../../http/body'
 import { withRetries } from '../memory/storage/bucket'
 import { admit } from '../request/access'
+import type { AppContext } from '../request/context'
 import { isListed } from '../request/cors'
 import type { Operation } from '../request/operation'
 
+const JSON_RPC_PARSE_ERROR = -32700
+
+/** The service's own MCP endpoint. Its tools are in `service/mcp`. */
 export const mcp: Operation = (app) => {
   app.openAPIRegistry.registerPath({
     operationId: 'mcp',
@@ -19,16 +23,7 @@ export const mcp: Operation = (app) => {
     responses: { default: { description: 'JSON-RPC, as JSON or as events.' } },
   })
   app.post('/mcp', async (c) => {
-    const origin = c.req.header('origin')
-    if (
-      origin &&
-      origin !== new URL(c.req.url).origin &&
-      !isListed(origin, c.var.settings.corsOrigins)
-    ) {
-      throw new Problem('forbidden', `The origin ${quoted(origin)} may not call this.`, {
-        hint: 'Add it to CORS_ORIGINS.',
-      })
-    }
+    assertAllowedOrigin(c)
     await admit(c, c.var.settings.publicConvert)
     const { text } = await readBody(c.req.raw)
     let message: Value
@@ -39,7 +34,7 @@ export const mcp: Operation = (app) => {
         throw error
       }
       return c.json(
-        { jsonrpc: '2.0', id: null, error: { code: -32700, message: error.message } },
+        { jsonrpc: '2.0', id: null, error: { code: JSON_RPC_PARSE_ERROR, message: error.message } },
         400,
       )
     }
@@ -51,4 +46,18 @@ export const mcp: Operation = (app) => {
       writers: c.env.WRITERS,
     })
   })
+}
+
+/** MCP requires this check, so that a web page cannot call a server on the user's machine. */
+function assertAllowedOrigin(c: AppContext): void {
+  const origin = c.req.header('origin')
+  if (
+    origin &&
+    origin !== new URL(c.req.url).origin &&
+    !isListed(origin, c.var.settings.corsOrigins)
+  ) {
+    throw new Problem('forbidden', `The origin ${quoted(origin)} may not call this.`, {
+      hint: 'Add it to CORS_ORIGINS.',
+    })
+  }
 }

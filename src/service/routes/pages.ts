@@ -2,10 +2,18 @@ import { Problem } from '../../engine/core/problem'
 import type { AppContext } from '../request/context'
 import type { Operation } from '../request/operation'
 
-const POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+const CONTENT_SECURITY_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' data:",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ')
 
-/** The playground and the reference page. They come through the Worker, so that its check of Host holds for them too. */
+/** The playground and the reference page. The Worker serves them so that it can check Host. */
 export const pages: Operation = (app) => {
   app.on('GET', ['/', '/docs', '/assets/*'], async (c: AppContext) => {
     const asset = await c.env.ASSETS.fetch(c.req.raw)
@@ -13,7 +21,7 @@ export const pages: Operation = (app) => {
       throw new Problem('no-such-route', 'There is no such file.')
     }
     const page = new Response(asset.body, asset)
-    page.headers.set('Content-Security-Policy', POLICY)
+    page.headers.set('Content-Security-Policy', CONTENT_SECURITY_POLICY)
     return page
   })
 }

@@ -12,7 +12,7 @@ import type { AppContext } from '../request/context'
 import type { Operation } from '../request/operation'
 import type { Upstream } from '../settings/upstreams'
 
-const KINDS: Record<Upstream['kind'], typeof proxyJsonApi> = {
+const PROXY_BY_KIND: Record<Upstream['kind'], typeof proxyJsonApi> = {
   json: proxyJsonApi,
   openai: proxyLlm(openai),
   anthropic: proxyLlm(anthropic),
@@ -20,6 +20,12 @@ const KINDS: Record<Upstream['kind'], typeof proxyJsonApi> = {
   mcp: proxyMcp,
 }
 
+const DEFAULT_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']
+
+/** Matches `/proxy/{upstream}`. */
+const ROUTE_PREFIX = /^\/[^/]*\/[^/]*/
+
+/** Sends a request on to a named upstream, through the proxy for that upstream's kind. */
 export const proxy: Operation = (app) => {
   for (const method of ['get', 'post', 'put', 'patch', 'delete'] as const) {
     app.openAPIRegistry.registerPath({
@@ -54,19 +60,10 @@ async function handle(c: AppContext): Promise<Response> {
   )
   // TRACE would echo the upstream's secret headers back.
   if (method === 'TRACE' || (allowed && !allowed.includes(method))) {
-    const allow = (allowed ?? ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']).join(
-      ', ',
-    )
-    return problemResponse(
-      new Problem('method-not-allowed', `"${name}" takes ${allow}, not ${method}.`),
-      {
-        Allow: allow,
-      },
-    )
+    const allow = (allowed ?? DEFAULT_METHODS).join(', ')
+    const problem = new Problem('method-not-allowed', `"${name}" takes ${allow}, not ${method}.`)
+    return problemResponse(problem, { Allow: allow })
   }
-  return KINDS[upstream.kind](
-    raw,
-    upstream,
-    new URL(raw.url).pathname.replace(/^\/[^/]*\/[^/]*/, ''),
-  )
+  const upstreamPath = new URL(raw.url).pathname.replace(ROUTE_PREFIX, '')
+  return PROXY_BY_KIND[upstream.kind](raw, upstream, upstreamPath)
 }

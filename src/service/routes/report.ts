@@ -2,10 +2,12 @@ import type { Value } from '../../engine/core/value'
 import type { Notes } from '../../engine/formats/format'
 import { outputOptions, type ViewOptions, viewOf } from '../../engine/pipeline/options'
 import { render } from '../../engine/pipeline/render'
+import { reportSource } from '../../engine/pipeline/source'
 import { negotiate } from '../../http/negotiation'
 import { respond } from '../../http/respond'
 import type { AppContext } from '../request/context'
 
+/** Headers that keep a response out of shared caches. */
 export const PRIVATE = { 'Cache-Control': 'private, no-cache' }
 
 export const reportOptions = { format: outputOptions.format }
@@ -19,9 +21,5 @@ export function respondReport(
   notes: Notes = [],
 ): Response {
   const view = viewOf({ tokens: false }, negotiate(c.req.header('accept'), format, 'json'))
-  return respond(
-    c.req.raw,
-    render({ value: report, format: 'json', notes, baseline: () => 0 }, view),
-    headers,
-  )
+  return respond(c.req.raw, render(reportSource(report, notes), view), headers)
 }

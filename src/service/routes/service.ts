@@ -20,6 +20,7 @@ export const health = operation(
   (c) => c.json({ status: 'ok', version }),
 )
 
+/** Serves the OpenAPI document, which is built on the first request for it. */
 export const openapi: Operation = (app) => {
   let description: string | undefined
   app.openAPIRegistry.registerComponent('securitySchemes', 'key', {
@@ -37,6 +38,7 @@ export const openapi: Operation = (app) => {
   })
 }
 
+/** The OpenAPI document of the app's routes, as JSON text. */
 export function describeApi(app: App): string {
   const info = {
     title: 'toon-edge',
@@ -44,5 +46,6 @@ export function describeApi(app: App): string {
     description: "The layer between structured data and a model's context window.",
     license: { name: 'MIT', identifier: 'MIT' },
   }
-  return `${JSON.stringify(app.getOpenAPI31Document({ openapi: '3.1.0', info, servers: [{ url: '/' }] }), null, 2)}\n`
+  const document = app.getOpenAPI31Document({ openapi: '3.1.0', info, servers: [{ url: '/' }] })
+  return `${JSON.stringify(document, null, 2)}\n`
 }

@@ -1,8 +1,5 @@
 import { z } from 'zod'
-import { withoutBom } from '../../engine/core/text'
-import { tokenizerOptions } from '../../engine/pipeline/options'
-import { countTokens } from '../../engine/tokens/count'
-import { chooseTokenizer, describeTokenizer } from '../../engine/tokens/tokenizer'
+import { tokenReport, tokenReportOptions } from '../../engine/operations/tokens'
 import { readBody } from '../../http/body'
 import { operation } from '../request/operation'
 import { dataBody, jsonAnswer } from './content'
@@ -15,7 +12,7 @@ export const tokens = operation(
     tag: 'Convert',
     summary: 'Count the tokens of the body as it is',
     access: 'convert',
-    query: tokenizerOptions,
+    query: tokenReportOptions,
     body: dataBody('Any text.'),
     responses: {
       200: jsonAnswer(
@@ -25,9 +22,7 @@ export const tokens = operation(
     },
   },
   async (c, options) => {
-    const tokenizer = chooseTokenizer(options)
-    const { text, byteLength } = await readBody(c.req.raw)
-    const count = countTokens(withoutBom(text), tokenizer.name)
-    return c.json({ tokens: count, tokenizer: describeTokenizer(tokenizer), bytes: byteLength })
+    const body = await readBody(c.req.raw)
+    return c.json({ ...tokenReport(body, options), bytes: body.byteLength })
   },
 )

@@ -1,0 +1,68 @@
+import { z } from 'zod'
+import { type Comparison, compare } from '../compare/compare'
+import { describeSize, MAX_COMPARE_BYTES } from '../core/limits'
+import { Problem } from '../core/problem'
+import type { Notes } from '../formats/format'
+import type { FormatName } from '../formats/formats'
+import { writeJson } from '../formats/json'
+import {
+  inputOptions,
+  type Options,
+  outputOptions,
+  rowOptions,
+  sliceOf,
+  tokenizerOptions,
+  whole,
+} from '../pipeline/options'
+import { readSource } from '../pipeline/source'
+import { applySlice } from '../slice/slice'
+import { chooseTokenizer, describeTokenizer } from '../tokens/tokenizer'
+import type { Input } from './input'
+
+/** A small table or YAML file can stand for far more data, which is then written a dozen times. */
+const MAX_EXPANDED_LENGTH = 8 * MAX_COMPARE_BYTES
+
+export const compareOptions = {
+  ...inputOptions,
+  ...rowOptions,
+  max_tokens: whole('Count how many rows of each format fit in this.', 1),
+  edit: z
+    .string()
+    .optional()
+    .describe('The path of the value to edit. Default: one in the middle row.'),
+  to: z.string().optional().describe('Its new value.'),
+  delimiter: outputOptions.delimiter,
+  indent: outputOptions.indent,
+  formulas: outputOptions.formulas,
+  ...tokenizerOptions,
+}
+
+export interface ComparedInput {
+  report: Comparison & { tokenizer: string }
+  sourceFormat: FormatName
+  /** What the reader skipped or assumed. */
+  notes: Notes
+}
+
+/** Measures data in every format. A host may pass the slice, to refuse a bad filter sooner. */
+export function compareInput(
+  input: Input,
+  options: Options<typeof compareOptions>,
+  slice = sliceOf(options),
+): ComparedInput {
+  const source = readSource(input.text, options.from ?? input.label, options)
+  const { value } = applySlice(source.value, slice)
+  if (writeJson(value).length > MAX_EXPANDED_LENGTH) {
+    const limit = describeSize(MAX_EXPANDED_LENGTH)
+    throw new Problem(
+      'too-large',
+      `Written out, the data is larger than the ${limit} that can be compared.`,
+    )
+  }
+  const tokenizer = describeTokenizer(chooseTokenizer(options))
+  return {
+    report: { tokenizer, ...compare(value, options) },
+    sourceFormat: source.format,
+    notes: source.notes,
+  }
+}

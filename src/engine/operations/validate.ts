@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { Problem } from '../core/problem'
+import { type Diagnostic, type Lint, lint } from '../lint/lint'
+import { reportText } from '../lint/report-text'
+import { choice, type Options } from '../pipeline/options'
+import type { Input } from './input'
+
+export const DEFAULT_FILE_NAME = 'input.toon'
+const MAX_FILE_NAME_LENGTH = 500
+
+export const validateOptions = {
+  name: z.string().max(MAX_FILE_NAME_LENGTH).optional().describe('The file name to show.'),
+  warnings: choice('`error` makes a warning a 422 too.', ['warn', 'error']),
+  from: choice('Only TOON is read.', ['toon']),
+}
+
+/** A document's faults, as every host reports them in JSON. */
+export interface ValidationReport {
+  valid: boolean
+  errors: number
+  warnings: number
+  /** Errors and warnings, listed or not. */
+  total: number
+  diagnostics: Diagnostic[]
+}
+
+export interface Validation {
+  /** Unlike `report.valid`, this is also false for a warning under `warnings=error`. */
+  passes: boolean
+  report: ValidationReport
+  /** The report for a reader, with each faulty line shown. */
+  asText(): string
+}
+
+/** Finds every fault in a TOON document. */
+export function validate(input: Input, options: Options<typeof validateOptions>): Validation {
+  const text = documentText(input, options.from)
+  const result = lint(text)
+  const failsOnWarnings = options.warnings === 'error' && result.warnings > 0
+  return {
+    passes: result.valid && !failsOnWarnings,
+    report: validationReport(result),
+    asText: () => reportText(text, result, options.name ?? DEFAULT_FILE_NAME),
+  }
+}
+
+/** Refuses empty input that is not said to be TOON: a failed download must not pass a check. */
+export function documentText({ text, label }: Input, from: 'toon' | undefined): string {
+  if (text === '' && (from ?? label) !== 'toon') {
+    throw new Problem('empty-body', 'The body is empty.', {
+      hint: 'Send the TOON as the body. To accept an empty document, add from=toon.',
+    })
+  }
+  return text
+}
+
+/** The public part of what the linter found. */
+export function validationReport({ valid, errors, warnings, diagnostics }: Lint): ValidationReport {
+  return { valid, errors, warnings, total: errors + warnings, diagnostics }
+}
