@@ -1,30 +1,44 @@
 import type { Span } from '../toon/fault'
 
-const [QUOTE, BACKSLASH, COMMA, COLON] = [0x22, 0x5c, 0x2c, 0x3a]
-const [OPEN_ARRAY, OPEN_OBJECT] = [0x5b, 0x7b]
-/** Past this length a string's end is remembered, since each level of the walk passes over it again. */
+const SPACE = 0x20
+const QUOTE = 0x22
+const COMMA = 0x2c
+const COLON = 0x3a
+const OPEN_ARRAY = 0x5b
+const BACKSLASH = 0x5c
+const CLOSE_ARRAY = 0x5d
+const LETTER_T = 0x74
+const OPEN_OBJECT = 0x7b
+const CLOSE_OBJECT = 0x7d
+const BOM_FIRST_BYTE = 0xef
+const BOM_BYTES = 3
+
+/** The end of a longer string is cached, since each level of the walk passes over it again. */
 const LONG_STRING_BYTES = 512
 const MAX_NAME_BYTES = 1024
 
+/** Bytes to put in the place of a span. */
 export interface Splice extends Span {
   bytes: Uint8Array
 }
 
-/** A value in an object also knows where its key begins. */
+/** The span of a value in an object, and where its key begins. */
 export interface Member extends Span {
   keyStart: number
 }
 
 /**
- * Walks JSON as bytes, finding where values are without building them: a request may hold 32 MiB of images.
- * It checks only what it needs to find its way, and throws a SyntaxError when it cannot.
+ * Walks JSON as bytes and finds where values are without building them, since a request may hold
+ * 32 MiB of images. It checks only what it needs to find its way, and throws a SyntaxError when it
+ * cannot. A span that is missing or of another type has no members or items, so look-ups can chain.
  */
 export class JsonBytes {
   private readonly stringEnds = new Map<number, number>()
   readonly root: Span
 
   constructor(readonly bytes: Uint8Array) {
-    this.root = { start: this.skipSpace(bytes[0] === 0xef ? 3 : 0), end: bytes.length }
+    const afterBom = bytes[0] === BOM_FIRST_BYTE ? BOM_BYTES : 0
+    this.root = { start: this.skipSpace(afterBom), end: bytes.length }
   }
 
   /** The named members of an object. Of two with one key the last counts, as in JSON.parse. */
@@ -33,10 +47,11 @@ export class JsonBytes {
     ...names: Name[]
   ): Partial<Record<Name, Member>> {
     const found: Partial<Record<Name, Member>> = {}
-    if (!this.isObject(object)) {
+    if (!object || !this.isObject(object)) {
       return found
     }
-    for (let at = this.skipSpace(object!.start + 1); this.bytes[at] === QUOTE; ) {
+    let at = this.skipSpace(object.start + 1)
+    while (this.bytes[at] === QUOTE) {
       const key = { start: at, end: this.valueEnd(at) }
       const colon = this.skipSpace(key.end)
       if (this.bytes[colon] !== COLON) {
@@ -53,27 +68,50 @@ export class JsonBytes {
     return found
   }
 
+  member(object: Span | undefined, name: string): Member | undefined {
+    return this.members(object, name)[name]
+  }
+
   *items(array: Span | undefined): Generator<Span> {
-    if (!this.isArray(array)) {
+    if (!array || !this.isArray(array)) {
       return
     }
-    for (let start = this.skipSpace(array!.start + 1); this.bytes[start] !== OPEN_ARRAY + 2; ) {
+    let start = this.skipSpace(array.start + 1)
+    while (this.bytes[start] !== CLOSE_ARRAY) {
       const end = this.valueEnd(start)
       yield { start, end }
       start = this.nextMember(end)
     }
   }
 
-  isString = (span: Span | undefined): boolean => this.bytes[span?.start ?? -1] === QUOTE
-  isArray = (span: Span | undefined): boolean => this.bytes[span?.start ?? -1] === OPEN_ARRAY
-  isObject = (span: Span | undefined): boolean => this.bytes[span?.start ?? -1] === OPEN_OBJECT
-  isTrue = (span: Span | undefined): boolean => this.bytes[span?.start ?? -1] === 0x74
+  isString(span: Span | undefined): boolean {
+    return this.startsWith(span, QUOTE)
+  }
 
-  /** A short string, such as a role or an id. */
+  isArray(span: Span | undefined): boolean {
+    return this.startsWith(span, OPEN_ARRAY)
+  }
+
+  isObject(span: Span | undefined): boolean {
+    return this.startsWith(span, OPEN_OBJECT)
+  }
+
+  isTrue(span: Span | undefined): boolean {
+    return this.startsWith(span, LETTER_T)
+  }
+
+  /** A short string, such as a role or an id. Undefined for any other value. */
   name(span: Span | undefined): string | undefined {
-    return this.isString(span) && span!.end - span!.start <= MAX_NAME_BYTES
-      ? JSON.parse(this.source(span!))
-      : undefined
+    if (!span || !this.isString(span) || span.end - span.start > MAX_NAME_BYTES) {
+      return undefined
+    }
+    return this.text(span)
+  }
+
+  /** What a string holds, or the JSON text of any other value. */
+  text(span: Span): string {
+    const source = this.source(span)
+    return this.isString(span) ? JSON.parse(source) : source
   }
 
   /** The value's own JSON text. */
@@ -86,35 +124,43 @@ export class JsonBytes {
   /** Takes a member out of its object, with one of the commas beside it. */
   removal({ keyStart, end }: Member): Splice {
     const next = this.nextMember(end)
-    let start = keyStart
-    if (this.bytes[next] !== QUOTE) {
-      while (this.bytes[start - 1] !== OPEN_OBJECT && this.bytes[start] !== COMMA) {
-        start--
-      }
+    const bytes = new Uint8Array()
+    const isLast = this.bytes[next] !== QUOTE
+    if (!isLast) {
+      return { start: keyStart, end: next, bytes }
     }
-    return { start, end: this.bytes[next] === QUOTE ? next : end, bytes: new Uint8Array() }
+    // The last member takes the comma before it, unless it is also the first.
+    let start = keyStart
+    while (this.bytes[start] !== COMMA && this.bytes[start - 1] !== OPEN_OBJECT) {
+      start--
+    }
+    return { start, end, bytes }
   }
 
   /** The bytes with the splices made, as pieces, so that nothing large is copied. */
   spliced(splices: Splice[]): Uint8Array[] {
+    const pieces: Uint8Array[] = []
     let at = 0
-    const pieces = splices
-      .toSorted((a, b) => a.start - b.start)
-      .flatMap(({ start, end, bytes }) => {
-        const before = this.bytes.subarray(at, start)
-        at = end
-        return [before, bytes]
-      })
-    return [...pieces, this.bytes.subarray(at)]
+    for (const { start, end, bytes } of splices.toSorted((a, b) => a.start - b.start)) {
+      pieces.push(this.bytes.subarray(at, start), bytes)
+      at = end
+    }
+    pieces.push(this.bytes.subarray(at))
+    return pieces
   }
 
+  private startsWith(span: Span | undefined, byte: number): boolean {
+    return span !== undefined && this.bytes[span.start] === byte
+  }
+
+  /** From the end of a value to the start of the next one, or to the closing bracket. */
   private nextMember(end: number): number {
     const at = this.skipSpace(end)
     const byte = this.bytes[at]
     if (byte === COMMA) {
       return this.skipSpace(at + 1)
     }
-    if (byte === OPEN_ARRAY + 2 || byte === OPEN_OBJECT + 2) {
+    if (byte === CLOSE_ARRAY || byte === CLOSE_OBJECT) {
       return at
     }
     throw new SyntaxError('Expected a comma.')
@@ -125,8 +171,9 @@ export class JsonBytes {
     let depth = 0
     for (let at = start; at < bytes.length; at++) {
       const byte = bytes[at]!
-      const isClose = byte === OPEN_ARRAY + 2 || byte === OPEN_OBJECT + 2
-      if (depth === 0 && (isClose || byte === COMMA || byte <= 0x20)) {
+      const isClose = byte === CLOSE_ARRAY || byte === CLOSE_OBJECT
+      // A number, `true`, `false` or `null` ends at the first byte that is not part of it.
+      if (depth === 0 && (isClose || byte === COMMA || byte <= SPACE)) {
         if (at > start) {
           return at
         }
@@ -156,13 +203,13 @@ export class JsonBytes {
         return at
       }
       if (at - open >= LONG_STRING_BYTES) {
-        return this.closeOfLong(open, at + 1)
+        return this.closingQuoteOfLongString(open, at + 1)
       }
     }
     throw new SyntaxError('Expected a quote.')
   }
 
-  private closeOfLong(open: number, from: number): number {
+  private closingQuoteOfLongString(open: number, from: number): number {
     const { bytes } = this
     let at = this.stringEnds.get(open) ?? from
     while (at < bytes.length && bytes[at] !== QUOTE) {
@@ -177,7 +224,7 @@ export class JsonBytes {
 
   private skipSpace(from: number): number {
     let at = from
-    while (this.bytes[at]! <= 0x20) {
+    while (this.bytes[at]! <= SPACE) {
       at++
     }
     return at

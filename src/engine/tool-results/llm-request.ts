@@ -24,6 +24,6 @@ export function rewriteLlmRequest(
 ): RewrittenRequest {
   const json = new JsonBytes(body)
   const { splices, after, baseline } = rewriteResults(json, provider.results(json), settings)
-  const { model } = json.members(json.root, 'model')
-  return { pieces: json.spliced(splices), model: json.name(model) ?? '', tokens: after, baseline }
+  const model = json.name(json.member(json.root, 'model')) ?? ''
+  return { pieces: json.spliced(splices), model, tokens: after, baseline }
 }

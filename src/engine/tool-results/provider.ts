@@ -1,6 +1,7 @@
 import type { Span } from '../toon/fault'
 import type { JsonBytes } from './json-bytes'
 
+/** Where one tool result is in a message, and what the message says about it. */
 export interface ToolResult {
   /** A JSON string that holds the result's text; or, in Gemini, the result itself as JSON. */
   span: Span
@@ -11,6 +12,7 @@ export interface ToolResult {
   needsWrapper?: boolean
 }
 
+/** One LLM API's way of placing tool results in a request. */
 export interface Provider {
   /** The paths whose requests hold tool results. */
   paths: RegExp
@@ -23,28 +25,32 @@ export function* textsOf(
   content: Span | undefined,
   partType = 'text',
 ): Generator<Span> {
-  if (json.isString(content)) {
-    yield content!
+  if (content && json.isString(content)) {
+    yield content
   }
   for (const part of json.items(content)) {
     const { type, text } = json.members(part, 'type', 'text')
-    if (json.name(type) === partType && json.isString(text)) {
-      yield text!
+    if (json.name(type) === partType && text && json.isString(text)) {
+      yield text
     }
   }
 }
 
-/** Tools' names by the ids of their calls. Some clients reuse ids, so a result takes the latest call before it. */
-export class Calls {
+/**
+ * Tools' names by the ids of their calls. Some clients reuse ids, so a result takes the name of the
+ * latest call before it.
+ */
+export class ToolNames {
   private readonly names = new Map<string | undefined, string | undefined>()
 
   constructor(private readonly json: JsonBytes) {}
 
-  note(id: Span | undefined, name: Span | undefined): void {
+  addCall(id: Span | undefined, name: Span | undefined): void {
     this.names.set(this.json.name(id), this.json.name(name))
   }
 
-  nameOf(id: Span | undefined, own?: Span): string {
-    return this.names.get(this.json.name(id)) ?? this.json.name(own) ?? ''
+  /** `nameInResult` is used when no call has the id. */
+  nameOf(id: Span | undefined, nameInResult?: Span): string {
+    return this.names.get(this.json.name(id)) ?? this.json.name(nameInResult) ?? ''
   }
 }

@@ -1,18 +1,15 @@
 import type { JsonBytes, Splice } from './json-bytes'
 import type { ToolResult } from './provider'
-import { type ShrinkSettings, shrink } from './shrink'
+import { type ShrinkSettings, shrink, type TokenCounts } from './shrink'
 
-export interface Rewrite {
+/** The changes to make to a message, and the tokens in all its tool results. */
+export interface Rewrite extends TokenCounts {
   splices: Splice[]
   /** The forms that results were changed to. */
   forms: Set<string>
-  /** Tokens in all the results; see `Shrunk`. */
-  before: number
-  baseline: number
-  after: number
 }
 
-/** Throws a SyntaxError if the JSON cannot be walked. */
+/** Shrinks each result. Throws a SyntaxError if the JSON cannot be walked. */
 export function rewriteResults(
   json: JsonBytes,
   results: Iterable<ToolResult>,
@@ -20,15 +17,14 @@ export function rewriteResults(
 ): Rewrite {
   const rewrite: Rewrite = { splices: [], forms: new Set(), before: 0, baseline: 0, after: 0 }
   for (const result of results) {
-    const { bytes, form, before, baseline, after } = shrink(json, result, settings)
+    const { replacement, before, baseline, after } = shrink(json, result, settings)
     rewrite.before += before
     rewrite.baseline += baseline
     rewrite.after += after
-    if (!bytes || !form) {
-      continue
+    if (replacement) {
+      rewrite.splices.push({ ...result.span, bytes: replacement.bytes })
+      rewrite.forms.add(replacement.form)
     }
-    rewrite.splices.push({ ...result.span, bytes })
-    rewrite.forms.add(form)
   }
   return rewrite
 }

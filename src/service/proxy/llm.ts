@@ -1,8 +1,7 @@
 import { MAX_LLM_REQUEST_BYTES } from '../../engine/core/limits'
 import { chooseTokenizer } from '../../engine/tokens/tokenizer'
-import { JsonBytes } from '../../engine/tool-results/json-bytes'
+import { rewriteLlmRequest } from '../../engine/tool-results/llm-request'
 import type { Provider } from '../../engine/tool-results/provider'
-import { rewriteResults } from '../../engine/tool-results/rewrite'
 import { isReadableCoding, readBytes } from '../../http/body'
 import { savingsHeaders } from '../../http/savings'
 import type { Upstream } from '../settings/upstreams'
@@ -20,20 +19,23 @@ export const proxyLlm =
       return respondRelayed(await relay(), { 'X-Toon-Skipped': 'bad-encoding' })
     }
 
-    const json = new JsonBytes(await readBytes(request, MAX_LLM_REQUEST_BYTES))
-    let pieces = [json.bytes]
-    let headers: Record<string, string> = { 'X-Toon-Skipped': 'invalid-json' }
-    try {
-      const { splices, after, baseline } = rewriteResults(json, provider.results(json), upstream)
-      const model = json.name(json.members(json.root, 'model').model) ?? ''
-      pieces = json.spliced(splices)
-      headers = savingsHeaders({
-        tokens: after,
-        baseline,
-        tokenizer: chooseTokenizer({ tokenizer: 'o200k_base', model }),
-      })
-    } catch {
-      // The provider will say what is wrong with the request better than we could.
-    }
+    const body = await readBytes(request, MAX_LLM_REQUEST_BYTES)
+    const { pieces, headers } = rewriteOrKeep(body, provider, upstream)
     return respondRelayed(await relay(pieces), headers)
   }
+
+/** The body to send upstream, and the response headers that say what was done to it. */
+function rewriteOrKeep(
+  body: Uint8Array,
+  provider: Provider,
+  upstream: Upstream,
+): { pieces: Uint8Array[]; headers: Record<string, string> } {
+  try {
+    const { pieces, model, tokens, baseline } = rewriteLlmRequest(body, provider, upstream)
+    const tokenizer = chooseTokenizer({ tokenizer: 'o200k_base', model })
+    return { pieces, headers: savingsHeaders({ tokens, baseline, tokenizer }) }
+  } catch {
+    // The provider will say what is wrong with the request better than we could.
+    return { pieces: [body], headers: { 'X-Toon-Skipped': 'invalid-json' } }
+  }
+}

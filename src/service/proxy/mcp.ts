@@ -1,8 +1,7 @@
 import { MAX_LLM_REQUEST_BYTES } from '../../engine/core/limits'
 import { formatLabelled } from '../../engine/formats/formats'
 import { chooseTokenizer } from '../../engine/tokens/tokenizer'
-import { JsonBytes } from '../../engine/tool-results/json-bytes'
-import { type Asked, askedIn, rewriteReplies } from '../../engine/tool-results/mcp-messages'
+import { rewriteMcpMessage, toolRequestsIn } from '../../engine/tool-results/mcp-messages'
 import { isReadableCoding, readBytes } from '../../http/body'
 import { leaseOf } from '../../http/capacity'
 import { savingsHeaders } from '../../http/savings'
@@ -25,33 +24,14 @@ export async function proxyMcp(
     return respondRelayed(await relay())
   }
   const bytes = await readBytes(request, MAX_LLM_REQUEST_BYTES)
-  const asked: Asked = orNothing(() => askedIn(new JsonBytes(bytes))) ?? new Map()
+  const toolRequests = toolRequestsIn(bytes)
   const relayed = await relay([bytes])
   const { answer, headers } = relayed
-  if (asked.size === 0 || answer.status !== 200 || !answer.body) {
+  if (toolRequests.size === 0 || answer.status !== 200 || !answer.body) {
     return respondRelayed(relayed)
   }
 
-  const rewrite = (message: Uint8Array) =>
-    orNothing(() => {
-      const json = new JsonBytes(message)
-      const { splices, after, baseline } = rewriteReplies(
-        json,
-        asked,
-        upstream,
-        upstream.structured === 'drop',
-      )
-      const text =
-        splices.length > 0
-          ? new TextDecoder('utf-8', { fatal: true, ignoreBOM: false }).decode(
-              Buffer.concat(json.spliced(splices)),
-            )
-          : undefined
-      return {
-        text,
-        savings: savingsHeaders({ tokens: after, baseline, tokenizer: chooseTokenizer({}) }),
-      }
-    })
+  const rewrite = (message: Uint8Array) => rewriteMcpMessage(message, toolRequests, upstream)
   const type = headers.get('content-type')
   const dropBodyHeaders = (): void => {
     for (const name of [...BODY_HEADERS, 'etag']) {
@@ -76,9 +56,14 @@ export async function proxyMcp(
   }
   const held = await hold(answer, WAIT_MS, leaseOf(request))
   const rewritten = held.text === undefined ? undefined : rewrite(Buffer.from(held.text))
-  for (const [name, value] of Object.entries(
-    rewritten?.savings ?? { 'X-Toon-Skipped': held.reason || 'invalid-json' },
-  )) {
+  const outcome = rewritten
+    ? savingsHeaders({
+        tokens: rewritten.tokens,
+        baseline: rewritten.baseline,
+        tokenizer: chooseTokenizer({}),
+      })
+    : { 'X-Toon-Skipped': held.reason || 'invalid-json' }
+  for (const [name, value] of Object.entries(outcome)) {
     headers.set(name, value)
   }
   if (rewritten?.text === undefined) {
@@ -86,13 +71,4 @@ export async function proxyMcp(
   }
   dropBodyHeaders()
   return respondRelayed(relayed, { 'Content-Type': 'application/json' }, rewritten.text)
-}
-
-/** A message that cannot be walked goes on as it is. */
-function orNothing<Result>(work: () => Result): Result | undefined {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
 }

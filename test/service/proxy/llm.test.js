@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import Anthropic from '@anthropic-ai/sdk'
 import { GoogleGenAI } from '@google/genai'
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import OpenAI from 'openai'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { customers, tickets } from '../../../bench/data.mjs'
@@ -8,14 +9,16 @@ import { startMock } from '../../../scripts/mock-server.mjs'
 import { startServer } from '../../../scripts/server.mjs'
 import { unpack } from '../../../src/engine/pack/unpack'
 import { readSource } from '../../../src/engine/pipeline/source'
-import { HINT } from '../../../src/engine/tool-results/shrink'
+import { HINT } from '../../../src/engine/tool-results/transform-1'
 import { raw } from '../../support/raw-request'
 
 const resultOf = (turn) => (turn % 2 ? tickets(8, turn) : customers(8, turn))
 const readBack = (text) => unpack(readSource(text).value)
 const JSON_TYPE = { 'content-type': 'application/json' }
 
-let [mock, server, answer] = []
+let mock
+let server
+let answer
 const plainAnswer = (_request, response) => response.writeHead(200, JSON_TYPE).end('{"output":[]}')
 beforeAll(async () => {
   mock = await startMock((...exchange) => answer(...exchange))
@@ -138,11 +141,9 @@ describe.each(Object.entries(CLIENTS))(
         await send(history, false)
         const sent = `${mock.last.bytes}`
         const result = lastResult(JSON.parse(sent))
-        expect([
-          sent.startsWith(prefix),
-          result.length < JSON.stringify(resultOf(index)).length,
-          readBack(result),
-        ]).toEqual([true, true, resultOf(index)])
+        expect(sent.slice(0, prefix.length)).toBe(prefix)
+        expect(result.length).toBeLessThan(JSON.stringify(resultOf(index)).length)
+        expect(readBack(result)).toEqual(resultOf(index))
         prefix = sent.slice(
           0,
           sent.lastIndexOf(JSON.stringify(result)) + JSON.stringify(result).length,
@@ -158,7 +159,8 @@ describe.each(Object.entries(CLIENTS))(
         response.writeHead(200, { 'content-type': 'text/event-stream' }).write(`${event}\n\n`)
       }
       const chunks = (await send(turn('a', resultOf(1)), true))[Symbol.asyncIterator]()
-      expect([(await chunks.next()).done, open.writableEnded]).toEqual([false, false])
+      expect((await chunks.next()).done).toBe(false)
+      expect(open.writableEnded).toBe(false)
       await once(open.end(), 'close')
     })
 
@@ -196,10 +198,8 @@ describe('requests', () => {
       `{ "seed" : 9007199254740993,\n"t":1.0, "messages":[ {"content" :${result} , "r\\u006fle":"tool"} ], "x":"\\u00e9" }`
     const { sent, headers } = await send('openai/v1/chat/completions', around(JSON.stringify(rows)))
     expect(sent).toBe(around(JSON.stringify(JSON.parse(sent).messages[0].content)))
-    expect([Number(headers['x-tokens-saved']) > 0, mock.last.headers['content-length']]).toEqual([
-      true,
-      `${Buffer.byteLength(sent)}`,
-    ])
+    expect(Number(headers['x-tokens-saved'])).toBeGreaterThan(0)
+    expect(mock.last.headers['content-length']).toBe(`${Buffer.byteLength(sent)}`)
   })
 
   test.each([
@@ -245,11 +245,9 @@ describe('requests', () => {
   ])('%s keeps a JSON file as it is, and only its envelope becomes blocks', async (tool) => {
     const file = JSON.stringify({ name: 'app', contributors: customers(9) }, null, 2)
     const post = JSON.stringify({ title: 'Post', content: script }, null, 2)
-    expect([
-      await resultFor(tool, file),
-      await resultFor(tool, post),
-      await resultFor(tool, file, 'ruled'),
-    ]).toEqual([file, post, file])
+    expect(await resultFor(tool, file)).toBe(file)
+    expect(await resultFor(tool, post)).toBe(post)
+    expect(await resultFor(tool, file, 'ruled')).toBe(file)
     expect(await resultFor(tool, JSON.stringify({ code: 0, stdout: script }))).toBe(
       `code: 0\nstdout: <text 1>\n\n<text 1 stdout>\n${script}\n</text>`,
     )
@@ -258,11 +256,9 @@ describe('requests', () => {
   test('rules skip a tool or shape it, and the hint comes first', async () => {
     expect(await resultFor('raw_rows', rows, 'ruled')).toBe(rows)
     const [hint, ...lines] = (await resultFor('slim', rows, 'ruled')).split('\n')
-    expect([hint, lines[0], lines.at(-2)]).toEqual([
-      HINT,
-      expect.stringMatching(/^items\[\d+\]\{id\}:$/),
-      '_omitted[1]{path,shown,total,next_offset}:',
-    ])
+    expect(hint).toBe(HINT)
+    expect(lines[0]).toMatch(/^items\[\d+\]\{id\}:$/)
+    expect(lines.at(-2)).toBe('_omitted[1]{path,shown,total,next_offset}:')
   })
 
   test('a request with 30 MiB of images is served, and one past 32 MiB refused', async () => {
@@ -274,27 +270,35 @@ describe('requests', () => {
     expect((await send('openai/v1/chat/completions', withImage(32))).status).toBe(413)
   })
 
-  test('/v1/compress answers as a compressor does', async () => {
-    const messages = [{ role: 'user', content: 'Who is on Pro?' }, ...chatTurn('a', rows)]
-    const body = JSON.parse(
-      (
-        await raw(server.url, '/v1/compress', {
-          method: 'POST',
-          body: JSON.stringify({ messages, model: 'gpt-4o', config: {} }),
-        })
-      ).text,
-    )
-    expect([body.messages.slice(0, 2), readBack(body.messages[2].content)]).toEqual([
-      messages.slice(0, 2),
-      customers(30),
-    ])
-    expect(body).toMatchObject({
-      tokens_saved: body.tokens_before - body.tokens_after,
-      compression_ratio: body.tokens_after / body.tokens_before,
-      transforms_applied: { length: 1 },
+  describe('/v1/compress', () => {
+    const question = 'Who is on Pro?'
+    const messages = [{ role: 'user', content: question }, ...chatTurn('a', rows)]
+    const post = (body) => raw(server.url, '/v1/compress', { method: 'POST', body })
+    const compressed = async () =>
+      JSON.parse((await post(JSON.stringify({ messages, model: 'gpt-4o', config: {} }))).text)
+
+    test('changes only the tool result, which reads back', async () => {
+      const body = await compressed()
+      expect(body.messages.slice(0, 2)).toEqual(messages.slice(0, 2))
+      expect(readBack(body.messages[2].content)).toEqual(customers(30))
+      expect(body.transforms_applied).toHaveLength(1)
     })
-    expect(
-      (await raw(server.url, '/v1/compress', { method: 'POST', body: '{"messages":[{' })).status,
-    ).toBe(400)
+
+    test('counts the whole prompt as another tokenizer does', async () => {
+      const body = await compressed()
+      const callArguments = messages[1].tool_calls[0].function.arguments
+      const besideResult = countTokens(question) + countTokens(callArguments)
+      const before = besideResult + countTokens(rows)
+      const after = besideResult + countTokens(body.messages[2].content)
+      expect(after).toBeLessThan(before)
+      expect(body.tokens_before).toBe(before)
+      expect(body.tokens_after).toBe(after)
+      expect(body.tokens_saved).toBe(before - after)
+      expect(body.compression_ratio).toBe(after / before)
+    })
+
+    test('refuses broken JSON', async () => {
+      expect((await post('{"messages":[{')).status).toBe(400)
+    })
   })
 })

@@ -1,5 +1,5 @@
 import type { JsonBytes } from '../json-bytes'
-import { Calls, type Provider, type ToolResult, textsOf } from '../provider'
+import { type Provider, ToolNames, type ToolResult, textsOf } from '../provider'
 
 export const openai: Provider = {
   paths: /\/(chat\/completions|responses(\/input_tokens|\/compact)?)\/?$/,
@@ -9,9 +9,10 @@ export const openai: Provider = {
   },
 }
 
+/** The results in a request to the Chat Completions API. */
 export function* chatResults(json: JsonBytes): Generator<ToolResult> {
-  const calls = new Calls(json)
-  for (const message of json.items(json.members(json.root, 'messages').messages)) {
+  const toolNames = new ToolNames(json)
+  for (const message of json.items(json.member(json.root, 'messages'))) {
     const { role, content, name, tool_calls, tool_call_id } = json.members(
       message,
       'role',
@@ -22,30 +23,31 @@ export function* chatResults(json: JsonBytes): Generator<ToolResult> {
     )
     for (const call of json.items(tool_calls)) {
       const { id, function: called, custom } = json.members(call, 'id', 'function', 'custom')
-      calls.note(id, json.members(called ?? custom, 'name').name)
+      toolNames.addCall(id, json.member(called ?? custom, 'name'))
     }
     if (json.name(role) !== 'tool') {
       continue
     }
     for (const span of textsOf(json, content)) {
-      yield { span, tool: calls.nameOf(tool_call_id, name), isError: false }
+      yield { span, tool: toolNames.nameOf(tool_call_id, name), isError: false }
     }
   }
 }
 
+/** The results in a request to the Responses API. */
 function* responsesResults(json: JsonBytes): Generator<ToolResult> {
-  const calls = new Calls(json)
-  for (const item of json.items(json.members(json.root, 'input').input)) {
+  const toolNames = new ToolNames(json)
+  for (const item of json.items(json.member(json.root, 'input'))) {
     const { type, call_id, name, output } = json.members(item, 'type', 'call_id', 'name', 'output')
     const kind = json.name(type)
     if (kind === 'function_call' || kind === 'custom_tool_call') {
-      calls.note(call_id, name)
+      toolNames.addCall(call_id, name)
     }
     if (kind !== 'function_call_output' && kind !== 'custom_tool_call_output') {
       continue
     }
     for (const span of textsOf(json, output, 'input_text')) {
-      yield { span, tool: calls.nameOf(call_id, name), isError: false }
+      yield { span, tool: toolNames.nameOf(call_id, name), isError: false }
     }
   }
 }
