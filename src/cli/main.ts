@@ -15,7 +15,16 @@ Options:
 
 Settings come from the environment: API_KEYS, UPSTREAMS, PUBLIC_CONVERT, CORS_ORIGINS.`
 
+const MAX_PORT = 65535
+
 try {
+  await main()
+} catch (error) {
+  console.error(`toon-edge: ${describeError(error)}`)
+  process.exit(1)
+}
+
+async function main(): Promise<void> {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
     options: {
@@ -28,17 +37,28 @@ try {
   })
   if (values.version) {
     console.log(version)
-  } else if (values.help || positionals.length === 0) {
-    console.log(HELP)
-  } else if (positionals.join(' ') !== 'serve') {
-    throw new Error(`There is no command "${positionals.join(' ')}". Try --help.`)
-  } else if (!/^\d+$/.test(values.port) || Number(values.port) > 65535) {
-    throw new Error('--port must be from 0 to 65535.')
-  } else {
-    await serve({ port: Number(values.port), dataDir: values.data, upstreams: values.upstream })
+    return
   }
-} catch (error) {
+  if (values.help || positionals.length === 0) {
+    console.log(HELP)
+    return
+  }
+  const command = positionals.join(' ')
+  if (command !== 'serve') {
+    throw new Error(`There is no command "${command}". Try --help.`)
+  }
+  await serve({ port: readPort(values.port), dataDir: values.data, upstreams: values.upstream })
+}
+
+function readPort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > MAX_PORT) {
+    throw new Error(`--port must be from 0 to ${MAX_PORT}.`)
+  }
+  return Number(text)
+}
+
+function describeError(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error)
-  console.error(`toon-edge: ${message.replace(/^(Unknown option '.*?')\..*/s, '$1. Try --help.')}`)
-  process.exit(1)
+  // Node follows an unknown option with advice on positional arguments, which does not apply.
+  return message.replace(/^(Unknown option '.*?')\..*/s, '$1. Try --help.')
 }

@@ -13,7 +13,7 @@ interface WranglerConfig {
   ratelimits: { name: string; simple: { limit: number; period: 10 | 60 } }[]
 }
 
-/** Miniflare's options for the built Worker. They come from `wrangler.toml`, the one place that states the bindings. */
+/** Miniflare's options for the built Worker, with the bindings that `wrangler.toml` states. */
 export function workerOptions(
   packageDir: string,
   settings: Record<string, Json>,
@@ -22,7 +22,7 @@ export function workerOptions(
     readFileSync(join(packageDir, 'wrangler.toml'), 'utf8'),
   ) as unknown as WranglerConfig
   const bundleDir = join(packageDir, 'dist', 'worker')
-  const tables = readdirSync(bundleDir).filter((file) => file.endsWith('.bin'))
+  const dataFiles = readdirSync(bundleDir).filter((file) => file.endsWith('.bin'))
   const worker: WorkerOptions = {
     name: config.name,
     bindings: settings,
@@ -32,7 +32,7 @@ export function workerOptions(
     modulesRoot: bundleDir,
     modules: [
       { type: 'ESModule', path: join(bundleDir, 'worker.js') },
-      ...tables.map((file) => ({ type: 'Data' as const, path: join(bundleDir, file) })),
+      ...dataFiles.map((file) => ({ type: 'Data' as const, path: join(bundleDir, file) })),
     ],
     r2Buckets: Object.fromEntries(
       config.r2_buckets.map(({ binding, bucket_name }) => [binding, bucket_name]),
@@ -45,7 +45,7 @@ export function workerOptions(
     ),
     ratelimits: Object.fromEntries(config.ratelimits.map(({ name, simple }) => [name, { simple }])),
   }
-  // As a worker of their own, because Miniflare would otherwise put its asset router in front of every request.
+  // Assets get their own worker, or Miniflare would put its asset router before every request.
   const assets: WorkerOptions = {
     name: 'assets',
     compatibilityDate: config.compatibility_date,

@@ -7,37 +7,47 @@ import { type FormatName, formatLabelled } from '../engine/formats/formats'
 import { leaseOf } from './capacity'
 import { concat, discard, readUpTo } from './stream'
 
+/** Room for the boundaries and part headers around an uploaded file. */
 const UPLOAD_FRAMING_BYTES = 4096
-/** An LLM request is held for as long as the model takes, but only as bytes. */
-const UNPARSED_DISCOUNT = 6
+/** An LLM request is never parsed into values, so it counts for less against the memory. */
+const UNPARSED_WEIGHT_DIVISOR = 6
+const GZIP_MAGIC = [0x1f, 0x8b]
 
+/** A request's body, decoded. */
 export interface Body {
   text: string
   /** The format that Content-Type names, if it names one. */
   label: FormatName | undefined
   byteLength: number
-  /** It is one line, sent with curl's default type. */
-  mayBeStripped: boolean
+  /** It is one line with curl's default type, as `curl -d @file` makes of any file. */
+  mayHaveLostLineBreaks: boolean
 }
 
+/** Reads a request's body, or the one file that it uploads, as text. */
 export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Promise<Body> {
   const contentType = request.headers.get('content-type')
   const isUpload = /^multipart\/form-data/i.test(contentType ?? '')
   const { bytes, type } = isUpload
-    ? await readUpload(request, maxBytes)
+    ? await readUpload(request, contentType ?? '', maxBytes)
     : { bytes: await readBytes(request, maxBytes), type: contentType }
   const text = decodeText(bytes, charsetOf(type))
-  const mayBeStripped =
+  const mayHaveLostLineBreaks =
     /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(text)
-  return { text, label: formatLabelled(contentType), byteLength: bytes.length, mayBeStripped }
+  return {
+    text,
+    label: formatLabelled(contentType),
+    byteLength: bytes.length,
+    mayHaveLostLineBreaks,
+  }
 }
 
 async function readUpload(
   request: Request,
+  contentType: string,
   maxBytes: number,
 ): Promise<{ bytes: Uint8Array; type: string }> {
   const whole = new Response(await readBytes(request, maxBytes, UPLOAD_FRAMING_BYTES), {
-    headers: { 'content-type': request.headers.get('content-type')! },
+    headers: { 'content-type': contentType },
   })
   const parts = await whole.formData().then(
     (form) => [...form.values()],
@@ -69,9 +79,9 @@ export async function readBytes(
   if (declared > limit) {
     throw bodyTooLarge(maxBytes)
   }
-  const discount = maxBytes > MAX_BODY_BYTES ? UNPARSED_DISCOUNT : 1
+  const weightDivisor = maxBytes > MAX_BODY_BYTES ? UNPARSED_WEIGHT_DIVISOR : 1
   const makeRoom = async (size: number): Promise<boolean> =>
-    leaseOf(request)?.cover(size / discount) ?? true
+    leaseOf(request)?.cover(size / weightDivisor) ?? true
   if (!(await makeRoom(declared))) {
     throw busy()
   }
@@ -129,10 +139,12 @@ const busy = (): Problem =>
 const brokenOff = (): Problem =>
   new Problem('unreadable-body', 'The body broke off before its end.')
 
+/** The `charset` parameter of a Content-Type. */
 export function charsetOf(contentType: string | null): string | undefined {
   return /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType ?? '')?.[1]
 }
 
+/** Whether `readBytes` can undo this Content-Encoding. */
 export function isReadableCoding(contentEncoding: string | null): boolean {
   return /^(identity|gzip|x-gzip|)$/i.test(contentEncoding?.trim() ?? '')
 }
@@ -143,7 +155,8 @@ function inflate(bytes: Uint8Array, contentEncoding: string | null, maxBytes: nu
     throw new Problem('unreadable-body', `Content-Encoding ${quoted(coding)} is not supported.`)
   }
   // No text begins with gzip's magic number, so a .gz file needs no header.
-  if (coding === 'identity' && !(bytes[0] === 0x1f && bytes[1] === 0x8b)) {
+  const isGzip = GZIP_MAGIC.every((byte, index) => bytes[index] === byte)
+  if (coding === 'identity' && !isGzip) {
     return bytes
   }
   try {

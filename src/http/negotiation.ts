@@ -8,34 +8,34 @@ const OFFERS: Offer[] = FORMAT_NAMES.filter((format) => !formatNamed(format).byN
   (format) => formatNamed(format).mediaTypes.map((mediaType) => ({ format, mediaType })),
 )
 
-export interface Weight {
+/** How much an Accept header wants a media type. */
+interface Weight {
   q: number
   /** Asked for by name rather than by a wildcard. */
   named: boolean
 }
 
-/** The output rules of the contract, as ranks of offers. */
+/**
+ * The formats that a response may take, in ranks from most to least wanted. A `format` option
+ * outranks Accept. Unless Accept names TOON, `fallback` is chosen whenever it is acceptable.
+ */
 export function negotiate(
   accept: string | undefined,
   format: FormatName | 'auto' | undefined,
   fallback: FormatName,
 ): Offer[][] {
   const weigh = weigher(accept)
-  const allowed = OFFERS.map((offer) => ({ ...offer, ...weigh(offer.mediaType) }))
-    .filter(({ q }) => q > 0)
-    .sort((a, b) => b.q - a.q || Number(b.named) - Number(a.named))
-    .filter(
-      (offer, index, all) => all.findIndex((other) => other.format === offer.format) === index,
-    )
-  const asAsked = (offer: Offer): Offer =>
+  const allowed = acceptableOffers(weigh)
+  const withRequestedMediaType = (offer: Offer): Offer =>
     allowed.find((other) => other.format === offer.format && other.named) ?? offer
   if (format) {
-    return [offersNamed(format).map(asAsked)]
+    return [offersNamed(format).map(withRequestedMediaType)]
   }
 
   const byDefault = allowed.find((offer) => offer.format === fallback)
   if (byDefault && !namesToon(accept)) {
-    return [[weigh(offerOf(fallback).mediaType).q > 0 ? offerOf(fallback) : byDefault]]
+    const usual = offerOf(fallback)
+    return [[weigh(usual.mediaType).q > 0 ? usual : byDefault]]
   }
   if (allowed.length === 0) {
     const hint = `Accept one of ${OFFERS.map(({ mediaType }) => mediaType).join(', ')}.`
@@ -52,18 +52,31 @@ export function negotiate(
   return [...ranks.values()]
 }
 
+/** Whether Accept asks for TOON by name, and not only through a wildcard. */
 export function namesToon(accept: string | undefined): boolean {
   const weigh = weigher(accept)
   return FORMATS.toon.mediaTypes.map(weigh).some(({ q, named }) => named && q > 0)
 }
 
-/** For a report that also has a plain-text form. */
+/** Whether Accept prefers plain text to JSON, for a report that has both forms. */
 export function prefersText(accept: string | undefined): boolean {
-  const [plain, json] = ['text/plain', 'application/json'].map(weigher(accept)) as [Weight, Weight]
+  const weigh = weigher(accept)
+  const plain = weigh('text/plain')
+  const json = weigh('application/json')
   return plain.q > json.q || (plain.q === json.q && plain.named && !json.named)
 }
 
-/** The weight that an Accept header gives a media type: that of the most specific range (RFC 9110 §12.5.1). */
+/** The most wanted media type of each acceptable format, best first. */
+function acceptableOffers(weigh: (mediaType: string) => Weight): (Offer & Weight)[] {
+  const bestFirst = OFFERS.map((offer) => ({ ...offer, ...weigh(offer.mediaType) }))
+    .filter(({ q }) => q > 0)
+    .sort((a, b) => b.q - a.q || Number(b.named) - Number(a.named))
+  return bestFirst.filter(
+    (offer) => offer === bestFirst.find(({ format }) => format === offer.format),
+  )
+}
+
+/** A media type has the weight of the most specific range that matches (RFC 9110 §12.5.1). */
 function weigher(accept: string | undefined): (mediaType: string) => Weight {
   const ranges = parseAccept(accept?.trim().toLowerCase() || '*/*')
   return (mediaType) => {
@@ -77,6 +90,7 @@ function weigher(accept: string | undefined): (mediaType: string) => Weight {
   }
 }
 
+/** Whether the client accepts a content coding, such as `gzip`. */
 export function acceptsCoding(request: Request, name: string): boolean {
   // The edge overwrites Accept-Encoding, and keeps the client's own in `cf`.
   const own = request.cf ? request.cf.clientAcceptEncoding : request.headers.get('accept-encoding')

@@ -3,6 +3,7 @@ import { Problem } from '../engine/core/problem'
 import { quoted } from '../engine/core/text'
 import { checkOptions, FILTERS_HELP } from '../engine/pipeline/options'
 
+/** Checks a query's options against a schema, with each `where.FIELD` gathered in `where`. */
 export function readQuery<Schema extends z.ZodObject>(
   schema: Schema,
   pairs: Iterable<[string, string]>,
@@ -44,18 +45,24 @@ const filters = z
     example: {},
   })
 
-/** For OpenAPI, whose clients would otherwise send a filter without its prefix, and a list as a repeated option. */
+/**
+ * The options as a query spells them, for OpenAPI. Its clients would otherwise send a filter
+ * without its prefix, and a list as a repeated option.
+ */
 export function asSpeltInQuery({ shape }: z.ZodObject): z.ZodObject {
-  const spelt = Object.entries(shape).map(([name, schema]: [string, z.ZodType]) => {
-    if (name === 'where') {
-      return [name, filters]
-    }
-    return [
-      name,
-      name === 'sort' || name === 'fields'
-        ? schema.meta({ ...schema.meta(), param: { explode: false } })
-        : schema,
-    ]
-  })
-  return z.object(Object.fromEntries(spelt))
+  const parameters = Object.entries(shape).map(([name, schema]) => [
+    name,
+    asParameter(name, schema),
+  ])
+  return z.object(Object.fromEntries(parameters))
+}
+
+function asParameter(name: string, schema: z.ZodType): z.ZodType {
+  if (name === 'where') {
+    return filters
+  }
+  if (name === 'sort' || name === 'fields') {
+    return schema.meta({ ...schema.meta(), param: { explode: false } })
+  }
+  return schema
 }

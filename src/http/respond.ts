@@ -3,16 +3,22 @@ import type { Rendered } from '../engine/pipeline/render'
 import { acceptsCoding } from './negotiation'
 import { renderedHeaders } from './savings'
 
-const GZIP_FROM_LENGTH = 1400
+/** A shorter body fits in about one packet anyway. */
+const MIN_GZIP_LENGTH = 1400
 
+/** The response for a rendered value, with its savings in the headers. */
 export function respond(
   request: Request,
   rendered: Rendered,
-  more: Record<string, string> = {},
+  extraHeaders: Record<string, string> = {},
   status = 200,
 ): Response {
-  const headers: Record<string, string> = { ...renderedHeaders(rendered), Vary: 'Accept', ...more }
-  if (rendered.text.length >= GZIP_FROM_LENGTH) {
+  const headers: Record<string, string> = {
+    ...renderedHeaders(rendered),
+    Vary: 'Accept',
+    ...extraHeaders,
+  }
+  if (rendered.text.length >= MIN_GZIP_LENGTH) {
     headers.Vary += ', Accept-Encoding'
   }
   if (shouldGzip(request, rendered)) {
@@ -21,8 +27,15 @@ export function respond(
   return new Response(rendered.text, { status, headers })
 }
 
-export function problemResponse(problem: Problem, more: Record<string, string> = {}): Response {
-  const headers: Record<string, string> = { 'Content-Type': 'application/problem+json', ...more }
+/** The RFC 9457 response for a problem, with the headers that its status calls for. */
+export function problemResponse(
+  problem: Problem,
+  extraHeaders: Record<string, string> = {},
+): Response {
+  const headers: Record<string, string> = {
+    'Content-Type': 'application/problem+json',
+    ...extraHeaders,
+  }
   if (problem.status === 401) {
     headers['WWW-Authenticate'] = 'Bearer realm="toon-edge"'
   }
@@ -42,7 +55,10 @@ export function problemResponse(problem: Problem, more: Record<string, string> =
   return new Response(JSON.stringify(problem), { status: problem.status, headers })
 }
 
-/** The edge does not compress TOON's media types; given `Content-Encoding: gzip` on a plain body, the runtime does. */
+/**
+ * Whether to set `Content-Encoding: gzip`, which makes the runtime compress the body. The edge
+ * compresses other media types by itself, but not TOON's.
+ */
 export function shouldGzip(request: Request, { format, text }: Rendered): boolean {
-  return format === 'toon' && text.length >= GZIP_FROM_LENGTH && acceptsCoding(request, 'gzip')
+  return format === 'toon' && text.length >= MIN_GZIP_LENGTH && acceptsCoding(request, 'gzip')
 }

@@ -1,7 +1,7 @@
 import type { Rendered, Savings } from '../engine/pipeline/render'
 import { describeTokenizer } from '../engine/tokens/tokenizer'
 
-/** Our headers on an answer, for OpenAPI and for CORS to expose. */
+/** Our response headers and their meanings, for OpenAPI to describe and CORS to expose. */
 export const ANSWER_HEADERS = {
   'X-Tokens': 'Tokens in this body.',
   'X-Tokens-Baseline': 'Tokens in the whole input as received; JSON is minified first.',
@@ -17,6 +17,7 @@ export const ANSWER_HEADERS = {
 
 const MAX_HEADER_LENGTH = 2000
 
+/** The headers that describe a rendered body: its type, its savings and any notes. */
 export function renderedHeaders({
   mediaType,
   savings,
@@ -33,15 +34,13 @@ export function renderedHeaders({
   }
 }
 
+/** The `X-Tokens` family of headers. */
 export function savingsHeaders({ tokens, baseline, tokenizer }: Savings): Record<string, string> {
-  const tenths = baseline === 0 ? 0 : Math.round((1000 * (baseline - tokens)) / baseline)
-  // Rounding must not claim that an answer which costs something is free.
-  const percent = Math.min(tenths, tokens > 0 ? 999 : 1000) / 10
   return {
     'X-Tokens': String(tokens),
     'X-Tokens-Baseline': String(baseline),
     'X-Tokens-Saved': String(baseline - tokens),
-    'X-Tokens-Saved-Percent': percent.toFixed(1),
+    'X-Tokens-Saved-Percent': percentSaved(tokens, baseline).toFixed(1),
     'X-Tokenizer': describeTokenizer(tokenizer),
   }
 }
@@ -53,4 +52,13 @@ export function headerText(text: string): string {
     .toWellFormed()
     .replace(/[^ -~]+/g, encodeURIComponent)
   return safe.length > MAX_HEADER_LENGTH ? `${safe.slice(0, MAX_HEADER_LENGTH)}...` : safe
+}
+
+/** Rounded to one decimal place, but never up to 100% for a body that costs something. */
+function percentSaved(tokens: number, baseline: number): number {
+  if (baseline === 0) {
+    return 0
+  }
+  const percent = Math.round((1000 * (baseline - tokens)) / baseline) / 10
+  return Math.min(percent, tokens > 0 ? 99.9 : 100)
 }

@@ -1,26 +1,36 @@
-export interface Start {
+import { KIB } from '../engine/core/limits'
+
+/** As much of a stream as could be read. */
+export interface PartialRead {
   chunks: Uint8Array[]
+  /**
+   * Why reading stopped: the stream ended (`whole`), passed the size limit (`more`), passed the
+   * time limit (`slow`), found no memory free (`busy`) or failed (`broken`).
+   */
   state: 'whole' | 'more' | 'slow' | 'busy' | 'broken'
   /** The whole stream again, from its first byte. */
   replay(): ReadableStream<Uint8Array>
 }
 
 const DISCARD_MS = 500
+const WRITE_BYTES = 256 * KIB
 
-/** Reads until the stream ends, passes the limit, takes too long or finds no room, and leaves the rest unread. */
+/** Reads a stream within limits of size, time and memory, and leaves the rest unread. */
 export async function readUpTo(
   stream: ReadableStream<Uint8Array> | null,
   maxBytes: number,
   { waitMs, makeRoom }: { waitMs?: number; makeRoom?: (bytes: number) => Promise<boolean> },
-): Promise<Start> {
+): Promise<PartialRead> {
   const chunks: Uint8Array[] = []
   const reader = (stream ?? new Blob([]).stream()).getReader()
+  // A read that outlasts the deadline still takes a chunk, which the replay must not lose.
   let pending: ReturnType<typeof reader.read> | undefined
   let isLate = false
   let timer: ReturnType<typeof setTimeout> | undefined
 
-  const fill = async (): Promise<Start['state']> => {
-    for (let size = 0; size <= maxBytes; ) {
+  const fill = async (): Promise<PartialRead['state']> => {
+    let size = 0
+    while (size <= maxBytes) {
       if (makeRoom && !(await makeRoom(size))) {
         return 'busy'
       }
@@ -41,7 +51,7 @@ export async function readUpTo(
     }
     return 'more'
   }
-  const late = new Promise<'slow'>((resolve) => {
+  const deadline = new Promise<'slow'>((resolve) => {
     if (waitMs === undefined) {
       return
     }
@@ -50,7 +60,7 @@ export async function readUpTo(
       resolve('slow')
     }, waitMs)
   })
-  const state = await Promise.race([fill().catch(() => 'broken' as const), late])
+  const state = await Promise.race([fill().catch(() => 'broken' as const), deadline])
   if (timer !== undefined) {
     clearTimeout(timer)
   }
@@ -58,9 +68,9 @@ export async function readUpTo(
   const replay = (): ReadableStream<Uint8Array> =>
     new ReadableStream({
       async pull(controller) {
-        const held = chunks.shift()
-        if (held) {
-          return controller.enqueue(held)
+        const buffered = chunks.shift()
+        if (buffered) {
+          return controller.enqueue(buffered)
         }
         const { done, value } = await (pending ?? reader.read())
         pending = undefined
@@ -75,7 +85,10 @@ export async function readUpTo(
   return { chunks, state, replay }
 }
 
-/** workerd resets a connection whose request was not read to its end, and the client may then never see the refusal. */
+/**
+ * Reads and drops a request's body. workerd resets a connection whose request was not read to its
+ * end, and the client may then never see the refusal.
+ */
 export async function discard(stream: ReadableStream | null): Promise<void> {
   if (!stream || stream.locked) {
     return
@@ -91,11 +104,13 @@ export async function discard(stream: ReadableStream | null): Promise<void> {
   }
 }
 
+/** Joins chunks, without copying when there is only one. */
 export function concat(chunks: Uint8Array[]): Uint8Array {
-  return chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks)
+  const [first] = chunks
+  return first && chunks.length === 1 ? first : Buffer.concat(chunks)
 }
 
-/** With its length declared, and without a second copy of a large request. */
+/** A stream of the pieces that declares its length, and makes no joined copy of them. */
 export function streamOf(pieces: Uint8Array[]): ReadableStream {
   const { readable, writable } = new FixedLengthStream(
     pieces.reduce((sum, piece) => sum + piece.length, 0),
@@ -103,8 +118,8 @@ export function streamOf(pieces: Uint8Array[]): ReadableStream {
   const writer = writable.getWriter()
   const writeAll = async (): Promise<void> => {
     for (const piece of pieces) {
-      for (let at = 0; at < piece.length; at += 1 << 18) {
-        await writer.write(piece.subarray(at, at + (1 << 18)))
+      for (let at = 0; at < piece.length; at += WRITE_BYTES) {
+        await writer.write(piece.subarray(at, at + WRITE_BYTES))
       }
     }
     await writer.close()

@@ -4,17 +4,22 @@ import { Problem } from '../engine/core/problem'
 import { checkOptions, viewOptions } from '../engine/pipeline/options'
 import { ruleFor, shapingRule } from '../engine/pipeline/shaping-rule'
 import { problemResponse } from '../http/respond'
-import { transcode } from '../http/transcode/answer'
 import { rewriteLinks } from '../http/transcode/links'
-import { planOf, splitQuery } from '../http/transcode/plan'
-import { inbound } from '../http/transcode/request'
+import { splitQuery } from '../http/transcode/option-query'
+import { toJsonRequest } from '../http/transcode/request'
+import { transcode } from '../http/transcode/response'
+import { chooseTranscoding } from '../http/transcode/transcoding'
 import type { MiddlewareOptions } from './options'
 
 const schema = z.object({ ...viewOptions, rules: z.array(shapingRule).default([]) })
 
 /**
- * Transcodes a Hono app's JSON answers for callers that ask, as the proxy does. The options are defaults for them.
- * Handlers see a plain JSON request: no `toon.` options, no TOON in `Accept`, and a TOON body as JSON.
+ * Transcodes a Hono app's JSON responses for callers that ask, as the proxy does. `options` are
+ * the defaults for those callers. Handlers see a plain JSON request: no `toon.` options, no TOON
+ * in `Accept`, and a TOON body as JSON.
+ *
+ * @example
+ * app.use(toon())
  */
 export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
   const { rules, ...defaults } = checkOptions(schema, options)
@@ -24,14 +29,26 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
     const { method, signal, cf } = request
     const url = new URL(request.url)
     const query = splitQuery(url.search)
-    const plan = planOf(query.ours, c.req.header('accept'), ruleFor(rules, c.req.path), defaults)
-    const { headers: sent, json, revalidatesVariant } = await inbound(request, plan)
-    const inner = new URL(`${url.origin}${url.pathname}${query.theirs && `?${query.theirs}`}`)
-    if (plan || json !== undefined || sent.has('if-match') || sent.has('if-none-match')) {
-      const body = json ?? (request.bodyUsed ? await c.req.arrayBuffer() : request.body)
-      c.req.raw = new Request(inner, {
+    const rule = ruleFor(rules, c.req.path)
+    const transcoding = chooseTranscoding(
+      query.callerOptions,
+      c.req.header('accept'),
+      rule,
+      defaults,
+    )
+    const {
+      headers: requestHeaders,
+      jsonBody,
+      revalidatesVariant,
+    } = await toJsonRequest(request, transcoding)
+    const search = query.apiQuery && `?${query.apiQuery}`
+    const handlerUrl = new URL(url.origin + url.pathname + search)
+    const isConditional = requestHeaders.has('if-match') || requestHeaders.has('if-none-match')
+    if (transcoding || jsonBody !== undefined || isConditional) {
+      const body = jsonBody ?? (request.bodyUsed ? await c.req.arrayBuffer() : request.body)
+      c.req.raw = new Request(handlerUrl, {
         method,
-        headers: sent,
+        headers: requestHeaders,
         body,
         signal,
         cf,
@@ -41,22 +58,22 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
 
     await next()
 
-    // A WebSocket's answer cannot be made anew.
+    // A response that opens a WebSocket cannot be copied.
     if (c.res.status === 101) {
       return
     }
     const headers = new Headers(c.res.headers)
-    if (query.ours.size > 0) {
-      rewriteLinks(
-        headers,
-        inner,
-        (link) => (link.origin === url.origin ? link : undefined),
-        query.ours,
-        method,
-      )
+    if (query.callerOptions.size > 0) {
+      const ifOwn = (link: URL) => (link.origin === url.origin ? link : undefined)
+      rewriteLinks(headers, handlerUrl, ifOwn, query.callerOptions, method)
     }
-    const response = await transcode(c.res, headers, { method, url, plan, revalidatesVariant })
-    replaceAnswer(c, response)
+    const response = await transcode(c.res, headers, {
+      method,
+      url,
+      transcoding,
+      revalidatesVariant,
+    })
+    replaceResponse(c, response)
   }
 
   return async (c, next) => {
@@ -69,13 +86,13 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
       if (!c.finalized) {
         return problemResponse(error)
       }
-      replaceAnswer(c, problemResponse(error))
+      replaceResponse(c, problemResponse(error))
     }
   }
 }
 
-/** Hono copies the old answer's headers onto a new one, stale ones included, unless it is cleared first. */
-function replaceAnswer(c: { res: Response | undefined }, response: Response): void {
+/** Hono copies the old response's headers onto a new one, unless the old is cleared first. */
+function replaceResponse(c: { res: Response | undefined }, response: Response): void {
   c.res = undefined
   c.res = response
 }

@@ -1,4 +1,5 @@
 import { OpenAPIHono } from '@hono/zod-openapi'
+import type { Next } from 'hono'
 import { didYouMean } from '../engine/core/nearest'
 import { Problem } from '../engine/core/problem'
 import { quoted } from '../engine/core/text'
@@ -47,45 +48,46 @@ const OPERATIONS = [
   pages,
 ]
 
+/** The Worker's HTTP app: the steps that every request takes, and then the routes. */
 export const app: App = new OpenAPIHono<AppEnv>()
 
-app.use(async (c, next) => {
-  await next()
-  c.res.headers.set('X-Content-Type-Options', 'nosniff')
-  if (c.error || c.res.status === 404 || c.res.status === 405) {
-    await discard(c.req.raw.body)
-  }
-  logRequest(c)
-})
-
-app.use(corsByRoute, (c, next) => {
-  assertOwnHost(c)
-  c.set('settings', settingsOf(c.env))
-  c.set('key', identify(c.req.raw.headers, c.var.settings))
-  return next()
-})
-
-app.use(withinCapacity)
+app.use(finishResponse, corsByRoute, identifyCaller, withinCapacity)
 
 for (const register of OPERATIONS) {
   register(app)
 }
 
 app.notFound(noRoute)
-app.onError((error) => {
+app.onError(errorResponse)
+
+async function finishResponse(c: AppContext, next: Next): Promise<void> {
+  await next()
+  c.res.headers.set('X-Content-Type-Options', 'nosniff')
+  if (c.error || c.res.status === 404 || c.res.status === 405) {
+    await discard(c.req.raw.body)
+  }
+  logRequest(c)
+}
+
+function identifyCaller(c: AppContext, next: Next): Promise<void> {
+  assertOwnHost(c)
+  c.set('settings', settingsOf(c.env))
+  c.set('key', identify(c.req.raw.headers, c.var.settings))
+  return next()
+}
+
+function errorResponse(error: Error): Response {
   if (error instanceof Problem) {
     return problemResponse(error)
   }
   // The message may quote users' data, so only the frames are logged.
   console.error(JSON.stringify({ error: error.name, stack: error.stack?.match(/^ +at .*/gm) }))
   return problemResponse(new Problem('internal', 'The request could not be finished.'))
-})
+}
 
 function noRoute(c: AppContext): Response {
   const { method, path } = c.req
-  const allowed = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].filter((other) =>
-    app.router.match(other, path)[0].some(([[, route]]) => route.method === other),
-  )
+  const allowed = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'].filter((other) => hasRoute(other, path))
   if (allowed.length > 0) {
     const problem = new Problem(
       'method-not-allowed',
@@ -99,4 +101,10 @@ function noRoute(c: AppContext): Response {
       hint: didYouMean(path, known),
     }),
   )
+}
+
+function hasRoute(method: string, path: string): boolean {
+  const [matches] = app.router.match(method, path)
+  // Middleware matches too, but under the method ALL.
+  return matches.some(([[_handler, route]]) => route.method === method)
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { gunzipSync } from 'node:zlib'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startServer } from '../../scripts/server.mjs'
-import { raw } from '../node/http'
+import { raw } from '../support/raw-request'
 
 let server
 beforeAll(async () => {
@@ -26,14 +26,10 @@ test('the built Worker converts with the key that it printed, and with no other'
 })
 
 test('large TOON is gzipped only for a client that accepts it', async () => {
-  const [plain, zipped] = [
-    await encode({ 'accept-encoding': 'gzip;q=0' }),
-    await encode({ 'accept-encoding': 'gzip' }),
-  ]
-  expect([plain.headers['content-encoding'], zipped.headers['content-encoding']]).toEqual([
-    undefined,
-    'gzip',
-  ])
+  const plain = await encode({ 'accept-encoding': 'gzip;q=0' })
+  const zipped = await encode({ 'accept-encoding': 'gzip' })
+  expect(plain.headers['content-encoding']).toBeUndefined()
+  expect(zipped.headers['content-encoding']).toBe('gzip')
   expect(gunzipSync(zipped.bytes).toString()).toBe(plain.text)
 })
 

@@ -5,27 +5,38 @@ import { Problem } from '../../engine/core/problem'
 import { decodeText } from '../../engine/formats/encoding'
 import { charsetOf } from '../body'
 import type { Lease } from '../capacity'
+import { deleteHeaders } from '../headers'
 import { concat, readUpTo } from '../stream'
 
-export interface Held {
-  /** Undefined if the answer could not be read whole; `reason` then says why. */
+/** A response that has been read, and can still be sent on unchanged. */
+export interface BufferedResponse {
+  /** Undefined if the response could not be read whole; `reason` then says why. */
   text: string | undefined
   reason: string
-  /** The answer as it came, under these headers. */
+  /** The response as it came, under these headers. */
   restore(headers: Headers): Response
 }
 
-const REASONS = { whole: '', more: 'too-large', slow: 'still-streaming', busy: 'busy' }
+const SKIP_REASONS = { whole: '', more: 'too-large', slow: 'still-streaming', busy: 'busy' }
 
-/** Reads an answer in such a way that it can still be sent on whole. */
+const GZIP_FIRST_BYTE = 0x1f
+/** The low bits of a zlib header's first byte name its method, which is always deflate. */
+const ZLIB_METHOD_MASK = 0x0f
+const ZLIB_METHOD_DEFLATE = 8
+const BROTLI_SAMPLE_BYTES = 64
+/** UTF-16 and UTF-32 put a zero among this many bytes at the start of any JSON text. */
+const WIDE_CHARSET_SAMPLE_BYTES = 4
+
+/** Reads a response as text, within the limits of size, time and memory. */
 export async function hold(
-  answer: Response,
+  response: Response,
   waitMs: number,
   lease: Lease | undefined,
-): Promise<Held> {
-  const declared = Math.min(Number(answer.headers.get('content-length')) || 0, MAX_BODY_BYTES)
+): Promise<BufferedResponse> {
+  const contentLength = Number(response.headers.get('content-length')) || 0
+  const declared = Math.min(contentLength, MAX_BODY_BYTES)
   const makeRoom = lease && ((size: number) => lease.cover(Math.max(size, declared)))
-  const { chunks, state, replay } = await readUpTo(answer.body, MAX_BODY_BYTES, {
+  const { chunks, state, replay } = await readUpTo(response.body, MAX_BODY_BYTES, {
     waitMs,
     makeRoom,
   })
@@ -35,37 +46,33 @@ export async function hold(
     })
   }
   const bytes = state === 'whole' ? concat(chunks) : undefined
-  const coding = answer.headers.get('content-encoding')?.trim().toLowerCase() ?? 'identity'
+  const coding = response.headers.get('content-encoding')?.trim().toLowerCase() ?? 'identity'
   // fetch inflates some codings and leaves their header, so only the bytes can tell.
   const isCompressed = coding !== 'identity' && !looksPlain(bytes ?? chunks[0], coding)
 
   const restore = (headers: Headers): Response => {
     if (coding !== 'identity' && !isCompressed) {
-      for (const name of ['content-encoding', 'content-length']) {
-        headers.delete(name)
-      }
+      deleteHeaders(headers, ['content-encoding', 'content-length'])
     }
-    const { status, statusText } = answer
+    const { status, statusText } = response
     return new Response(bytes ?? replay(), { status, statusText, headers, encodeBody: 'manual' })
   }
   if (!bytes) {
-    return { text: undefined, reason: REASONS[state], restore }
+    return { text: undefined, reason: SKIP_REASONS[state], restore }
   }
   try {
     const plain = isCompressed ? inflate(bytes, coding) : bytes
-    // Servers often put a default charset on JSON that is UTF-8, and clients read it as UTF-8 regardless.
-    const charset =
-      isUtf8(plain) && !plain.subarray(0, 4).includes(0)
-        ? undefined
-        : charsetOf(answer.headers.get('content-type'))
-    return { text: decodeText(plain, charset), reason: '', restore }
+    return { text: decodeJsonText(plain, response.headers), reason: '', restore }
   } catch (error) {
-    return {
-      text: undefined,
-      reason: error instanceof RangeError ? 'too-large' : 'bad-encoding',
-      restore,
-    }
+    const reason = error instanceof RangeError ? 'too-large' : 'bad-encoding'
+    return { text: undefined, reason, restore }
   }
+}
+
+/** Servers often label UTF-8 JSON with a default charset, which clients ignore, and so do we. */
+function decodeJsonText(bytes: Uint8Array, headers: Headers): string {
+  const looksUtf8 = isUtf8(bytes) && !bytes.subarray(0, WIDE_CHARSET_SAMPLE_BYTES).includes(0)
+  return decodeText(bytes, looksUtf8 ? undefined : charsetOf(headers.get('content-type')))
 }
 
 function looksPlain(bytes: Uint8Array | undefined, coding: string): boolean {
@@ -73,15 +80,14 @@ function looksPlain(bytes: Uint8Array | undefined, coding: string): boolean {
     return true
   }
   if (coding.endsWith('gzip')) {
-    return bytes[0] !== 0x1f
+    return bytes[0] !== GZIP_FIRST_BYTE
   }
-  // Brotli has no magic number, but what it makes of any real answer is no run of text.
-  return (
-    coding === 'br' &&
-    /^[^\p{Cc}\uFFFD]*$/u.test(
-      new TextDecoder().decode(bytes.subarray(0, 64), { stream: true }).replace(/\s/g, ''),
-    )
-  )
+  if (coding !== 'br') {
+    return false
+  }
+  // Brotli has no magic number, but its output soon has a byte that text would not.
+  const sample = new TextDecoder().decode(bytes.subarray(0, BROTLI_SAMPLE_BYTES), { stream: true })
+  return !/[\p{Cc}\uFFFD]/u.test(sample.replace(/\s/g, ''))
 }
 
 function inflate(bytes: Uint8Array, coding: string): Uint8Array {
@@ -90,7 +96,9 @@ function inflate(bytes: Uint8Array, coding: string): Uint8Array {
     return brotliDecompressSync(bytes, limit)
   }
   // Some servers send deflate without its zlib header.
-  return coding === 'deflate' && (bytes[0]! & 0x0f) !== 8
-    ? inflateRawSync(bytes, limit)
-    : unzipSync(bytes, limit)
+  const hasZlibHeader = ((bytes[0] ?? 0) & ZLIB_METHOD_MASK) === ZLIB_METHOD_DEFLATE
+  if (coding === 'deflate' && !hasZlibHeader) {
+    return inflateRawSync(bytes, limit)
+  }
+  return unzipSync(bytes, limit)
 }

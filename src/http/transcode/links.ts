@@ -1,84 +1,78 @@
 import { parseUrl } from '../../engine/core/url'
 import { rowOptions } from '../../engine/pipeline/options'
-import { PREFIX, splitQuery } from './plan'
-import type { NextPart } from './rest'
+import { isReadMethod } from '../method'
+import { withOptions } from './option-query'
+import type { NextPart } from './pagination'
 
-/** Where a URL of the origin's is reached from outside; undefined for one that is not behind us. */
-export type Route = (url: URL) => URL | undefined
+/** The URL at which callers reach one of the API's URLs; undefined for a URL elsewhere. */
+export type PublicUrlOf = (url: URL) => URL | undefined
 
+/** One link of a Link header: its `<target>`, and then its parameters. */
 const LINK = /<([^<>]*)>((?:"(?:[^"\\]|\\.)*"|[^",])*)/g
-const NEXT = /;\s*rel\s*=\s*(?:"[^"]*\bnext\b[^"]*"|next\b)/i
+const REL_NEXT = /;\s*rel\s*=\s*(?:"[^"]*\bnext\b[^"]*"|next\b)/i
 
-/** Brings `Location` and `Link` back through us, with the caller's options. */
+/** Makes `Location` and `Link` lead back through the transcoder, with the caller's options. */
 export function rewriteLinks(
   headers: Headers,
   base: URL,
-  route: Route,
-  given: URLSearchParams,
+  publicUrlOf: PublicUrlOf,
+  callerOptions: URLSearchParams,
   method: string,
 ): void {
-  const through = (target: string, options: URLSearchParams): string => {
+  const rewrite = (target: string, options: URLSearchParams): string => {
     const url = parseUrl(target, base)
     if (!url) {
       return target
     }
-    const routed = route(url)
-    return routed ? withOptions(routed, options) : url.href
+    const publicUrl = publicUrlOf(url)
+    return publicUrl ? withOptions(publicUrl, options) : url.href
   }
-  // A slice of what a POST answered says nothing of the resource that it made.
-  const isRead = method === 'GET' || method === 'HEAD'
-  const forLocation = isRead
-    ? given
-    : new URLSearchParams([...given].filter(([name]) => !(name.split('.')[0]! in rowOptions)))
+
+  // Options that select rows of a POST's response do not apply to the resource that it made.
+  const forLocation = isReadMethod(method) ? callerOptions : withoutRowOptions(callerOptions)
   for (const name of ['location', 'content-location']) {
     const target = headers.get(name)
     if (target) {
-      headers.set(name, through(target, forLocation))
+      headers.set(name, rewrite(target, forLocation))
     }
   }
+
   const links = headers.get('link')
   if (!links) {
     return
   }
-  const forOtherPages = new URLSearchParams(given)
-  for (const name of ['offset', 'rest']) {
-    forOtherPages.delete(name)
-  }
-  headers.set(
-    'link',
-    links.replace(
-      LINK,
-      (_link, target: string, parameters: string) =>
-        `<${through(target, forOtherPages)}>${parameters}`,
-    ),
-  )
+  const forOtherPages = new URLSearchParams(callerOptions)
+  forOtherPages.delete('offset')
+  forOtherPages.delete('rest')
+  const rewriteLink = (_link: string, target: string, parameters: string): string =>
+    `<${rewrite(target, forOtherPages)}>${parameters}`
+  headers.set('link', links.replace(LINK, rewriteLink))
 }
 
-/** While rows of this page are left, `next` leads to them. The origin's own `next` comes with the page's last part. */
-export function linkToRest(
+/** Points `rel="next"` at the next part of this page. The API's own comes with the last part. */
+export function linkToNextPart(
   headers: Headers,
-  self: URL,
-  given: URLSearchParams,
-  next: NextPart | undefined,
+  requestUrl: URL,
+  callerOptions: URLSearchParams,
+  next: NextPart,
 ): void {
-  if (!next) {
-    return
-  }
-  const options = new URLSearchParams(given)
+  const options = new URLSearchParams(callerOptions)
   options.set('offset', String(next.offset))
   if (next.rest) {
     options.set('rest', next.rest)
   } else {
     options.delete('rest')
   }
-  const others = (headers.get('link')?.match(LINK) ?? []).filter(
-    (link) => !NEXT.test(link.slice(link.indexOf('>'))),
-  )
-  headers.set('link', [`<${withOptions(self, options)}>; rel="next"`, ...others].join(', '))
+  const links = headers.get('link')?.match(LINK) ?? []
+  const others = links.filter((link) => !REL_NEXT.test(link.slice(link.indexOf('>'))))
+  headers.set('link', [`<${withOptions(requestUrl, options)}>; rel="next"`, ...others].join(', '))
 }
 
-function withOptions(url: URL, options: URLSearchParams): string {
-  const ours = new URLSearchParams(Array.from(options, ([name, value]) => [PREFIX + name, value]))
-  const query = [splitQuery(url.search).theirs, ours.toString()].filter(Boolean).join('&')
-  return `${url.origin}${url.pathname}${query && `?${query}`}${url.hash}`
+function withoutRowOptions(options: URLSearchParams): URLSearchParams {
+  const kept = [...options].filter(([name]) => {
+    // A filter such as `where.age` belongs to the option `where`.
+    const [option = ''] = name.split('.')
+    return !(option in rowOptions)
+  })
+  return new URLSearchParams(kept)
 }

@@ -2,10 +2,11 @@ import { formatLabelled } from '../../engine/formats/formats'
 import { writeJson } from '../../engine/formats/json'
 import { readSource } from '../../engine/pipeline/source'
 import { readBody } from '../body'
+import { deleteHeaders } from '../headers'
 import { translateConditions } from './etag'
-import type { Plan } from './plan'
+import type { Transcoding } from './transcoding'
 
-/** What a changed body makes untrue. */
+/** The headers that describe a body's bytes, and are wrong once it changes. */
 export const BODY_HEADERS = [
   'content-length',
   'content-encoding',
@@ -17,43 +18,48 @@ export const BODY_HEADERS = [
   'accept-ranges',
 ]
 
-export interface Inbound {
+const LIST_ITEM = /(?:"[^"]*"|[^,])+/g
+const TOON_OR_JSON_RANGE = /^(application\/(toon|json)|text\/toon)\s*(;|$)/i
+const JSON_RANGE = /^application\/json\s*(;|$)/i
+const ZERO_WEIGHT = /;\s*q=0(\.0*)?\s*(;|$)/i
+
+/** The parts of a request that change on its way to a JSON API. */
+export interface JsonRequest {
   headers: Headers
-  /** Set when the body had to change. */
-  json: string | undefined
+  /** Set when the body came as TOON. */
+  jsonBody: string | undefined
+  /** The caller sent this variant's ETag in If-None-Match. */
   revalidatesVariant: boolean
 }
 
 /** The request as a JSON API should see it. */
-export async function inbound(request: Request, plan: Plan | undefined): Promise<Inbound> {
+export async function toJsonRequest(
+  request: Request,
+  transcoding: Transcoding | undefined,
+): Promise<JsonRequest> {
   const headers = new Headers(request.headers)
-  const revalidatesVariant = translateConditions(headers, request.method, plan?.variant)
-  if (plan) {
+  const revalidatesVariant = translateConditions(headers, request.method, transcoding?.variant)
+  if (transcoding) {
     headers.set('accept', acceptingJson(headers.get('accept') ?? ''))
   }
   if (!request.body || formatLabelled(headers.get('content-type')) !== 'toon') {
-    return { headers, json: undefined, revalidatesVariant }
+    return { headers, jsonBody: undefined, revalidatesVariant }
   }
 
   const { text } = await readBody(request)
-  for (const name of [...BODY_HEADERS, 'transfer-encoding']) {
-    headers.delete(name)
-  }
+  deleteHeaders(headers, [...BODY_HEADERS, 'transfer-encoding'])
   headers.set('content-type', 'application/json')
   return {
     headers,
-    json: text === '' ? '' : writeJson(readSource(text, 'toon').value),
+    jsonBody: text === '' ? '' : writeJson(readSource(text, 'toon').value),
     revalidatesVariant,
   }
 }
 
+/** An Accept header with JSON in place of TOON, and its other ranges as they were. */
 function acceptingJson(accept: string): string {
-  const kept = (accept.match(/(?:"[^"]*"|[^,])+/g) ?? []).map((range) => range.trim())
-  const others = kept.filter(
-    (range) => range && !/^(application\/(toon|json)|text\/toon)\s*(;|$)/i.test(range),
-  )
-  const json = kept.find(
-    (range) => /^application\/json\s*(;|$)/i.test(range) && !/;\s*q=0(\.0*)?\s*(;|$)/i.test(range),
-  )
+  const ranges = (accept.match(LIST_ITEM) ?? []).map((range) => range.trim())
+  const others = ranges.filter((range) => range && !TOON_OR_JSON_RANGE.test(range))
+  const json = ranges.find((range) => JSON_RANGE.test(range) && !ZERO_WEIGHT.test(range))
   return [...others, json ?? 'application/json'].join(', ')
 }

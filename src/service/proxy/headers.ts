@@ -1,3 +1,4 @@
+import { deleteHeaders, setHeaders } from '../../http/headers'
 import { acceptsCoding } from '../../http/negotiation'
 import { KEY_PREFIX } from '../settings/settings'
 import type { Upstream } from '../settings/upstreams'
@@ -11,25 +12,28 @@ const NOT_FOR_UPSTREAM =
 const NOT_FOR_CALLER =
   /^(set-cookie2?|access-control-.*|strict-transport-security|alt-svc|clear-site-data|service-worker-allowed|nel|report-to)$/
 const INFLATED_BY_FETCH = ['gzip', 'br']
+const SHARED_CACHE_DIRECTIVE = /^(public|private|s-maxage)\b/i
+const CDN_CACHE_HEADERS = ['cdn-cache-control', 'cloudflare-cdn-cache-control', 'surrogate-control']
 const OUR_KEY = new RegExp(`(^|[\\s,=])${KEY_PREFIX}`)
 /** Anything shorter turns up in headers by chance. */
 const MIN_SECRET_LENGTH = 8
 
+/** A request's headers for the upstream: without our keys and cookies, and with its own. */
 export function headersForUpstream(given: Headers, upstream: Upstream, caller: Request): Headers {
   const headers = endToEnd(
     given,
     (name, value) => NOT_FOR_UPSTREAM.test(name) || OUR_KEY.test(value),
   )
+  // A range of compressed bytes could not be inflated.
   const codings = given.has('range')
     ? []
     : INFLATED_BY_FETCH.filter((coding) => acceptsCoding(caller, coding))
   headers.set('accept-encoding', codings.join(', ') || 'identity')
-  for (const [name, value] of Object.entries(upstream.headers ?? {})) {
-    headers.set(name, value)
-  }
+  setHeaders(headers, upstream.headers ?? {})
   return headers
 }
 
+/** A response's headers for the caller, less any that hold a secret or act on our origin. */
 export function headersForCaller(given: Headers, upstream: Upstream, caller: Request): Headers {
   const secrets = upstream.secrets.filter((secret) => secret.length >= MIN_SECRET_LENGTH)
   const headers = endToEnd(
@@ -39,24 +43,25 @@ export function headersForCaller(given: Headers, upstream: Upstream, caller: Req
   // The runtime compresses the body again for as long as this header stays.
   const coding = headers.get('content-encoding') ?? ''
   if (INFLATED_BY_FETCH.includes(coding) && !acceptsCoding(caller, coding)) {
-    for (const name of ['content-encoding', 'content-length']) {
-      headers.delete(name)
-    }
+    deleteHeaders(headers, ['content-encoding', 'content-length'])
   }
   // A page from the upstream runs no scripts, and has no origin.
   headers.append('content-security-policy', 'sandbox')
   if (!upstream.public) {
-    const kept = (headers.get('cache-control')?.match(/(?:"[^"]*"|[^,\s])+/g) ?? []).filter(
-      (directive) => !/^(public|private|s-maxage)\b/i.test(directive),
-    )
-    headers.set('cache-control', ['private', ...kept].join(', '))
-    for (const name of ['cdn-cache-control', 'cloudflare-cdn-cache-control', 'surrogate-control']) {
-      headers.delete(name)
-    }
+    forbidSharedCaching(headers)
   }
   return headers
 }
 
+/** A shared cache would serve a private upstream's response to callers without a key. */
+function forbidSharedCaching(headers: Headers): void {
+  const directives = headers.get('cache-control')?.match(/(?:"[^"]*"|[^,\s])+/g) ?? []
+  const kept = directives.filter((directive) => !SHARED_CACHE_DIRECTIVE.test(directive))
+  headers.set('cache-control', ['private', ...kept].join(', '))
+  deleteHeaders(headers, CDN_CACHE_HEADERS)
+}
+
+/** A copy without the headers that concern one connection only (RFC 9110 §7.6.1). */
 function endToEnd(given: Headers, isDropped: (name: string, value: string) => boolean): Headers {
   const named = (given.get('connection') ?? '').toLowerCase().split(/\s*,\s*/)
   return new Headers(

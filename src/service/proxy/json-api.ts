@@ -1,16 +1,21 @@
 import { ruleFor } from '../../engine/pipeline/shaping-rule'
 import { leaseOf } from '../../http/capacity'
+import { addVary } from '../../http/headers'
 import { shouldGzip } from '../../http/respond'
-import { addVary, transcode } from '../../http/transcode/answer'
 import { rewriteLinks } from '../../http/transcode/links'
-import { planOf, splitQuery } from '../../http/transcode/plan'
-import { inbound } from '../../http/transcode/request'
+import { splitQuery } from '../../http/transcode/option-query'
+import { toJsonRequest } from '../../http/transcode/request'
+import { transcode } from '../../http/transcode/response'
+import { chooseTranscoding } from '../../http/transcode/transcoding'
 import type { Upstream } from '../settings/upstreams'
 import { forward } from './forward'
 import { headersForCaller } from './headers'
-import { fullyDecoded, routeBack, targetOf } from './target'
+import { fullyDecoded, targetOf, throughProxy } from './target'
 
-/** `path` is what follows the upstream's name, as it was sent. */
+/**
+ * Sends a request to a JSON API, and transcodes the response if the caller or a rule asks.
+ * `path` is what follows the upstream's name, as it was sent.
+ */
 export async function proxyJsonApi(
   request: Request,
   upstream: Upstream,
@@ -19,29 +24,31 @@ export async function proxyJsonApi(
   const { method } = request
   const url = new URL(request.url)
   const query = splitQuery(url.search)
-  const target = targetOf(upstream, path, query.theirs)
-  const plan = planOf(
-    query.ours,
-    request.headers.get('accept') ?? undefined,
-    ruleFor(upstream.rules, fullyDecoded(path) || '/'),
-  )
-  const { headers: sent, json, revalidatesVariant } = await inbound(request, plan)
+  const target = targetOf(upstream, path, query.apiQuery)
+  const accept = request.headers.get('accept') ?? undefined
+  const rule = ruleFor(upstream.rules, fullyDecoded(path) || '/')
+  const transcoding = chooseTranscoding(query.callerOptions, accept, rule)
+  const {
+    headers: requestHeaders,
+    jsonBody,
+    revalidatesVariant,
+  } = await toJsonRequest(request, transcoding)
 
-  const answer = await forward(request, upstream, target, {
+  const response = await forward(request, upstream, target, {
     method,
-    headers: sent,
-    body: json ?? request.body,
+    headers: requestHeaders,
+    body: jsonBody ?? request.body,
   })
 
-  const headers = headersForCaller(answer.headers, upstream, request)
-  rewriteLinks(headers, target, routeBack(upstream, url.origin), query.ours, method)
-  return transcode(answer, headers, {
+  const headers = headersForCaller(response.headers, upstream, request)
+  rewriteLinks(headers, target, throughProxy(upstream, url.origin), query.callerOptions, method)
+  return transcode(response, headers, {
     method,
     url,
-    plan,
+    transcoding,
     revalidatesVariant,
     lease: leaseOf(request),
-    finish(changed, rendered) {
+    finishHeaders(changed, rendered) {
       addVary(changed, 'Accept-Encoding')
       if (shouldGzip(request, rendered)) {
         changed.set('content-encoding', 'gzip')

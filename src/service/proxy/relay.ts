@@ -1,65 +1,67 @@
 import { Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
+import { deleteHeaders, setHeaders } from '../../http/headers'
 import { streamOf } from '../../http/stream'
 import { rewriteLinks } from '../../http/transcode/links'
-import { PREFIX, splitQuery } from '../../http/transcode/plan'
+import { OPTION_PREFIX, splitQuery } from '../../http/transcode/option-query'
 import { BODY_HEADERS } from '../../http/transcode/request'
 import type { Upstream } from '../settings/upstreams'
 import { forward } from './forward'
 import { headersForCaller } from './headers'
-import { routeBack, targetOf } from './target'
+import { targetOf, throughProxy } from './target'
 
+/** An upstream's response, not yet read. */
 export interface Relayed {
   answer: Response
-  /** Those that the answer is to go out with. */
+  /** The headers to send to the caller. */
   headers: Headers
 }
 
-/** The call for LLM and MCP traffic, checked before its body is read. `pieces` take the place of that body. */
+/**
+ * Checks an LLM or MCP request before its body is read, and returns a function that sends it
+ * upstream. That function's `pieces`, if given, take the place of the body.
+ */
 export function relayTo(
   request: Request,
   upstream: Upstream,
   path: string,
 ): (pieces?: Uint8Array[]) => Promise<Relayed> {
   const url = new URL(request.url)
-  const { theirs, ours } = splitQuery(url.search)
-  const [option] = ours.keys()
+  const { apiQuery, callerOptions } = splitQuery(url.search)
+  const [option] = callerOptions.keys()
   if (option !== undefined) {
     throw new Problem(
       'unknown-option',
-      `This upstream takes no option ${quoted(PREFIX + option)}.`,
+      `This upstream takes no option ${quoted(OPTION_PREFIX + option)}.`,
       {
         hint: "Tool results are shaped by the upstream's rules.",
       },
     )
   }
-  const target = targetOf(upstream, path, theirs)
+  const target = targetOf(upstream, path, apiQuery)
 
   return async (pieces) => {
-    const sent = new Headers(request.headers)
+    const requestHeaders = new Headers(request.headers)
     if (pieces) {
-      for (const name of BODY_HEADERS) {
-        sent.delete(name)
-      }
+      deleteHeaders(requestHeaders, BODY_HEADERS)
     }
     const answer = await forward(request, upstream, target, {
       method: request.method,
-      headers: sent,
+      headers: requestHeaders,
       body: pieces ? streamOf(pieces) : request.body,
     })
     const headers = headersForCaller(answer.headers, upstream, request)
-    rewriteLinks(headers, target, routeBack(upstream, url.origin), ours, request.method)
+    rewriteLinks(headers, target, throughProxy(upstream, url.origin), callerOptions, request.method)
     return { answer, headers }
   }
 }
 
+/** The response for the caller: the upstream's, with any extra headers or another body. */
 export function respondRelayed(
   { answer, headers }: Relayed,
-  more: Record<string, string> = {},
+  extraHeaders: Record<string, string> = {},
   body: BodyInit | null = answer.body,
 ): Response {
-  for (const [name, value] of Object.entries(more)) {
-    headers.set(name, value)
-  }
+  setHeaders(headers, extraHeaders)
   return new Response(body, { status: answer.status, statusText: answer.statusText, headers })
 }

@@ -3,8 +3,8 @@ import { quoted } from '../../engine/core/text'
 import { wildcard } from '../../engine/core/wildcard'
 import {
   type ApiKey,
-  digestOf,
   KEY_PREFIX,
+  keyDigest,
   readSettings,
   type Settings,
 } from '../settings/settings'
@@ -14,15 +14,19 @@ import type { AppContext, Bindings } from './context'
 const KEY_HEADERS = ['x-toon-key', 'authorization', 'x-api-key', 'x-goog-api-key']
 
 const LOOPBACK_HOST = /^(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?$/i
+const IPV6_GROUPS = 8
+const IPV6_SUBSCRIBER_GROUPS = 4
+
 const settingsByEnv = new WeakMap<Bindings, Settings>()
 
+/** The Worker's settings, which are read and checked once. */
 export function settingsOf(env: Bindings): Settings {
   const settings = settingsByEnv.get(env) ?? readSettings(env)
   settingsByEnv.set(env, settings)
   return settings
 }
 
-/** A page on another site can point its own name at 127.0.0.1; the Host header gives it away. */
+/** Refuses DNS rebinding, in which another site points its own name at 127.0.0.1. */
 export function assertOwnHost(c: AppContext): void {
   if (c.env.LOOPBACK_ONLY && !LOOPBACK_HOST.test(c.req.header('host') ?? '')) {
     throw new Problem('foreign-host', 'This server answers only to a loopback Host.')
@@ -36,7 +40,7 @@ export function identify(headers: Headers, { keys }: Settings): ApiKey | undefin
     if (!credential || (name !== 'x-toon-key' && !credential.startsWith(KEY_PREFIX))) {
       return []
     }
-    const key = keys.get(digestOf(credential))
+    const key = keys.get(keyDigest(credential))
     if (!key) {
       throw new Problem('unauthorized', `The key in ${name} is not known here.`, {
         hint: 'Check it against API_KEYS.',
@@ -47,14 +51,19 @@ export function identify(headers: Headers, { keys }: Settings): ApiKey | undefin
   return found[0]
 }
 
+/** The caller's key. A caller without one is refused. */
 export function requireKey(c: AppContext): ApiKey {
   if (c.var.key) {
     return c.var.key
   }
-  const closed = c.var.settings.keys.size === 0
-  throw new Problem('unauthorized', `This needs a key${closed ? ', and API_KEYS sets none' : ''}.`)
+  const hasNoKeys = c.var.settings.keys.size === 0
+  throw new Problem(
+    'unauthorized',
+    `This needs a key${hasNoKeys ? ', and API_KEYS sets none' : ''}.`,
+  )
 }
 
+/** Refuses a key that lacks this right to a memory space. Writing includes reading. */
 export function assertRight({ spaces }: ApiKey, space: string, right: 'read' | 'write'): void {
   const grants = ([pattern, granted]: [string, string]): boolean =>
     wildcard(pattern)(space) && (granted === 'write' || right === 'read')
@@ -63,6 +72,7 @@ export function assertRight({ spaces }: ApiKey, space: string, right: 'read' | '
   }
 }
 
+/** The configured upstream of this name. An unknown name is refused. */
 export function upstreamNamed(c: AppContext, name: string): Upstream {
   const upstream = c.var.settings.upstreams.get(name)
   if (!upstream) {
@@ -71,6 +81,7 @@ export function upstreamNamed(c: AppContext, name: string): Upstream {
   return upstream
 }
 
+/** Refuses a private upstream to a caller whose key does not list it. */
 export function assertMayUse(key: ApiKey | undefined, upstream: Upstream): void {
   if (upstream.public || key?.upstreams.some((pattern) => wildcard(pattern)(upstream.name))) {
     return
@@ -78,7 +89,7 @@ export function assertMayUse(key: ApiKey | undefined, upstream: Upstream): void 
   throw new Problem('forbidden', `This key may not use the upstream "${upstream.name}".`)
 }
 
-/** Lets in a caller with a key, or a keyless one where that is allowed and within the rate limit. */
+/** Lets in a caller with a key. One without needs a public route, and is rate limited. */
 export async function admit(c: AppContext, isPublic: boolean): Promise<void> {
   if (!isPublic) {
     requireKey(c)
@@ -87,20 +98,20 @@ export async function admit(c: AppContext, isPublic: boolean): Promise<void> {
     return
   }
   const { success } = await c.env.RATE_LIMIT.limit({
-    key: callerOf(c.req.header('cf-connecting-ip') ?? ''),
+    key: rateLimitKey(c.req.header('cf-connecting-ip') ?? ''),
   })
   if (!success) {
     throw new Problem('rate-limited', 'Callers without a key get 1,200 requests a minute.')
   }
 }
 
-/** One IPv6 subscriber holds a whole /64. */
-function callerOf(address: string): string {
+/** An IPv4 address, or the /64 of an IPv6 address, since one subscriber has all of that. */
+function rateLimitKey(address: string): string {
   if (!address.includes(':') || address.includes('.')) {
     return address
   }
   const [head = [], tail = []] = address.split('::').map((half) => (half ? half.split(':') : []))
-  return [...head, ...Array(Math.max(8 - head.length - tail.length, 0)).fill('0'), ...tail]
-    .slice(0, 4)
-    .join(':')
+  const omittedZeros = Array(Math.max(IPV6_GROUPS - head.length - tail.length, 0)).fill('0')
+  const groups = [...head, ...omittedZeros, ...tail]
+  return groups.slice(0, IPV6_SUBSCRIBER_GROUPS).join(':')
 }

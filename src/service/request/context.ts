@@ -13,6 +13,7 @@ export interface Bindings {
   [setting: string]: unknown
 }
 
+/** What every handler can reach: the bindings, the settings and the caller's key. */
 export interface AppEnv {
   Bindings: Bindings
   Variables: { settings: Settings; key: ApiKey | undefined }

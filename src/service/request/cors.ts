@@ -4,9 +4,10 @@ import { ANSWER_HEADERS } from '../../http/savings'
 import { settingsOf } from './access'
 import type { AppEnv } from './context'
 
-const GUARDED = /^\/(proxy|v1\/memory|mcp)(\/|$)/
+const LISTED_ORIGINS_ONLY = /^\/(proxy|v1\/memory|mcp)(\/|$)/
+const PREFLIGHT_CACHE_SECONDS = 24 * 60 * 60
 
-const shared = {
+const corsOptions = {
   allowMethods: ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'],
   exposeHeaders: [
     ...Object.keys(ANSWER_HEADERS),
@@ -18,36 +19,37 @@ const shared = {
     'X-Revision',
     'Mcp-Session-Id',
   ],
-  maxAge: 86400,
+  maxAge: PREFLIGHT_CACHE_SECONDS,
 }
 
-const EXPOSED = shared.exposeHeaders.join(',')
+const EXPOSED = corsOptions.exposeHeaders.join(',')
 
-const anyOrigin = cors({ ...shared, origin: '*' })
+const anyOrigin = cors({ ...corsOptions, origin: '*' })
 const listedOrigins = cors({
-  ...shared,
+  ...corsOptions,
   origin: (origin, c) => (isListed(origin, settingsOf(c.env).corsOrigins) ? origin : null),
 })
 
-/** The stateless routes hold nothing of anyone's, so any page may call them. */
+/** Any page may call the stateless routes. The others are for the origins in CORS_ORIGINS. */
 export const corsByRoute: MiddlewareHandler<AppEnv> = (c, next) => {
   // An OPTIONS that is no preflight is a request like any other, which the proxy must send on.
   if (c.req.method === 'OPTIONS' && !c.req.header('origin')) {
     return next()
   }
-  if (GUARDED.test(c.req.path)) {
+  if (LISTED_ORIGINS_ONLY.test(c.req.path)) {
     return listedOrigins(c, next)
   }
   return c.req.method === 'OPTIONS' ? anyOrigin(c, next) : openToAll(c, next)
 }
 
-/** Hono's helper sets its headers first, which makes it build every answer twice. */
+/** Hono's helper sets its headers first, which makes it build every response twice. */
 const openToAll: MiddlewareHandler<AppEnv> = async (c, next) => {
   await next()
   c.res.headers.set('Access-Control-Allow-Origin', '*')
   c.res.headers.set('Access-Control-Expose-Headers', EXPOSED)
 }
 
+/** Whether the CORS_ORIGINS setting allows this origin. */
 export function isListed(origin: string, corsOrigins: string[]): boolean {
   return corsOrigins.includes(origin) || corsOrigins.includes('*')
 }

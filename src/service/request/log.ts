@@ -1,9 +1,9 @@
 import { routePath } from 'hono/route'
 import type { AppContext } from './context'
 
-/** One line for each request. It names the route's pattern and never its path, query or body, which are users' data. */
+/** Logs one line. It names the route's pattern, never the path, query or body: users' data. */
 export function logRequest(c: AppContext): void {
-  const count = (header: string): number | undefined =>
+  const numberIn = (header: string): number | undefined =>
     c.res.headers.has(header) ? Number(c.res.headers.get(header)) : undefined
   const upstream = c.req.param('upstream')
   const line = {
@@ -12,8 +12,8 @@ export function logRequest(c: AppContext): void {
     upstream: upstream && c.var.settings?.upstreams.has(upstream) ? upstream : undefined,
     status: c.res.status,
     key: c.var.key?.name ?? null,
-    tokens: count('x-tokens'),
-    saved: count('x-tokens-saved'),
+    tokens: numberIn('x-tokens'),
+    saved: numberIn('x-tokens-saved'),
   }
   console.log(JSON.stringify(line))
 }

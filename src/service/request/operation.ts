@@ -20,9 +20,10 @@ export interface Contract<Shape extends z.ZodRawShape> {
   responses: RouteConfig['responses']
 }
 
+/** Adds a route to the app and to its OpenAPI file. */
 export type Operation = (app: App) => void
 
-const problem = z
+const problemSchema = z
   .looseObject({
     type: z.string(),
     title: z.string(),
@@ -42,16 +43,16 @@ const SECURITY = {
   key: [{ key: [] }, { bearer: [] }],
 }
 
-/** Access and the whole query are checked before the handler runs, and so before any body is read. */
+/** Defines a route. Access and the query are checked before the handler reads any body. */
 export function operation<Shape extends z.ZodRawShape>(
   contract: Contract<Shape>,
   handle: (c: AppContext, options: Options<Shape>) => Response | Promise<Response>,
 ): Operation {
   const { id, method, path, tag, summary, description, access, body } = contract
   const query = z.object(contract.query)
-  const names = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => [name, z.string()])
+  const pathParameters = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => [name, z.string()])
   // A document's name may hold slashes.
-  const pattern = path.replace(/\{(\w+)\}/g, (_braced, name: string) =>
+  const honoPath = path.replace(/\{(\w+)\}/g, (_braced, name: string) =>
     name === 'doc' ? ':doc{.+}' : `:${name}`,
   )
   return (app) => {
@@ -63,16 +64,20 @@ export function operation<Shape extends z.ZodRawShape>(
       summary,
       description,
       security: SECURITY[access] as RouteConfig['security'],
-      request: { params: z.object(Object.fromEntries(names)), query: asSpeltInQuery(query), body },
+      request: {
+        params: z.object(Object.fromEntries(pathParameters)),
+        query: asSpeltInQuery(query),
+        body,
+      },
       responses: {
         ...contract.responses,
         default: {
           description: 'A refusal (RFC 9457).',
-          content: { 'application/problem+json': { schema: problem } },
+          content: { 'application/problem+json': { schema: problemSchema } },
         },
       },
     })
-    app.on(method, pattern, async (c) => {
+    app.on(method, honoPath, async (c) => {
       if (access !== 'open') {
         await admit(c, access === 'convert' && c.var.settings.publicConvert)
       }

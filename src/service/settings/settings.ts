@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { readSetting } from './setting'
+import { readSetting } from './read-setting'
 import { readUpstreams, type Upstream } from './upstreams'
 
+/** Begins every toon-edge key, which tells it from a key meant for an upstream. */
 export const KEY_PREFIX = 'tek_'
 
 const apiKey = z.strictObject({
@@ -19,12 +20,16 @@ const apiKeys = z
     'must not hold one key twice',
   )
 
+const trueOrFalse = z.boolean('must be true or false')
+
 const origin = z
   .string()
   .regex(/^(\*|[a-z][a-z\d+.-]*:\/\/[^/\s]+)$/, 'must be an origin such as https://app.example')
 
+/** A key's name and rights. `id` is its digest; the key itself is not kept. */
 export type ApiKey = Omit<z.output<typeof apiKey>, 'key'> & { id: string }
 
+/** The deployment's configuration, checked. */
 export interface Settings {
   /** By the key's digest, so that the time a look-up takes tells nothing of any key. */
   keys: Map<string, ApiKey>
@@ -33,26 +38,33 @@ export interface Settings {
   corsOrigins: string[]
 }
 
+/** Reads every setting from the environment. A malformed one throws `bad-setting`. */
 export function readSettings(env: Record<string, unknown>): Settings {
-  const keys = readSetting('API_KEYS', env.API_KEYS, apiKeys) ?? []
-  // A list of origins may be JSON or simply separated by commas.
-  const origins = typeof env.CORS_ORIGINS === 'string' && !env.CORS_ORIGINS.trim().startsWith('[')
   return {
-    keys: new Map(
-      keys.map(({ key, ...rights }) => [digestOf(key), { ...rights, id: digestOf(key) }]),
-    ),
+    keys: readKeys(env.API_KEYS),
     upstreams: readUpstreams(env),
-    publicConvert:
-      readSetting('PUBLIC_CONVERT', env.PUBLIC_CONVERT, z.boolean('must be true or false')) ?? true,
-    corsOrigins:
-      readSetting(
-        'CORS_ORIGINS',
-        origins ? String(env.CORS_ORIGINS).match(/[^\s,]+/g) : env.CORS_ORIGINS,
-        z.array(origin),
-      ) ?? [],
+    publicConvert: readSetting('PUBLIC_CONVERT', env.PUBLIC_CONVERT, trueOrFalse) ?? true,
+    corsOrigins: readCorsOrigins(env.CORS_ORIGINS),
   }
 }
 
-export function digestOf(key: string): string {
+/** The digest by which a key is looked up. */
+export function keyDigest(key: string): string {
   return createHash('sha256').update(key).digest('base64')
+}
+
+function readKeys(given: unknown): Map<string, ApiKey> {
+  const keys = new Map<string, ApiKey>()
+  for (const { key, ...rights } of readSetting('API_KEYS', given, apiKeys) ?? []) {
+    const id = keyDigest(key)
+    keys.set(id, { ...rights, id })
+  }
+  return keys
+}
+
+/** The list may be JSON, or simply separated by commas. */
+function readCorsOrigins(given: unknown): string[] {
+  const isPlainList = typeof given === 'string' && !given.trim().startsWith('[')
+  const list = isPlainList ? given.match(/[^\s,]+/g) : given
+  return readSetting('CORS_ORIGINS', list, z.array(origin)) ?? []
 }

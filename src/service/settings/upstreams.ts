@@ -2,11 +2,14 @@ import { z } from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { parseUrl } from '../../engine/core/url'
 import { shapingRule } from '../../engine/pipeline/shaping-rule'
-import { readSetting } from './setting'
+import { readSetting } from './read-setting'
 
+/** The protocols that the proxy speaks. `json` is any JSON API. */
 export const UPSTREAM_KINDS = ['json', 'openai', 'anthropic', 'gemini', 'mcp'] as const
 
-const SECRET = /\$\{(\w+)\}/g
+const SECRET_REFERENCE = /\$\{(\w+)\}/g
+/** The longest delay that `setTimeout` takes. */
+const MAX_TIMEOUT_MS = 2 ** 31 - 1
 
 const baseUrl = z.string().refine((text) => {
   const url = parseUrl(text)
@@ -24,11 +27,7 @@ const upstream = z
     public: z.boolean().default(false),
     headers: z.record(z.string().regex(/^[\w-]+$/), z.string()).optional(),
     methods: z.array(z.string().toUpperCase()).optional(),
-    timeout_ms: z
-      .int()
-      .positive()
-      .max(2 ** 31 - 1)
-      .optional(),
+    timeout_ms: z.int().positive().max(MAX_TIMEOUT_MS).optional(),
     rules: z.array(shapingRule).default([]),
     hint: z.boolean().default(false),
     // The default stays 1 for good, so that no upgrade changes a running conversation.
@@ -44,8 +43,10 @@ const upstreamName = z
   .string()
   .regex(/^[A-Za-z\d][\w.-]*$/, 'a name is a letter or digit, and then also ".", "_" or "-"')
 
+/** An API behind the proxy. `secrets` are the values that were put into its headers. */
 export type Upstream = z.output<typeof upstream> & { name: string; secrets: string[] }
 
+/** Reads the UPSTREAMS setting, and fills in the secrets that its headers refer to. */
 export function readUpstreams(env: Record<string, unknown>): Map<string, Upstream> {
   const all = readSetting('UPSTREAMS', env.UPSTREAMS, z.record(upstreamName, upstream)) ?? {}
   return new Map(Object.entries(all).map(([name, given]) => [name, withSecrets(name, given, env)]))
@@ -53,7 +54,7 @@ export function readUpstreams(env: Record<string, unknown>): Map<string, Upstrea
 
 /** The names of the secrets that the setting refers to. */
 export function secretNames(setting: string): string[] {
-  return Array.from(setting.matchAll(SECRET), ([, name]) => name!)
+  return Array.from(setting.matchAll(SECRET_REFERENCE), ([, name = '']) => name)
 }
 
 function withSecrets(
@@ -63,21 +64,21 @@ function withSecrets(
 ): Upstream {
   const secrets: string[] = []
   const headers = Object.entries(given.headers ?? {}).map(([header, template]) => {
-    const fault = (why: string): Problem =>
+    const malformed = (why: string): Problem =>
       new Problem(
         'bad-setting',
         `The setting UPSTREAMS.${name}.headers.${header} is malformed: ${why}.`,
       )
-    const value = template.replace(SECRET, (_reference, secretName: string) => {
+    const value = template.replace(SECRET_REFERENCE, (_reference, secretName: string) => {
       const secret = env[secretName]
       if (typeof secret !== 'string' || secret.trim() === '') {
-        throw fault(`the secret ${secretName} is not set`)
+        throw malformed(`the secret ${secretName} is not set`)
       }
       secrets.push(secret.trim())
       return secret.trim()
     })
     if (/[^\t -~]/.test(value)) {
-      throw fault('it holds a character that a header cannot')
+      throw malformed('it holds a character that a header cannot')
     }
     return [header, value]
   })

@@ -5,7 +5,7 @@ import { decode } from '@toon-format/toon'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { startMock } from '../../../scripts/mock-server.mjs'
 import { startServer } from '../../../scripts/server.mjs'
-import { raw } from '../../node/http'
+import { raw } from '../../support/raw-request'
 
 const SECRET = 'upstream-secret-value'
 const JSON_TYPE = { 'content-type': 'application/json' }
@@ -14,14 +14,17 @@ const rows = Array.from({ length: 60 }, (_, id) => ({ id, name: `entry ${id}` })
 const pair = '[{"id":9007199254740993,"n":"a"},{"id":2,"n":"b"}]'
 const pairToon = '[2]{id,n}:\n  9007199254740993,a\n  2,b'
 
-let [mock, server, answer] = []
+let mock
+let server
+/** How the mock upstream handles the next request. */
+let handleUpstream
 const reply = (body, headers = JSON_TYPE, status = 200) => {
-  answer = (_request, response) => response.writeHead(status, headers).end(body)
+  handleUpstream = (_request, response) => response.writeHead(status, headers).end(body)
 }
 const get = (path, headers, more) => raw(server.url, `/proxy/${path}`, { headers, ...more })
 
 beforeAll(async () => {
-  mock = await startMock((...exchange) => answer(...exchange))
+  mock = await startMock((...exchange) => handleUpstream(...exchange))
   const closed = await startMock(() => {})
   closed.stop()
   const UPSTREAMS = {
@@ -88,10 +91,9 @@ describe('requests', () => {
       { 'content-type': 'text/toon', accept: 'application/toon, application/vnd.x+json' },
       { method: 'POST', body: pairToon },
     )
-    expect([`${mock.last.bytes}`, mock.last.headers]).toMatchObject([
-      pair,
-      { ...JSON_TYPE, accept: 'application/vnd.x+json, application/json' },
-    ])
+    expect(mock.last.bytes.toString()).toBe(pair)
+    expect(mock.last.headers).toMatchObject(JSON_TYPE)
+    expect(mock.last.headers.accept).toBe('application/vnd.x+json, application/json')
   })
 
   test.each([
@@ -117,22 +119,18 @@ describe('requests', () => {
       'set-cookie': 'a=1',
     })
     const statusOf = async (...call) => (await get(...call)).status
-    expect([
-      await statusOf('crm/x'),
-      await statusOf('crm/x', { 'x-toon-key': 'tek_other' }),
-      await statusOf('nope/x'),
-    ]).toEqual([401, 403, 404])
+    expect(await statusOf('crm/x')).toBe(401)
+    expect(await statusOf('crm/x', { 'x-toon-key': 'tek_other' })).toBe(403)
+    expect(await statusOf('nope/x')).toBe(404)
     expect(await statusOf('crm/x', { 'x-toon-key': 'tek_ci' }, { method: 'DELETE' })).toBe(405)
     const { headers, text } = await get('crm/people?q=private-query', {
       authorization: 'Bearer tek_ci',
     })
     expect(mock.last.headers.authorization).toBe(`Bearer ${SECRET}`)
-    expect([text, headers['cache-control'], headers['x-echo'], headers['set-cookie']]).toEqual([
-      '[2]{n}:\n  a\n  b',
-      'private, max-age=60',
-      undefined,
-      undefined,
-    ])
+    expect(text).toBe('[2]{n}:\n  a\n  b')
+    expect(headers['cache-control']).toBe('private, max-age=60')
+    expect(headers['x-echo']).toBeUndefined()
+    expect(headers['set-cookie']).toBeUndefined()
     await vi.waitFor(() =>
       expect(server.output()).toMatch(
         /"upstream":"crm","status":200,"key":"ci","tokens":\d+,"saved":\d+/,
@@ -145,23 +143,19 @@ describe('requests', () => {
     reply('{}', { ...JSON_TYPE, 'access-control-allow-origin': '*' })
     const allowed = async (origin) =>
       (await get('api/x', { origin })).headers['access-control-allow-origin']
-    expect([await allowed('https://app.example'), await allowed('https://else.example')]).toEqual([
-      'https://app.example',
-      undefined,
-    ])
+    expect(await allowed('https://app.example')).toBe('https://app.example')
+    expect(await allowed('https://else.example')).toBeUndefined()
   })
 })
 
-describe('answers', () => {
+describe('responses', () => {
   test('are untouched by default, and HTML cannot run scripts', async () => {
     reply('{ "a" : 1.0 }', { ...JSON_TYPE, vary: 'Cookie', etag: '"1"' })
     const { text, headers } = await get('api/x')
-    expect([
-      text,
-      headers.etag,
-      headers['content-security-policy'],
-      headers['x-toon-skipped'],
-    ]).toEqual(['{ "a" : 1.0 }', '"1"', 'sandbox', undefined])
+    expect(text).toBe('{ "a" : 1.0 }')
+    expect(headers.etag).toBe('"1"')
+    expect(headers['content-security-policy']).toBe('sandbox')
+    expect(headers['x-toon-skipped']).toBeUndefined()
     expect(headers.vary).toContain('Cookie, Accept')
   })
 
@@ -185,12 +179,10 @@ describe('answers', () => {
       ...more,
     })
     const { text, headers } = await get('api/x', TOON)
-    expect([
-      text,
-      headers['content-digest'],
-      headers['accept-ranges'],
-      headers['content-encoding'],
-    ]).toEqual([pairToon, undefined, undefined, undefined])
+    expect(text).toBe(pairToon)
+    expect(headers['content-digest']).toBeUndefined()
+    expect(headers['accept-ranges']).toBeUndefined()
+    expect(headers['content-encoding']).toBeUndefined()
     expect(Number(headers['x-tokens'])).toBeGreaterThan(0)
   })
 
@@ -212,14 +204,12 @@ describe('answers', () => {
   )('$reason goes out whole, with the reason', async ({ reason, body, more, status }) => {
     reply(body, { ...JSON_TYPE, ...more }, status)
     const got = await get('api/x', TOON)
-    expect([
-      got.status,
-      got.headers['x-toon-skipped'],
-      got.bytes.equals(Buffer.from(body)),
-    ]).toEqual([status, reason, true])
+    expect(got.status).toBe(status)
+    expect(got.headers['x-toon-skipped']).toBe(reason)
+    expect(got.bytes.equals(Buffer.from(body))).toBe(true)
   })
 
-  test('a compressed answer that is not transcoded is still readable', async () => {
+  test('a compressed response that is not transcoded is still readable', async () => {
     for (const body of ['{"a":', huge]) {
       reply(gzipSync(body), { ...JSON_TYPE, 'content-encoding': 'gzip' })
       for (const asked of [TOON, {}]) {
@@ -251,7 +241,7 @@ describe('answers', () => {
   })
 
   test('each variant has its own ETag, which works through to the upstream', async () => {
-    answer = ({ headers }, response) =>
+    handleUpstream = ({ headers }, response) =>
       response
         .writeHead(headers['if-none-match'] === '"v1"' ? 304 : 200, { ...JSON_TYPE, etag: '"v1"' })
         .end(pair)
@@ -282,7 +272,7 @@ describe('answers', () => {
   ])(
     'following next through %s yields every row once under a budget',
     async (_name, wrap, fields) => {
-      answer = ({ url }, response) => {
+      handleUpstream = ({ url }, response) => {
         const page = Number(/page=(\d)/.exec(url)?.[1] ?? 0)
         const link =
           page < 1
@@ -358,7 +348,7 @@ describe('connections', () => {
     ],
     ['silent', 'slow', () => {}, 504],
   ])('one that is %s is marked as our error', async (_name, upstream, behave, status) => {
-    answer = behave
+    handleUpstream = behave
     expect(await get(`${upstream}/x`, TOON)).toMatchObject({
       status,
       headers: { 'proxy-status': expect.stringMatching(/^toon-edge; error=\w+$/) },
@@ -369,7 +359,7 @@ describe('connections', () => {
     'a live %s is not held back, and hanging up ends it upstream',
     async (type) => {
       let closed
-      answer = (_request, response) => {
+      handleUpstream = (_request, response) => {
         closed = once(response, 'close')
         response.writeHead(200, { 'content-type': type })
         const ticking = setInterval(() => response.write('1\n'), 50)
@@ -385,10 +375,10 @@ describe('connections', () => {
     },
   )
 
-  test('hanging up before the answer begins cancels the call', async () => {
+  test('hanging up before the response begins cancels the call', async () => {
     const call = request(`${server.url}/proxy/api/x`).on('error', () => {})
     let isClosed = false
-    answer = (_request, response) => {
+    handleUpstream = (_request, response) => {
       response.on('close', () => {
         isClosed = true
       })

@@ -1,0 +1,122 @@
+import { MAX_BODY_BYTES } from '../../engine/core/limits'
+import { Problem } from '../../engine/core/problem'
+import { formatLabelled } from '../../engine/formats/formats'
+import { type Rendered, render } from '../../engine/pipeline/render'
+import { readSource } from '../../engine/pipeline/source'
+import type { Lease } from '../capacity'
+import { addVary, deleteHeaders, setHeaders } from '../headers'
+import { problemResponse } from '../respond'
+import { ANSWER_HEADERS, renderedHeaders } from '../savings'
+import { hold } from './answer-body'
+import { tagAsVariant } from './etag'
+import { linkToNextPart } from './links'
+import { nextPart } from './pagination'
+import { BODY_HEADERS } from './request'
+import type { Transcoding } from './transcoding'
+
+/** JSON Lines is often a live stream, which must not be held back for long. */
+const WAIT_MS = { json: 30_000, jsonl: 2000 }
+
+/** The problems which mean that the options do not fit the data. */
+const SLICE_PROBLEMS = [
+  'no-such-path',
+  'ambiguous-path',
+  'unknown-field',
+  'invalid-filter',
+  'no-rows',
+  'budget-too-small',
+  'not-acceptable',
+]
+
+/** A slice may well fit the next page, and a browser must be allowed to read the refusal. */
+const KEPT_ON_REFUSAL = /^(link$|access-control-)/
+
+/** What the transcoder needs to know of the request behind a response. */
+export interface TranscodeContext {
+  method: string
+  /** The URL that the caller used. */
+  url: URL
+  transcoding: Transcoding | undefined
+  /** The caller sent this variant's ETag in If-None-Match. */
+  revalidatesVariant: boolean
+  lease?: Lease
+  /** Called last, on the headers of a transcoded body. */
+  finishHeaders?(headers: Headers, rendered: Rendered): void
+}
+
+/**
+ * Transcodes a JSON response, for the proxy and the middleware. It goes out under `headers`.
+ * One that cannot be transcoded goes out as it came, with the reason in `X-Toon-Skipped`, unless
+ * the caller's own options do not fit the response to a GET, which is refused.
+ */
+export async function transcode(
+  response: Response,
+  headers: Headers,
+  context: TranscodeContext,
+): Promise<Response> {
+  const { method, transcoding } = context
+  const { status, statusText } = response
+  const withBody = (body: BodyInit | null): Response =>
+    new Response(body, { status, statusText, headers })
+
+  addVary(headers, 'Accept')
+  if (!transcoding) {
+    return withBody(response.body)
+  }
+  if (status === 304 && context.revalidatesVariant) {
+    tagAsVariant(headers, transcoding.variant)
+    deleteHeaders(headers, [...BODY_HEADERS, 'content-type'])
+    return withBody(response.body)
+  }
+
+  const format = formatLabelled(headers.get('content-type'))
+  const reason = transcoding.skip ? 'rule' : reasonToSkip(response, method)
+  if (reason || (format !== 'json' && format !== 'jsonl')) {
+    headers.set('X-Toon-Skipped', reason ?? 'not-json')
+    return withBody(response.body)
+  }
+  const buffered = await hold(response, WAIT_MS[format], context.lease)
+  if (buffered.text === undefined) {
+    headers.set('X-Toon-Skipped', buffered.reason)
+    return buffered.restore(headers)
+  }
+
+  let rendered: Rendered
+  try {
+    rendered = render(readSource(buffered.text, format), transcoding.view)
+  } catch (error) {
+    // Only a GET can be asked again. After a write, this response is the only one there will be.
+    const mayRefuse = method === 'GET' && transcoding.callerSliced
+    if (mayRefuse && error instanceof Problem && SLICE_PROBLEMS.includes(error.code)) {
+      const kept = [...headers].filter(([name]) => KEPT_ON_REFUSAL.test(name))
+      return problemResponse(error, Object.fromEntries(kept))
+    }
+    headers.set('X-Toon-Skipped', error instanceof Problem ? error.code : 'internal')
+    return buffered.restore(headers)
+  }
+
+  deleteHeaders(headers, [...BODY_HEADERS, ...Object.keys(ANSWER_HEADERS), 'transfer-encoding'])
+  setHeaders(headers, renderedHeaders(rendered))
+  headers.set('X-Source-Format', format)
+  tagAsVariant(headers, transcoding.variant)
+  const next =
+    method === 'GET' && nextPart(transcoding.options, transcoding.cursor, rendered.omitted)
+  if (next) {
+    linkToNextPart(headers, context.url, transcoding.callerOptions, next)
+  }
+  context.finishHeaders?.(headers, rendered)
+  return withBody(rendered.text)
+}
+
+function reasonToSkip({ status, headers, body }: Response, method: string): string | undefined {
+  if (status < 200 || status >= 300 || status === 206) {
+    return `status-${status}`
+  }
+  if (method === 'HEAD' || status === 204 || status === 205 || !body) {
+    return 'no-body'
+  }
+  if (/\bno-transform\b/i.test(headers.get('cache-control') ?? '')) {
+    return 'no-transform'
+  }
+  return Number(headers.get('content-length')) > MAX_BODY_BYTES ? 'too-large' : undefined
+}
