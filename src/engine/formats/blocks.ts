@@ -9,7 +9,10 @@ import type { ReadSettings, WriteSettings } from './format'
 
 const LONG_TEXT_LENGTH = 200
 const MAX_LABEL_LENGTH = 80
+/** This much white space after a block is taken as the end of the text. */
+const END_LOOKAHEAD = 10
 
+/** Whether a value is a string that the blocks format moves out of the TOON. */
 export function isLongText(value: Value): value is string {
   return typeof value === 'string' && (value.length >= LONG_TEXT_LENGTH || value.includes('\n'))
 }
@@ -27,8 +30,10 @@ export function writeBlocks(value: Value, style: WriteSettings): string {
         throw outputTooLarge()
       }
       const label = path.toWellFormed().replace(/[\p{Cc}<>]/gu, '_')
-      blocks.push(`\n\n<${tag} ${blocks.length + 1}${label && ` ${label}`}>\n${member}\n</${tag}>`)
-      return `<${tag} ${blocks.length}>`
+      const name = `${tag} ${blocks.length + 1}`
+      const opening = label ? `<${name} ${label}>` : `<${name}>`
+      blocks.push(`\n\n${opening}\n${member}\n</${tag}>`)
+      return `<${name}>`
     }
     if (!isContainer(member)) {
       return member
@@ -36,51 +41,29 @@ export function writeBlocks(value: Value, style: WriteSettings): string {
     let index = 0
     return mapMembers(member, (inner, key = String(index++)) => {
       const needsPath = isContainer(inner) || isLongText(inner)
-      return needsPath
-        ? lift(
-            inner,
-            `${path && `${path}.`}${escapeSegment(key.slice(0, MAX_LABEL_LENGTH))}`.slice(
-              -MAX_LABEL_LENGTH,
-            ),
-          )
-        : inner
+      return needsPath ? lift(inner, extendLabel(path, key)) : inner
     })
   }
   return writeToon(lift(value, ''), style) + blocks.join('')
 }
 
+/** Reads what `writeBlocks` writes, putting each block back in place of its placeholder. */
 export function readBlocks(source: string, settings: ReadSettings): Value {
   const text = withoutBom(source)
   const first = /\n(\r?)\n<(text\d*) 1[ >]/.exec(text)
   if (!first) {
     return readToon(source, settings)
   }
-  const [, cr, tag] = first
-  const broken = (at: number, detail: string): Problem =>
-    new Problem('invalid-blocks', detail, placeOf(text, at))
-  if (cr) {
-    throw broken(
+  const [, carriageReturn, tag = ''] = first
+  if (carriageReturn) {
+    throw invalidBlocks(
+      text,
       first.index,
       'The line ends were changed to CRLF, and with them those inside the blocks.',
     )
   }
 
-  const texts = new Map<string, string>()
-  const close = `\n</${tag}>`
-  const opening = new RegExp(`\\n\\n<${tag} (\\d+)(?: [^\\n]*)?>\\n`, 'y')
-  for (let at = first.index; !/^\s*$/.test(text.slice(at, at + 10)); ) {
-    opening.lastIndex = at
-    if (opening.exec(text)?.[1] !== String(texts.size + 1)) {
-      throw broken(at, `Expected block ${texts.size + 1} or the end of the text.`)
-    }
-    const end = text.indexOf(close, opening.lastIndex)
-    if (end < 0) {
-      throw broken(at + 2, `Block ${texts.size + 1} is never closed; the text may have been cut.`)
-    }
-    texts.set(`<${tag} ${texts.size + 1}>`, text.slice(opening.lastIndex, end))
-    at = end + close.length
-  }
-
+  const texts = readBlockTexts(text, first.index, tag)
   const placeholder = new RegExp(`^<${tag} \\d+>$`)
   const restore = (member: Value): Value => {
     if (isContainer(member)) {
@@ -91,7 +74,8 @@ export function readBlocks(source: string, settings: ReadSettings): Value {
     }
     const lifted = texts.get(member)
     if (lifted === undefined) {
-      throw broken(
+      throw invalidBlocks(
+        text,
         first.index,
         `There is no block for ${member.slice(0, 40)}, or it is used twice.`,
       )
@@ -101,27 +85,68 @@ export function readBlocks(source: string, settings: ReadSettings): Value {
   }
   const value = restore(readToon(text.slice(0, first.index), settings))
   if (texts.size > 0) {
-    throw broken(first.index, `Nothing refers to the block ${texts.keys().next().value}.`)
+    throw invalidBlocks(
+      text,
+      first.index,
+      `Nothing refers to the block ${texts.keys().next().value}.`,
+    )
   }
   return value
+}
+
+/** The text of each block from `start` on, by its placeholder. */
+function readBlockTexts(text: string, start: number, tag: string): Map<string, string> {
+  const texts = new Map<string, string>()
+  const close = `\n</${tag}>`
+  const opening = new RegExp(`\\n\\n<${tag} (\\d+)(?: [^\\n]*)?>\\n`, 'y')
+  let at = start
+  while (text.slice(at, at + END_LOOKAHEAD).trim() !== '') {
+    opening.lastIndex = at
+    if (opening.exec(text)?.[1] !== String(texts.size + 1)) {
+      throw invalidBlocks(text, at, `Expected block ${texts.size + 1} or the end of the text.`)
+    }
+    const end = text.indexOf(close, opening.lastIndex)
+    if (end < 0) {
+      throw invalidBlocks(
+        text,
+        at + 2,
+        `Block ${texts.size + 1} is never closed; the text may have been cut.`,
+      )
+    }
+    texts.set(`<${tag} ${texts.size + 1}>`, text.slice(opening.lastIndex, end))
+    at = end + close.length
+  }
+
+  return texts
+}
+
+function invalidBlocks(text: string, at: number, detail: string): Problem {
+  return new Problem('invalid-blocks', detail, placeOf(text, at))
+}
+
+/** A label only guides the reader, so a long path keeps just its end. */
+function extendLabel(path: string, key: string): string {
+  const segment = escapeSegment(key.slice(0, MAX_LABEL_LENGTH))
+  const extended = path ? `${path}.${segment}` : segment
+  return extended.slice(-MAX_LABEL_LENGTH)
 }
 
 /** A tag that no string holds, so that nothing needs escaping. */
 function unusedTag(value: Value): string {
   const used = new Set<string>()
-  const note = (member: Value): void => {
+  const collectTags = (member: Value): void => {
     if (isContainer(member)) {
-      Object.values(member).forEach(note)
+      Object.values(member).forEach(collectTags)
     } else if (typeof member === 'string' && member.includes('<')) {
-      for (const [, tag] of member.matchAll(/<\/?(text\d*)[ >]/g)) {
-        used.add(tag!)
+      for (const [, tag = ''] of member.matchAll(/<\/?(text\d*)[ >]/g)) {
+        used.add(tag)
       }
     }
   }
-  note(value)
-  let number = 1
-  while (used.has(number === 1 ? 'text' : `text${number}`)) {
-    number++
+  collectTags(value)
+  let tag = 'text'
+  for (let number = 2; used.has(tag); number++) {
+    tag = `text${number}`
   }
-  return number === 1 ? 'text' : `text${number}`
+  return tag
 }

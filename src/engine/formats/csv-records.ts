@@ -24,7 +24,9 @@ export function recordsOf(
   maxRows = 0,
 ): CsvRecord[] {
   const records: CsvRecord[] = []
-  let [offset, blanksBefore, cellCount] = [0, 0, 0]
+  let offset = 0
+  let blanksBefore = 0
+  let cellCount = 0
   Papa.parse<string[]>(text, {
     delimiter,
     newline: '\n',
@@ -32,10 +34,12 @@ export function recordsOf(
     fastMode: false,
     preview: maxRows,
     step({ data: cells, meta: { cursor } }) {
-      if (cells.at(-1)?.endsWith('\r') && text.startsWith('\r\n', cursor - 2)) {
-        cells.push(cells.pop()!.slice(0, -1))
+      const lastCell = cells.at(-1)
+      if (lastCell?.endsWith('\r') && text.startsWith('\r\n', cursor - 2)) {
+        cells[cells.length - 1] = lastCell.slice(0, -1)
       }
-      if (cells.every((cell) => cell.trim() === '') && !text.startsWith('""\n', offset)) {
+      const isQuotedEmptyCell = text.startsWith('""\n', offset)
+      if (cells.every((cell) => cell.trim() === '') && !isQuotedEmptyCell) {
         blanksBefore++
       } else {
         cellCount += cells.length + 1
@@ -59,14 +63,7 @@ export function sniffDelimiter(
   const sample = text.slice(0, SAMPLE_LENGTH)
   const results = candidates.map((delimiter) => {
     const rows = recordsOf(sample, delimiter, true, SAMPLE_ROWS)
-    const widths = new Map<number, number>()
-    for (const { cells } of rows) {
-      if (cells.length > 1) {
-        widths.set(cells.length, (widths.get(cells.length) ?? 0) + 1)
-      }
-    }
-    const [width = 0, agreeing = 0] = [...widths].sort((a, b) => b[1] - a[1])[0] ?? []
-    return { delimiter, rows, agreeing, width }
+    return { delimiter, rows, ...commonestWidth(rows) }
   })
   return results
     .filter(({ agreeing }) => agreeing > 0)
@@ -100,4 +97,26 @@ export function quoteFault(text: string, delimiter: string): Problem | undefined
     open = close
   }
   return undefined
+}
+
+/** The number of cells, not counting blank ones at the end. */
+export function filledWidth(cells: string[]): number {
+  return cells.findLastIndex((cell) => cell.trim() !== '') + 1
+}
+
+/** The width of two or more that most rows have, and how many have it. */
+function commonestWidth(rows: CsvRecord[]): { width: number; agreeing: number } {
+  const rowsByWidth = new Map<number, number>()
+  for (const { cells } of rows) {
+    if (cells.length > 1) {
+      rowsByWidth.set(cells.length, (rowsByWidth.get(cells.length) ?? 0) + 1)
+    }
+  }
+  let commonest = { width: 0, agreeing: 0 }
+  for (const [width, agreeing] of rowsByWidth) {
+    if (agreeing > commonest.agreeing) {
+      commonest = { width, agreeing }
+    }
+  }
+  return commonest
 }

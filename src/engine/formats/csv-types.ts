@@ -3,9 +3,11 @@ import { quoted } from '../core/text'
 import type { Primitive } from '../core/value'
 import type { Notes } from './format'
 
-/** Ways to spell a number, each with how to make it plain. An exponent needs a point or a sign: `12E3` is often a code. */
+/** A number as JSON spells it. An exponent needs a point or a sign: `12E3` is often a code. */
 const PLAIN = /^-?(?:0|[1-9]\d*)(?:\.\d+(?:[eE][+-]?\d+)?|[eE][+-]\d+)?$/
+/** Commas between thousands, as in 1,234.5. */
 const GROUPED = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$/
+/** A decimal comma, with points or no-break spaces between thousands, as in 1.234,5. */
 const DECIMAL_COMMA = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.\u00a0\u202f]\d{3})+)(?:,\d+)?$/
 
 const VERSION_NAME = /(?:^|[^a-z])(?:version|release|ver|v)$|[a-z]Version$/i
@@ -17,6 +19,7 @@ export interface Locale {
   hasDecimalComma: boolean
 }
 
+/** Whether the cell is a number only if its comma marks decimals: 1,5 but not 1,500. */
 export function showsDecimalComma(cell: string): boolean {
   return cell.includes(',') && DECIMAL_COMMA.test(cell) && !GROUPED.test(cell)
 }
@@ -29,7 +32,7 @@ export function typeColumn(
   notes: Notes,
 ): Primitive[] {
   const filled = cells.map((cell) => cell.trim()).filter(Boolean)
-  const all = (pattern: RegExp): boolean => filled.every((cell) => pattern.test(cell))
+  const allMatch = (pattern: RegExp): boolean => filled.every((cell) => pattern.test(cell))
   const typed = (read: (cell: string) => Primitive): Primitive[] =>
     cells.map((cell) => (cell.trim() === '' ? null : read(cell.trim())))
   const asText = (why: string): Primitive[] => {
@@ -39,16 +42,18 @@ export function typeColumn(
   if (filled.length === 0) {
     return cells
   }
-  if (all(/^(true|false)$/i)) {
-    return typed((cell) => cell.length === 4)
+  if (allMatch(/^(true|false)$/i)) {
+    return typed((cell) => cell.toLowerCase() === 'true')
   }
 
-  const [isPlain, isGrouped, isComma] = [all(PLAIN), all(GROUPED), all(DECIMAL_COMMA)]
+  const isPlain = allMatch(PLAIN)
+  const isGrouped = allMatch(GROUPED)
+  const fitsDecimalComma = allMatch(DECIMAL_COMMA)
   if (isPlain) {
     if (!filled.some((cell) => cell.includes('.'))) {
       return typed(readNumber)
     }
-    if (isComma && (locale.hasDecimalComma || locale.delimiter === ';')) {
+    if (fitsDecimalComma && (locale.hasDecimalComma || locale.delimiter === ';')) {
       return asText('its points may mark thousands or decimals')
     }
     if (looksLikeVersions(name, filled)) {
@@ -60,12 +65,12 @@ export function typeColumn(
     }
     return typed(readNumber)
   }
-  if (isGrouped && !isComma) {
+  if (isGrouped && !fitsDecimalComma) {
     notes.push(`read commas as thousands in ${quoted(name)}`)
     return typed((cell) => readNumber(cell.replaceAll(',', '')))
   }
-  if (isComma) {
-    // Between commas, "1,5" may as well be a list.
+  if (fitsDecimalComma) {
+    // In a comma-separated file, "1,5" may as well be a list.
     if (locale.delimiter === ',' || (isGrouped && !locale.hasDecimalComma)) {
       return asText('its commas may or may not mark decimals')
     }
@@ -73,9 +78,8 @@ export function typeColumn(
     return typed((cell) => readNumber(cell.replace(/[^\d,-]/g, '').replace(',', '.')))
   }
   const others = filled.filter((cell) => !PLAIN.test(cell))
-  return others.length * 2 <= filled.length
-    ? asText(`${quoted(others[0]!, 20)} is no plain number`)
-    : cells
+  const isMostlyNumbers = others.length * 2 <= filled.length
+  return isMostlyNumbers ? asText(`${quoted(others[0] ?? '', 20)} is no plain number`) : cells
 }
 
 /** Amounts are padded to one length, as in 19.90 and 5.00. Among versions, 1.10 stands beside 1.9 or 1.11. */
@@ -84,12 +88,9 @@ function looksLikeVersions(name: string, cells: string[]): boolean {
     return true
   }
   const fractions = cells.flatMap((cell) => /\.(\d+)$/.exec(cell)?.[1] ?? [])
-  const hasOneMajor =
-    new Set(cells.map((cell) => /^([1-9])\.[1-9]\d$/.exec(cell)?.[1] ?? cell)).size === 1
-  const isUneven = fractions.some((fraction) => fraction.length !== fractions[0]!.length)
-  return (
-    (isUneven || hasOneMajor) &&
-    fractions.some((fraction) => fraction.length > 1 && fraction.endsWith('0')) &&
-    !AMOUNT_NAME.test(name)
-  )
+  const majors = cells.map((cell) => /^([1-9])\.[1-9]\d$/.exec(cell)?.[1] ?? cell)
+  const hasOneMajor = new Set(majors).size === 1
+  const isUneven = fractions.some((fraction) => fraction.length !== fractions[0]?.length)
+  const wouldLoseZero = fractions.some((fraction) => fraction.length > 1 && fraction.endsWith('0'))
+  return (isUneven || hasOneMajor) && wouldLoseZero && !AMOUNT_NAME.test(name)
 }

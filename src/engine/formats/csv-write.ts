@@ -5,8 +5,10 @@ import type { Primitive, Value } from '../core/value'
 import type { Notes, WriteSettings } from './format'
 import { gridOf } from './table'
 
+/** How a cell begins that a spreadsheet would run. */
 const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r])/
 
+/** Writes rows as CSV or TSV. Unless formulas are to be kept, an apostrophe makes each one text. */
 export function writeDelimited(
   value: Value,
   delimiter: ',' | '\t',
@@ -14,7 +16,8 @@ export function writeDelimited(
   notes: Notes,
 ): string {
   const grid = gridOf(value, delimiter === ',' ? 'CSV' : 'TSV', notes)
-  let [neutralised, numberLike] = [0, 0]
+  let neutralised = 0
+  let numberLike = 0
   const spell = (cell: Primitive): string => {
     if (typeof cell !== 'string') {
       return String(cell ?? '')
@@ -29,9 +32,11 @@ export function writeDelimited(
     return `'${cell}`
   }
   // A spreadsheet set to another delimiter would begin a new cell, and so a formula, after a semicolon or tab.
-  const quotes = (cell: string): boolean =>
-    /[;,\t]\s*[=+\-@]/.test(cell) || (cell === '' && grid[0]!.length === 1)
-  const lines = grid.map((row) => `${Papa.unparse([row.map(spell)], { delimiter, quotes })}\n`)
+  const needsQuotes = (cell: string): boolean =>
+    /[;,\t]\s*[=+\-@]/.test(cell) || (cell === '' && grid[0]?.length === 1)
+  const lines = grid.map(
+    (row) => `${Papa.unparse([row.map(spell)], { delimiter, quotes: needsQuotes })}\n`,
+  )
   if (neutralised > 0) {
     notes.push(`put ' before ${plural(neutralised, 'cell')} that a spreadsheet would run`)
   }

@@ -9,32 +9,39 @@ import { sniffDelimiter } from './csv-records'
 import type { FormatName } from './formats'
 import { readJson } from './json'
 
+/** A TOON header with no key, such as `[3]:` or `[2]{a,b}:`. */
 const ROOT_HEADER = /^\[#?\w*:?[\t|]?\](?:\{|:)/
-const FENCE_OR_COMMENT = /^(?:(?:```|~~~)(?!toon)\w*\s*[[{]|\/[/*])/
+/** JSON in a code fence or after a comment, which the JSON reader explains best. */
+const WRAPPED_JSON = /^(?:(?:```|~~~)(?!toon)\w*\s*[[{]|\/[/*])/
 const KEY_LINE = /^(?:"[^"]*"|[^,;\t"[:]*)(?:\[[^\]]*\](?:\{.*\})?)?:(?: |$)/
+/** The start of a Markdown code fence. */
 export const FENCE = /^\uFEFF?(?:```|~~~)/
+/** A fence labelled `toon`, or an unlabelled one whose first line has a colon. */
+const FENCED_TOON = /^\S+ ?toon|^\S{3}\n[^\n]*:/
+const TOML_TABLE = /^\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n/i
+const TOML_ASSIGNMENT = /^(?:#.*\n\s*)*[\w.-]+ = /
+const YAML_START = /^(?:---\r?\n|%YAML)/i
+/** JSON that would pass for a TOML table's name. */
+const LITERAL_IN_BRACKETS = /^\[(true|false|null)\]/
+const TOON_HEADER_LINE = /^[^\s,;"]*\[.*[\]}]:/
+const SENTENCE_END = /[.!?]$/
+const CLAUSE_AFTER_COMMA = /, \p{Ll}+ \p{Ll}+ /u
+
 const SAMPLE_LENGTH = 32_000
+const SAMPLE_LINES = 60
+const SAMPLE_LINE_LENGTH = 2000
 
 /** The format that unlabelled text resembles. It is then read as that alone, so broken text is never misread. */
 export function detectFormat(source: string): FormatName {
   const text = withLineFeeds(source)
   const start = text.trimStart()
-  if (
-    FENCE.test(start) &&
-    !FENCE_OR_COMMENT.test(start) &&
-    !/^\S+ ?toon|^\S{3}\n[^\n]*:/.test(start)
-  ) {
+  if (FENCE.test(start) && !WRAPPED_JSON.test(start) && !FENCED_TOON.test(start)) {
     throw fenced()
   }
   if (isJsonLines(start)) {
     return 'jsonl'
   }
-  if (
-    /^\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n|^(?:#.*\n\s*)*[\w.-]+ = |^(?:---\r?\n|%YAML)/i.test(
-      start.slice(0, SAMPLE_LENGTH),
-    ) &&
-    !/^\[(true|false|null)\]/.test(start)
-  ) {
+  if (resemblesYamlOrToml(start.slice(0, SAMPLE_LENGTH))) {
     throw new Problem(
       'unknown-format',
       'The body looks like YAML or TOML, which must be labelled.',
@@ -50,13 +57,7 @@ export function detectFormat(source: string): FormatName {
   if (delimited) {
     return delimited
   }
-  const lines = new Lines(text, 2, 'tolerant')
-  if (lines.done || hasColon(text, lines.from, lines.to) || FENCE.test(start)) {
-    return 'toon'
-  }
-  // A key that lacks its colon still has lines indented under it.
-  lines.advance()
-  if (lines.column > 0 && hasColon(text, lines.from, lines.to)) {
+  if (FENCE.test(start) || resemblesToon(text)) {
     return 'toon'
   }
   throw new Problem(
@@ -65,6 +66,7 @@ export function detectFormat(source: string): FormatName {
   )
 }
 
+/** The problem for a body inside a Markdown code fence. */
 export const fenced = (): Problem =>
   new Problem('unknown-format', 'The body is wrapped in a Markdown code fence.', {
     line: 1,
@@ -72,8 +74,9 @@ export const fenced = (): Problem =>
     hint: 'Remove the fence lines.',
   })
 
+/** Whether text with no leading white space is meant as JSON, valid or not. */
 export function resemblesJson(start: string): boolean {
-  if (start.startsWith('{') || FENCE_OR_COMMENT.test(start)) {
+  if (start.startsWith('{') || WRAPPED_JSON.test(start)) {
     return true
   }
   if (start.startsWith('[')) {
@@ -86,21 +89,36 @@ export function resemblesJson(start: string): boolean {
   return NUMBER_PATTERN.test(whole) || ['true', 'false', 'null'].includes(whole)
 }
 
+function resemblesYamlOrToml(sample: string): boolean {
+  const patterns = [TOML_TABLE, TOML_ASSIGNMENT, YAML_START]
+  return patterns.some((pattern) => pattern.test(sample)) && !LITERAL_IN_BRACKETS.test(sample)
+}
+
+function resemblesToon(text: string): boolean {
+  const lines = new Lines(text, 2, 'tolerant')
+  if (lines.done || hasColon(text, lines.from, lines.to)) {
+    return true
+  }
+  // A key that lacks its colon still has lines indented under it.
+  lines.advance()
+  return lines.column > 0 && hasColon(text, lines.from, lines.to)
+}
+
 /** A whole value on the first line, and one that begins alike on the next. */
 function isJsonLines(start: string): boolean {
   const end = start.indexOf('\n')
-  const next =
-    end < 0
-      ? ''
-      : start
-          .slice(end, end + SAMPLE_LENGTH)
-          .trimStart()
-          .split('\n', 1)[0]!
-  if (!resemblesJson(next) || /^[/`~]/.test(next) || !resemblesJson(start.slice(0, end))) {
+  if (end < 0) {
+    return false
+  }
+  const firstLine = start.slice(0, end)
+  const rest = start.slice(end, end + SAMPLE_LENGTH).trimStart()
+  const [secondLine = ''] = rest.split('\n', 1)
+  const isCommentOrFence = /^[/`~]/.test(secondLine)
+  if (!resemblesJson(secondLine) || isCommentOrFence || !resemblesJson(firstLine)) {
     return false
   }
   try {
-    readJson(start.slice(0, end))
+    readJson(firstLine)
     return true
   } catch {
     return false
@@ -112,19 +130,22 @@ function delimitedFormat(sample: string): 'csv' | 'tsv' | undefined {
     return 'csv'
   }
   const lines = sample
-    .split('\n', 60)
-    .map((line) => line.trimEnd().slice(0, 2000))
+    .split('\n', SAMPLE_LINES)
+    .map((line) => line.trimEnd().slice(0, SAMPLE_LINE_LENGTH))
     .filter((line) => line && !line.startsWith('#'))
   const keyLines = lines.filter((line) => KEY_LINE.test(line))
   // One such line may be a title, as in "Exported: Monday", unless it opens a table or a section.
   const isToon =
     keyLines.length * 2 >= lines.length ||
-    lines.some((line) => /^[^\s,;"]*\[.*[\]}]:/.test(line)) ||
+    lines.some((line) => TOON_HEADER_LINE.test(line)) ||
     keyLines.some((line) => line.endsWith(':'))
-  const isProse = lines.every((line) => /[.!?]$/.test(line) || /, \p{Ll}+ \p{Ll}+ /u.test(line))
-  const sniffed = isToon || isProse ? undefined : sniffDelimiter(sample, ['\t', ';', ','])
-  const split = sniffed?.rows.filter(({ cells }) => cells.length > 1).length ?? 0
-  if (!sniffed || split < 2 || split * 2 < sniffed.rows.length) {
+  const isProse = lines.every((line) => SENTENCE_END.test(line) || CLAUSE_AFTER_COMMA.test(line))
+  if (isToon || isProse) {
+    return undefined
+  }
+  const sniffed = sniffDelimiter(sample, ['\t', ';', ','])
+  const splitRows = sniffed?.rows.filter(({ cells }) => cells.length > 1).length ?? 0
+  if (!sniffed || splitRows < 2 || splitRows * 2 < sniffed.rows.length) {
     return undefined
   }
   return sniffed.delimiter === '\t' ? 'tsv' : 'csv'

@@ -1,20 +1,20 @@
 import { Problem } from '../core/problem'
 import { placeOf, quoted } from '../core/text'
 
-const BYTE_ORDER_MARKS: [number[], string][] = [
-  [[0xef, 0xbb, 0xbf], 'utf-8'],
-  [[0xff, 0xfe, 0, 0], 'utf-32le'],
-  [[0, 0, 0xfe, 0xff], 'utf-32be'],
-  [[0xff, 0xfe], 'utf-16le'],
-  [[0xfe, 0xff], 'utf-16be'],
+const BYTE_ORDER_MARKS = [
+  { encoding: 'utf-8', mark: [0xef, 0xbb, 0xbf] },
+  { encoding: 'utf-32le', mark: [0xff, 0xfe, 0, 0] },
+  { encoding: 'utf-32be', mark: [0, 0, 0xfe, 0xff] },
+  { encoding: 'utf-16le', mark: [0xff, 0xfe] },
+  { encoding: 'utf-16be', mark: [0xfe, 0xff] },
 ]
 
 /** Decodes by the BOM, else the charset, else as UTF-8, replacing nothing. A BOM stays in the text. */
 export function decodeText(bytes: Uint8Array, charset?: string): string {
-  const marked = BYTE_ORDER_MARKS.find(([mark]) =>
+  const marked = BYTE_ORDER_MARKS.find(({ mark }) =>
     mark.every((byte, index) => bytes[index] === byte),
   )
-  const label = marked?.[1] ?? charset ?? 'utf-8'
+  const label = marked?.encoding ?? charset ?? 'utf-8'
   const decoder = decoderFor(label)
   if (decoder.encoding === 'utf-8' && looksLikeUtf16(bytes)) {
     throw new Problem('bad-encoding', 'The body looks like UTF-16 without a byte order mark.', {
@@ -38,8 +38,11 @@ function decoderFor(label: string): TextDecoder {
   }
 }
 
+/** In UTF-16, every other byte of ASCII text is zero. */
 function looksLikeUtf16([a, b, c, d]: Uint8Array): boolean {
-  return Boolean((a && c && b === 0 && d === 0) || (b && d && a === 0 && c === 0))
+  const isLittleEndian = a && c && b === 0 && d === 0
+  const isBigEndian = b && d && a === 0 && c === 0
+  return Boolean(isLittleEndian || isBigEndian)
 }
 
 /** A decoder does not say where it failed, so search for the longest start of the bytes that it takes. */
@@ -56,12 +59,13 @@ function undecodable(bytes: Uint8Array, encoding: string): Problem {
       bad = middle
     }
   }
-  const offset =
-    encoding === 'utf-8'
-      ? Buffer.byteLength(text)
-      : encoding.startsWith('utf-16')
-        ? text.length * 2
-        : good
+  // The accepted bytes may end inside a character, so measure the decoded text where possible.
+  let offset = good
+  if (encoding === 'utf-8') {
+    offset = Buffer.byteLength(text)
+  } else if (encoding.startsWith('utf-16')) {
+    offset = text.length * 2
+  }
   const detail = `The body is not valid ${encoding.toUpperCase()}: the bytes at offset ${offset} do not decode.`
   return new Problem('bad-encoding', detail, { offset, ...placeOf(text, text.length) })
 }

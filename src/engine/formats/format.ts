@@ -18,6 +18,7 @@ export interface WriteSettings extends ToonStyle {
 /** Whatever a reader or writer skips, assumes or changes, it says here. */
 export type Notes = string[]
 
+/** How one format is recognised, read and written. */
 export interface Format {
   /** The first is the one to answer with, unless another was asked for. */
   mediaTypes: readonly string[]

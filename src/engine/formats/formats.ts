@@ -72,6 +72,7 @@ export type FormatName = keyof typeof FORMATS
 export const FORMAT_NAMES = Object.keys(FORMATS) as FormatName[]
 export const INPUT_FORMAT_NAMES = FORMAT_NAMES.filter((name) => formatNamed(name).read)
 
+/** A format by name, typed so that its optional members can be read. */
 export function formatNamed(name: FormatName): Format {
   return FORMATS[name]
 }

@@ -1,44 +1,50 @@
 import { Problem } from '../core/problem'
 import { placeOf, quoted } from '../core/text'
 
+const FIRST_PRINTABLE = 0x20
+const EXCERPT_LENGTH = 20
 const WHITESPACE = /[ \t\r\n]*/y
 const LITERAL = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?![\w.])/y
 const ESCAPE = /\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4})/y
 
 /** What people put in JSON that is not JSON, by how the text at the fault begins. */
-const CAUSES: [RegExp, cause: string, hint: string][] = [
-  [/^(\/[/*]|#)/, 'JSON has no comments.', 'Remove the comment.'],
-  [/^(```|~~~)/, 'The JSON is wrapped in a Markdown code fence.', 'Remove the fence lines.'],
-  [
-    /^'/,
-    'JSON strings take double quotes, not single quotes.',
-    'Replace the single quotes with double quotes.',
-  ],
-  [
-    /^[“”„‘’]/,
-    'JSON strings take straight double quotes, not typographic quotes.',
-    'Replace them with ".',
-  ],
-  [
-    /^(True|False|None|TRUE|FALSE|NULL)\b/,
-    'JSON spells its literals true, false and null.',
-    'Write them so.',
-  ],
-  [
-    /^(-?Infinity|NaN|undefined)\b/,
-    'JSON has no NaN, Infinity or undefined.',
-    'Write null or a string.',
-  ],
-  [
-    /^(-?0\d|[+.]\d|-?\d+\.(?!\d))/,
-    'A JSON number has no leading zero, plus sign or bare point.',
-    'Quote it, or respell it.',
-  ],
-  [
-    /^[\u00a0\u200b\ufeff\u2028\u2029]/,
-    'An invisible character stands outside any string.',
-    'Replace it with a space.',
-  ],
+const CAUSES: { pattern: RegExp; cause: string; hint: string }[] = [
+  { pattern: /^(\/[/*]|#)/, cause: 'JSON has no comments.', hint: 'Remove the comment.' },
+  {
+    pattern: /^(```|~~~)/,
+    cause: 'The JSON is wrapped in a Markdown code fence.',
+    hint: 'Remove the fence lines.',
+  },
+  {
+    pattern: /^'/,
+    cause: 'JSON strings take double quotes, not single quotes.',
+    hint: 'Replace the single quotes with double quotes.',
+  },
+  {
+    pattern: /^[“”„‘’]/,
+    cause: 'JSON strings take straight double quotes, not typographic quotes.',
+    hint: 'Replace them with ".',
+  },
+  {
+    pattern: /^(True|False|None|TRUE|FALSE|NULL)\b/,
+    cause: 'JSON spells its literals true, false and null.',
+    hint: 'Write them so.',
+  },
+  {
+    pattern: /^(-?Infinity|NaN|undefined)\b/,
+    cause: 'JSON has no NaN, Infinity or undefined.',
+    hint: 'Write null or a string.',
+  },
+  {
+    pattern: /^(-?0\d|[+.]\d|-?\d+\.(?!\d))/,
+    cause: 'A JSON number has no leading zero, plus sign or bare point.',
+    hint: 'Quote it, or respell it.',
+  },
+  {
+    pattern: /^[\u00a0\u200b\ufeff\u2028\u2029]/,
+    cause: 'An invisible character stands outside any string.',
+    hint: 'Replace it with a space.',
+  },
 ]
 
 /** Finds the first fault in text that JSON.parse refused; the engines' own messages vary and often give no place. */
@@ -54,7 +60,7 @@ export function explainJson(text: string): Problem {
     }
     return matched
   }
-  const eat = (character: string): boolean => {
+  const accept = (character: string): boolean => {
     match(WHITESPACE)
     if (text[at] !== character) {
       return false
@@ -66,19 +72,20 @@ export function explainJson(text: string): Problem {
     if (at >= text.length) {
       return problem(`It ends where ${wanted} should be.`, 'Check that the text was not cut short.')
     }
-    const ahead = text.slice(at, at + 20)
-    const [, cause, hint] = CAUSES.find(([pattern]) => pattern.test(ahead)) ?? []
-    return problem(
-      cause ?? `Expected ${wanted}, but found ${quoted(ahead.split(/[\r\n]/)[0] ?? '')}.`,
-      hint,
-    )
+    const ahead = text.slice(at, at + EXCERPT_LENGTH)
+    const known = CAUSES.find(({ pattern }) => pattern.test(ahead))
+    if (known) {
+      return problem(known.cause, known.hint)
+    }
+    const [found = ''] = ahead.split(/[\r\n]/)
+    return problem(`Expected ${wanted}, but found ${quoted(found)}.`)
   }
-  const stringRest = (): void => {
-    for (; text[at] !== '"'; ) {
+  const skipRestOfString = (): void => {
+    while (text[at] !== '"') {
       if (at >= text.length) {
         throw unexpected('a closing quote')
       }
-      if (text.charCodeAt(at) < 0x20) {
+      if (text.charCodeAt(at) < FIRST_PRINTABLE) {
         throw problem(
           'A string holds a raw line break or control character.',
           'Close the string, or escape the character.',
@@ -92,47 +99,47 @@ export function explainJson(text: string): Problem {
     }
     at++
   }
-  const members = (close: string): void => {
-    if (eat(close)) {
+  const skipMembers = (close: string): void => {
+    if (accept(close)) {
       return
     }
     for (;;) {
       if (close === '}') {
-        if (!eat('"')) {
+        if (!accept('"')) {
           throw unexpected('a key in double quotes')
         }
-        stringRest()
-        if (!eat(':')) {
+        skipRestOfString()
+        if (!accept(':')) {
           throw unexpected('a colon')
         }
       }
-      value()
-      if (eat(close)) {
+      skipValue()
+      if (accept(close)) {
         return
       }
-      if (!eat(',')) {
+      if (!accept(',')) {
         throw unexpected(`a comma or "${close}"`)
       }
       const comma = at - 1
-      if (eat(close)) {
+      if (accept(close)) {
         at = comma
         throw problem('JSON allows no trailing comma.', 'Remove the comma.')
       }
     }
   }
-  const value = (): void => {
-    if (eat('{')) {
-      members('}')
-    } else if (eat('[')) {
-      members(']')
-    } else if (eat('"')) {
-      stringRest()
+  const skipValue = (): void => {
+    if (accept('{')) {
+      skipMembers('}')
+    } else if (accept('[')) {
+      skipMembers(']')
+    } else if (accept('"')) {
+      skipRestOfString()
     } else if (!match(LITERAL)) {
       throw unexpected('a value')
     }
   }
   try {
-    value()
+    skipValue()
     match(WHITESPACE)
     if (/[[{]/.test(text[at] ?? '')) {
       return problem(

@@ -2,8 +2,27 @@ import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES } from '../core/limits'
 import { ExactNumber, NUMBER_PATTERN, readNumber, SAFE_DIGITS } from '../core/number'
 import { outputTooLarge, tooDeep, tooManyValues } from '../core/problem'
 import { placeOf } from '../core/text'
-import { isContainer, setOwn, type Value, type ValueObject } from '../core/value'
+import { isContainer, setOwn, type Value } from '../core/value'
 import { explainJson } from './json-fault'
+
+const QUOTE = 0x22
+const PLUS = 0x2b
+const COMMA = 0x2c
+const MINUS = 0x2d
+const DIGIT_NINE = 0x39
+const COLON = 0x3a
+const OPEN_ARRAY = 0x5b
+const BACKSLASH = 0x5c
+const CLOSE_ARRAY = 0x5d
+const LOWER_A = 0x61
+const LOWER_Z = 0x7a
+const OPEN_OBJECT = 0x7b
+const CLOSE_OBJECT = 0x7d
+const LOWER_CASE_BIT = 0x20
+
+const MARKS_PER_CHUNK = 4096
+/** Escapes add little to a key this short, so they are not measured. */
+const SHORT_KEY_LENGTH = 24
 
 /** What already counts against the limits, when the text is one part of a larger value. */
 interface Tally {
@@ -12,7 +31,7 @@ interface Tally {
 }
 
 /**
- * The native parser, with exact numbers. A number that a double cannot hold is swapped for a marked string before
+ * The native parser, with exact numbers. A number that a double cannot hold is swapped for `[mark, offset]` before
  * parsing and restored after: a reviver is many times slower, and lossless-json needs 125 MB for one 4 MB string.
  */
 export function readJson(text: string, tally: Tally = { values: 0 }): Value {
@@ -28,13 +47,14 @@ export function readJson(text: string, tally: Tally = { values: 0 }): Value {
   }
 }
 
+/** JSON text in which exact numbers keep every digit. Output past the limit is refused. */
 export function writeJson(value: Value, indent = 0): string {
-  const survey = { length: 0, hasExact: false }
-  measure(value, survey, indent, 1)
-  if (survey.length > MAX_OUTPUT_BYTES) {
+  const size = { length: 0, hasExact: false }
+  measure(value, size, indent, 1)
+  if (size.length > MAX_OUTPUT_BYTES) {
     throw outputTooLarge()
   }
-  return survey.hasExact
+  return size.hasExact
     ? writeExact(value, ' '.repeat(indent), indent ? '\n' : '')
     : JSON.stringify(value, null, indent)
 }
@@ -43,10 +63,11 @@ export function writeJson(value: Value, indent = 0): string {
 function stringEnd(text: string, open: number): number {
   for (let close = text.indexOf('"', open + 1); close >= 0; close = text.indexOf('"', close + 1)) {
     let before = close - 1
-    while (text.charCodeAt(before) === 0x5c) {
+    while (text.charCodeAt(before) === BACKSLASH) {
       before--
     }
-    if ((close - before) % 2 === 1) {
+    const backslashes = close - before - 1
+    if (backslashes % 2 === 0) {
       return close
     }
   }
@@ -60,35 +81,40 @@ function scan(text: string, tally: Tally): number[] {
   let values = tally.values
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at)
-    if (code === 0x22) {
+    if (code === QUOTE) {
       at = stringEnd(text, at)
       values++
-    } else if (code === 0x3a) {
+    } else if (code === COLON) {
       values-- // The string before a colon was a key.
-    } else if (code === 0x7b || code === 0x5b) {
+    } else if (code === OPEN_OBJECT || code === OPEN_ARRAY) {
       if (++depth > MAX_DEPTH) {
         throw tooDeep(placeOf(text, at))
       }
       values++
-    } else if (code === 0x7d || code === 0x5d) {
+    } else if (code === CLOSE_OBJECT || code === CLOSE_ARRAY) {
       depth--
-    } else if (code > 0x2c) {
+    } else if (code > COMMA) {
+      // A number or a literal: white space and commas have lower codes.
       const start = at
       let hasExponent = false
-      for (let next = text.charCodeAt(at + 1); isInWord(next); next = text.charCodeAt(++at + 1)) {
-        if (next > 0x39) {
+      let next = text.charCodeAt(at + 1)
+      while (isInWord(next)) {
+        if (next > DIGIT_NINE) {
           hasExponent = true
         }
+        at++
+        next = text.charCodeAt(at + 1)
       }
       if (++values > MAX_VALUES) {
         break
       }
-      if (code > 0x39 || (!hasExponent && at - start < SAFE_DIGITS)) {
+      const isNumber = code <= DIGIT_NINE
+      const fitsDouble = !hasExponent && at - start < SAFE_DIGITS
+      if (!isNumber || fitsDouble) {
         continue
       }
       const token = text.slice(start, at + 1)
-      const number = NUMBER_PATTERN.test(token) ? readNumber(token) : 0
-      if (number instanceof ExactNumber) {
+      if (NUMBER_PATTERN.test(token) && readNumber(token) instanceof ExactNumber) {
         exact.push(start)
       }
     }
@@ -103,9 +129,9 @@ function scan(text: string, tally: Tally): number[] {
 /** Part of a number, or of `true`, `false` or `null`. */
 function isInWord(code: number): boolean {
   return (
-    (code >= 0x2d && code <= 0x39) ||
-    code === 0x2b ||
-    ((code | 0x20) >= 0x61 && (code | 0x20) <= 0x7a)
+    (code >= MINUS && code <= DIGIT_NINE) ||
+    code === PLUS ||
+    ((code | LOWER_CASE_BIT) >= LOWER_A && (code | LOWER_CASE_BIT) <= LOWER_Z)
   )
 }
 
@@ -127,8 +153,8 @@ function withMarks(text: string, starts: number[], mark: string): string {
   const chunks: string[] = []
   let at = 0
   // Joined in chunks, since the pieces are many times the size of their text.
-  for (let from = 0; from < starts.length; from += 4096) {
-    const pieces = starts.slice(from, from + 4096).map((start) => {
+  for (let from = 0; from < starts.length; from += MARKS_PER_CHUNK) {
+    const pieces = starts.slice(from, from + MARKS_PER_CHUNK).map((start) => {
       const before = text.slice(at, start)
       at = wordEnd(text, start)
       // In brackets, so that a number in a key's place stays a syntax error.
@@ -145,14 +171,15 @@ function restore(value: Value, mark: string, text: string): Value {
   }
   if (Array.isArray(value)) {
     if (value[0] === mark) {
-      return readNumber(text.slice(value[1] as number, wordEnd(text, value[1] as number)))
+      const start = value[1] as number
+      return readNumber(text.slice(start, wordEnd(text, start)))
     }
     for (let index = 0; index < value.length; index++) {
-      value[index] = restore(value[index]!, mark, text)
+      value[index] = restore(value[index] as Value, mark, text)
     }
   } else {
     for (const key in value) {
-      setOwn(value, key, restore(value[key]!, mark, text))
+      setOwn(value, key, restore(value[key] as Value, mark, text))
     }
   }
   return value
@@ -161,47 +188,49 @@ function restore(value: Value, mark: string, text: string): Value {
 /** A lower bound on the text's length: a table's header can stand for far more JSON than memory holds. */
 function measure(
   value: Value,
-  survey: { length: number; hasExact: boolean },
+  size: { length: number; hasExact: boolean },
   indent: number,
   depth: number,
 ): void {
-  survey.length += 1 + indent * (depth - 1)
+  size.length += 1 + indent * (depth - 1)
   if (typeof value === 'string') {
-    survey.length += value.length
+    size.length += value.length
   } else if (typeof value !== 'object' || value === null) {
     return
   } else if (value instanceof ExactNumber) {
-    survey.hasExact = true
-    survey.length += value.text.length - 1
+    size.hasExact = true
+    size.length += value.text.length - 1
   } else if (Array.isArray(value)) {
     for (const item of value) {
-      measure(item, survey, indent, depth + 1)
+      measure(item, size, indent, depth + 1)
     }
   } else {
     for (const key in value) {
-      if (survey.length > MAX_OUTPUT_BYTES) {
+      if (size.length > MAX_OUTPUT_BYTES) {
         return
       }
-      survey.length += key.length > 24 ? JSON.stringify(key).length : key.length
-      measure(value[key]!, survey, indent, depth + 1)
+      size.length += key.length > SHORT_KEY_LENGTH ? JSON.stringify(key).length : key.length
+      measure(value[key] as Value, size, indent, depth + 1)
     }
   }
 }
 
+/** Like JSON.stringify, for a value with exact numbers. `margin` is the line break and indentation so far. */
 function writeExact(value: Value, indent: string, margin: string): string {
   if (!isContainer(value)) {
     return value instanceof ExactNumber ? value.text : JSON.stringify(value)
   }
   const inner = margin + indent
   const isArray = Array.isArray(value)
+  const colon = indent ? ': ' : ':'
   const members = isArray
     ? value.map((item) => writeExact(item, indent, inner))
-    : Object.keys(value).map((key) =>
-        [JSON.stringify(key), writeExact((value as ValueObject)[key]!, indent, inner)].join(
-          indent ? ': ' : ':',
-        ),
-      )
-  const [open, close] = isArray ? '[]' : '{}'
+    : Object.keys(value).map((key) => {
+        const member = writeExact(value[key] as Value, indent, inner)
+        return [JSON.stringify(key), member].join(colon)
+      })
+  const open = isArray ? '[' : '{'
+  const close = isArray ? ']' : '}'
   return members.length === 0
     ? `${open}${close}`
     : [open, inner, members.join(`,${inner}`), margin, close].join('')

@@ -6,10 +6,12 @@ import type { Notes } from './format'
 import { readJson, writeJson } from './json'
 import { rowsToWrite } from './table'
 
+/** Reads one JSON value from each line that is not blank. The limits apply to all lines together. */
 export function readJsonLines(text: string): Value {
   const rows: Value[] = []
   const tally = { values: 1, depth: 1 }
-  for (let [start, line] = [0, 1]; start < text.length; line++) {
+  let start = 0
+  for (let line = 1; start < text.length; line++) {
     const end = nextLineAt(text, start)
     const row = text.slice(start, end).trimEnd()
     start = end
@@ -34,6 +36,7 @@ export function readJsonLines(text: string): Value {
   return rows
 }
 
+/** Writes each row as one line of JSON. */
 export function writeJsonLines(value: Value, _settings: unknown, notes: Notes): string {
   let length = 0
   const lines = rowsToWrite(value, 'JSON Lines', notes).map((row) => {

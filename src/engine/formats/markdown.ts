@@ -6,8 +6,11 @@ const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;
 /** An underscore inside a word marks nothing, and names are full of them. */
 const MARKUP = /[\\|`*[\]~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu
 
+/** Writes rows as a Markdown table, escaped so that every cell stays text. */
 export function writeMarkdown(value: Value, _settings: unknown, notes: Notes): string {
-  const [header, ...rows] = gridOf(value, 'A Markdown table', notes).map((row) => row.map(spell))
+  const [header, ...rows] = gridOf(value, 'A Markdown table', notes).map((row) =>
+    row.map(escapeCell),
+  )
   if (!header) {
     return ''
   }
@@ -16,9 +19,9 @@ export function writeMarkdown(value: Value, _settings: unknown, notes: Notes): s
     .join('')
 }
 
-function spell(cell: Primitive): string {
+function escapeCell(cell: Primitive): string {
   return String(cell ?? '')
     .replace(MARKUP, '\\$&')
-    .replace(/[<>&]/g, (sign) => ENTITIES[sign]!)
+    .replace(/[<>&]/g, (sign) => ENTITIES[sign] ?? sign)
     .replace(/\r\n?|\n/g, '<br>')
 }

@@ -19,9 +19,9 @@ export function rowsToWrite(value: Value, formatName: string, notes: Notes): Val
     return value
   }
   const members = isObject(value) ? Object.entries(value) : []
-  const [key, rows] = members[0] ?? []
+  const [key = '', rows] = members[0] ?? []
   if (members.length === 1 && Array.isArray(rows)) {
-    notes.push(`wrote the rows of ${quoted(key!)} without that key`)
+    notes.push(`wrote the rows of ${quoted(key)} without that key`)
     return rows
   }
   const array = members.find(([, member]) => Array.isArray(member))?.[0]
@@ -71,6 +71,7 @@ export function gridOf(value: Value, formatName: string, notes: Notes): Primitiv
   return rows.length > 0 ? [header, ...grid] : []
 }
 
+/** The problem for a value that a format has no way to write. */
 export function cannotHold(formatName: string, why: string, hint?: string): Problem {
   return new Problem('not-acceptable', `${formatName} cannot hold this value: ${why}.`, { hint })
 }

@@ -9,8 +9,25 @@ import { isContainer, isObject, mapMembers, type Primitive, type Value } from '.
 import { assertWellFormed } from '../toon/write'
 import { cannotHold } from './table'
 
-const TOKEN =
-  /"""(?:[^\\]|\\.)*?(?:"{3,5}|$)|'''.*?(?:'{3,5}|$)|"(?:[^"\\\n]+|\\.)*"?|'[^'\n]*'?|#[^\n]*|[=,[\]{}]|\d{4}-\d\d-\d\d \d\d:[\w:.+-]+|[\w:.+-]+/gs
+const TOKEN_KINDS = {
+  multilineString: /"""(?:[^\\]|\\.)*?(?:"{3,5}|$)/,
+  multilineLiteralString: /'{3}.*?(?:'{3,5}|$)/,
+  string: /"(?:[^"\\\n]+|\\.)*"?/,
+  literalString: /'[^'\n]*'?/,
+  comment: /#[^\n]*/,
+  punctuation: /[=,[\]{}]/,
+  dateWithSpace: /\d{4}-\d\d-\d\d \d\d:[\w:.+-]+/,
+  word: /[\w:.+-]+/,
+}
+const TOKEN = new RegExp(
+  Object.values(TOKEN_KINDS)
+    .map(({ source }) => source)
+    .join('|'),
+  'gs',
+)
+const NOT_FINITE = /^[+-]?(inf|nan)$/
+const DATE_OR_TIME = /^\d\d(?::|\d\d-)/
+const FLOAT = /^-?\d+(\.\d+|(\.\d+)?[eE][+-]?\d+)$/
 
 /** The library rounds floats and respells dates, so those are swapped for marked strings before it reads the text. */
 export function readToml(text: string): Value {
@@ -22,7 +39,7 @@ export function readToml(text: string): Value {
       return readNumber(String(value))
     }
     if (typeof value === 'string') {
-      return value.startsWith(mark) ? kept[Number(value.slice(mark.length))]! : value
+      return value.startsWith(mark) ? (kept[Number(value.slice(mark.length))] as Primitive) : value
     }
     if (!isContainer(value)) {
       return typeof value === 'number' ? value + 0 : value
@@ -52,50 +69,49 @@ export function readToml(text: string): Value {
   }
 }
 
+/** Checks the limits, and finds the edits that swap each value in `kept` for the mark and its index. */
 function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } {
   const edits: Edit[] = []
   const kept: Primitive[] = []
   const open: string[] = []
-  let [isValue, values, tables] = [false, 0, 0]
+  let expectsValue = false
+  let values = 0
+  let tables = 0
   for (const { 0: token, index: start } of text.matchAll(TOKEN)) {
     if (token[0] === '#') {
       continue
     }
     if (token === '=') {
-      isValue = true
+      expectsValue = true
     } else if (token === ']' || token === '}') {
       open.pop()
-      isValue = false
+      expectsValue = false
     } else if (token === ',') {
-      isValue = open.at(-1) === '['
-    } else if (!isValue) {
-      tables += token === '[' ? 1 : /^["']/.test(token) ? 0 : token.split('.').length - 1
+      expectsValue = open.at(-1) === '['
+    } else if (!expectsValue) {
+      tables += tablesOpenedBy(token)
     } else if (token === '[' || token === '{') {
       if (open.push(token) >= MAX_DEPTH) {
         throw tooDeep(placeOf(text, start))
       }
-      isValue = token === '['
-      if (!isValue) {
+      expectsValue = token === '['
+      if (!expectsValue) {
         tables++
       }
       values++
     } else {
-      isValue = false
+      expectsValue = false
       values++
-      if (/^[+-]?(inf|nan)$/.test(token)) {
+      if (NOT_FINITE.test(token)) {
         throw new Problem('invalid-toml', `JSON and TOON have no number ${token}.`, {
           ...placeOf(text, start),
           hint: 'Quote it to keep it as text.',
         })
       }
-      const digits = token.replaceAll('_', '').replace(/^\+/, '')
-      const literal = /^\d\d(?::|\d\d-)/.test(token)
-        ? token
-        : /^-?\d+(\.\d+|(\.\d+)?[eE][+-]?\d+)$/.test(digits)
-          ? readNumber(digits)
-          : 0
-      if (typeof literal !== 'number') {
-        edits.push({ start, end: start + token.length, text: `"${mark}${kept.push(literal) - 1}"` })
+      const literal = literalToKeep(token)
+      if (literal !== undefined) {
+        edits.push({ start, end: start + token.length, text: `"${mark}${kept.length}"` })
+        kept.push(literal)
       }
     }
     if (tables > MAX_TOML_TABLES) {
@@ -111,6 +127,29 @@ function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } 
   return { edits, kept }
 }
 
+/** Outside a value, each bracket of a table's header and each dot in a key may make a table. */
+function tablesOpenedBy(token: string): number {
+  if (token === '[') {
+    return 1
+  }
+  const isQuoted = /^["']/.test(token)
+  return isQuoted ? 0 : token.split('.').length - 1
+}
+
+/** The value of a token that the library would change: a date, a time, or a float that a double cannot hold. */
+function literalToKeep(token: string): Primitive | undefined {
+  if (DATE_OR_TIME.test(token)) {
+    return token
+  }
+  const digits = token.replaceAll('_', '').replace(/^\+/, '')
+  if (!FLOAT.test(digits)) {
+    return undefined
+  }
+  const number = readNumber(digits)
+  return number instanceof ExactNumber ? number : undefined
+}
+
+/** Writes an object as TOML. Exact numbers pass through the library as marked strings. */
 export function writeToml(value: Value): string {
   if (!isObject(value)) {
     throw cannotHold('TOML', 'its root must be an object')
@@ -133,9 +172,13 @@ export function writeToml(value: Value): string {
 
   const mark = crypto.randomUUID().slice(-12)
   let length = 0
-  // Each table's header repeats its whole path.
   const marked = (member: Value, pathLength: number): Value => {
-    length += isObject(member) ? pathLength : typeof member === 'string' ? member.length : 1
+    if (isObject(member)) {
+      // Each table's header repeats its whole path.
+      length += pathLength
+    } else {
+      length += typeof member === 'string' ? member.length : 1
+    }
     if (length > MAX_OUTPUT_BYTES) {
       throw outputTooLarge()
     }

@@ -9,20 +9,22 @@ import type { Notes, ReadSettings } from './format'
 /** Reads TOON for the pipeline: repaired if that was asked for, and refused with the real cause if it is broken. */
 export function readChecked(text: string, settings: ReadSettings, notes: Notes): Value {
   if (settings.repair || settings.recount) {
-    const mended = repair(text, { level: settings.repair, recount: settings.recount })
-    if (!mended.result.valid) {
-      throw invalidToon('invalid-toon', mended.result, mended.fixCount > 0)
+    const repaired = repair(text, { level: settings.repair, recount: settings.recount })
+    if (!repaired.result.valid) {
+      throw invalidToon('invalid-toon', repaired.result, repaired.fixCount > 0)
     }
-    notes.push(...describeFixes(mended))
-    return mended.result.value
+    notes.push(...describeFixes(repaired))
+    return repaired.result.value
   }
   try {
     return readToon(text, settings)
   } catch (error) {
-    const isDefault = settings.strict !== false && (settings.indentSize ?? 2) === 2
-    throw isDefault && error instanceof Problem && error.code === 'invalid-toon'
-      ? invalidToon('invalid-toon', lint(text))
-      : error
+    // The linter explains a fault better, but knows only the default settings.
+    const hasDefaultSettings = settings.strict !== false && (settings.indentSize ?? 2) === 2
+    if (hasDefaultSettings && error instanceof Problem && error.code === 'invalid-toon') {
+      throw invalidToon('invalid-toon', lint(text))
+    }
+    throw error
   }
 }
 

@@ -17,7 +17,7 @@ const exactNumber: ScalarTag = {
 /** Text that plain or block style would not carry unchanged through every reader. */
 const NEEDS_ESCAPES = /[^\P{Cc}\n]|[\u2028\u2029\ufeff\ufffe\uffff]|^\s|[^\S\n]\n|^<<$/u
 
-const delicateString: ScalarTag = {
+const escapedString: ScalarTag = {
   tag: 'tag:yaml.org,2002:str',
   default: true,
   identify: (value) => typeof value === 'string' && NEEDS_ESCAPES.test(value),
@@ -29,6 +29,7 @@ const delicateString: ScalarTag = {
     ),
 }
 
+/** Writes YAML that readers of both 1.1 and 1.2 read as the same value. */
 export function writeYaml(value: Value): string {
   // YAML is seldom much shorter than JSON, so this refuses most of what is too large before the slow work.
   if (writeJson(value).length > 1.5 * MAX_YAML_BYTES) {
@@ -40,7 +41,7 @@ export function writeYaml(value: Value): string {
     aliasDuplicateObjects: false,
     lineWidth: 0,
     compat: 'yaml-1.1',
-    customTags: (tags) => [exactNumber, delicateString, ...tags],
+    customTags: (tags) => [exactNumber, escapedString, ...tags],
   })
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) {
     throw yamlTooLarge()

@@ -1,6 +1,8 @@
 import { NO_RANK, rankOf, type Vocabulary } from './vocabulary'
 
 const WINDOW_BYTES = 4096
+const WINDOW_GROWTH = 4
+/** A heap entry is `rank * POSITIONS + position`, so that entries sort by rank and then by position. */
 const POSITIONS = 2 ** 26
 
 /**
@@ -17,21 +19,22 @@ export function mergeLong(
   windowBytes = WINDOW_BYTES,
 ): number {
   let count = 0
-  let lastToken = -1
+  let lastTokenStart = -1
   for (let from = start; from < end; ) {
     const size = Math.min(windowBytes, end - from)
     const next = merge(vocabulary, text.subarray(from, from + size))
-    if (
-      lastToken >= 0 &&
-      merge(vocabulary, text.subarray(lastToken, from + next[0]!))[0] !== from - lastToken
-    ) {
-      return mergeLong(vocabulary, text, start, end, windowBytes * 4)
+    if (lastTokenStart >= 0) {
+      const seam = merge(vocabulary, text.subarray(lastTokenStart, from + next[0]!))
+      const staysSplit = seam[0] === from - lastTokenStart
+      if (!staysSplit) {
+        return mergeLong(vocabulary, text, start, end, windowBytes * WINDOW_GROWTH)
+      }
     }
-    // Tokens near the window's end may change with what follows, so the next window reads them again.
+    // Tokens in the window's last eighth may change with what follows, so the next window reads them again.
     const settled = from + size === end ? size : size - (size >> 3)
     let at = 0
     for (; at < settled; at = next[at]!) {
-      lastToken = from + at
+      lastTokenStart = from + at
       count++
     }
     from += at
@@ -46,7 +49,7 @@ function merge(vocabulary: Vocabulary, text: Uint8Array): Int32Array {
   const previous = new Int32Array(size)
   const ranks = new Int32Array(size)
   const heap: number[] = []
-  const rate = (at: number): void => {
+  const queuePair = (at: number): void => {
     const second = next[at]!
     ranks[at] = second < size ? rankOf(vocabulary, text, at, next[second]!) : NO_RANK
     if (ranks[at] !== NO_RANK) {
@@ -58,12 +61,13 @@ function merge(vocabulary: Vocabulary, text: Uint8Array): Int32Array {
     previous[at] = at - 1
   }
   for (let at = 0; at < size; at++) {
-    rate(at)
+    queuePair(at)
   }
   while (heap.length > 0) {
     const entry = pop(heap)
     const rank = Math.floor(entry / POSITIONS)
     const at = entry - rank * POSITIONS
+    // An earlier merge has changed this pair since it was queued.
     if (ranks[at] !== rank) {
       continue
     }
@@ -74,23 +78,29 @@ function merge(vocabulary: Vocabulary, text: Uint8Array): Int32Array {
     if (following < size) {
       previous[following] = at
     }
-    rate(at)
+    queuePair(at)
     if (at > 0) {
-      rate(previous[at]!)
+      queuePair(previous[at]!)
     }
   }
   return next
 }
 
+/** Adds an entry to a binary min-heap. */
 function push(heap: number[], entry: number): void {
   let at = heap.length
-  while (at > 0 && heap[(at - 1) >> 1]! > entry) {
-    heap[at] = heap[(at - 1) >> 1]!
-    at = (at - 1) >> 1
+  while (at > 0) {
+    const parent = (at - 1) >> 1
+    if (heap[parent]! <= entry) {
+      break
+    }
+    heap[at] = heap[parent]!
+    at = parent
   }
   heap[at] = entry
 }
 
+/** Removes the lowest entry of a heap that is not empty. */
 function pop(heap: number[]): number {
   const lowest = heap[0]!
   const entry = heap.pop()!

@@ -28,7 +28,7 @@ export function countPiece(
     ranks[part] = vocabulary.pairs[(text[start + part]! << 8) | text[start + part + 1]!]!
   }
   starts[parts] = end
-  // The whole piece is no token, so two parts never join.
+  // The whole piece is not a token, so the last two parts never join.
   while (parts > 2) {
     let best = -1
     let lowest = NO_RANK

@@ -8,11 +8,15 @@ export interface Tokenizer {
 }
 
 /** From tiktoken's own table of models. The first match wins. */
-const MODELS: [RegExp, TokenizerName][] = [
-  [/^(gpt-5|gpt-4o|gpt-4\.[15]|chatgpt-4o|gpt-oss|o[134](-|$))/, 'o200k_base'],
-  [/^(gpt-4(-|$)|gpt-3\.?5|text-embedding-(ada-002|3)|davinci-002|babbage-002)/, 'cl100k_base'],
+const MODELS: { pattern: RegExp; name: TokenizerName }[] = [
+  { pattern: /^(gpt-5|gpt-4o|gpt-4\.[15]|chatgpt-4o|gpt-oss|o[134](-|$))/, name: 'o200k_base' },
+  {
+    pattern: /^(gpt-4(-|$)|gpt-3\.?5|text-embedding-(ada-002|3)|davinci-002|babbage-002)/,
+    name: 'cl100k_base',
+  },
 ]
 
+/** The tokenizer that was asked for, else the model's own, else o200k_base. */
 export function chooseTokenizer({
   tokenizer,
   model,
@@ -24,12 +28,13 @@ export function chooseTokenizer({
     return { name: tokenizer ?? 'o200k_base', approximate: false }
   }
   // Gateways put the provider first (`openai/gpt-4o`), and fine-tunes begin with `ft:`.
-  const bare = model.toLowerCase().replace(/^(.*\/)?(ft:)?/, '')
-  const own = MODELS.find(([pattern]) => pattern.test(bare))?.[1]
-  const name = tokenizer ?? own ?? 'o200k_base'
-  return { name, approximate: name !== own }
+  const modelName = model.toLowerCase().replace(/^(.*\/)?(ft:)?/, '')
+  const modelTokenizer = MODELS.find(({ pattern }) => pattern.test(modelName))?.name
+  const name = tokenizer ?? modelTokenizer ?? 'o200k_base'
+  return { name, approximate: name !== modelTokenizer }
 }
 
+/** The tokenizer as reports name it, such as `o200k_base; approximate`. */
 export function describeTokenizer({ name, approximate }: Tokenizer): string {
   return approximate ? `${name}; approximate` : name
 }

@@ -14,19 +14,27 @@ export interface Vocabulary {
   bytes: Uint8Array
 }
 
+/** The rank of bytes that are not a token. It is above every real rank, so it never wins a merge. */
 export const NO_RANK = 0x7fffffff
+/** How many code points the table of classes covers. */
 export const CLASSED_CODE_POINTS = 0x33000
 
 const MAX_TOKEN_BYTES = 128
+const BYTE_PAIRS = 256 * 256
+const WORD_BYTES = 4
+/** The number of slots and the number of tokens. */
 const HEADER_WORDS = 2
 const RANK_MASK = (1 << 18) - 1
+const FNV_OFFSET_BASIS = 0x811c9dc5
+const FNV_PRIME = 0x01000193
 
+/** Lays the tables over a buffer that `packVocabulary` wrote. */
 export function openVocabulary(buffer: ArrayBuffer): Vocabulary {
   const [slotCount = 0, tokenCount = 0] = new Int32Array(buffer, 0, HEADER_WORDS)
   const after = (view: ArrayBufferView): number => view.byteOffset + view.byteLength
-  const slots = new Int32Array(buffer, HEADER_WORDS * 4, slotCount)
+  const slots = new Int32Array(buffer, HEADER_WORDS * WORD_BYTES, slotCount)
   const offsets = new Int32Array(buffer, after(slots), tokenCount + 1)
-  const pairs = new Int32Array(buffer, after(offsets), 0x10000)
+  const pairs = new Int32Array(buffer, after(offsets), BYTE_PAIRS)
   const classes = new Uint8Array(buffer, after(pairs), CLASSED_CODE_POINTS)
   return { slots, offsets, pairs, classes, bytes: new Uint8Array(buffer, after(classes)) }
 }
@@ -49,7 +57,8 @@ export function rankOf(
     if (slot === 0) {
       return NO_RANK
     }
-    if ((slot ^ hash) & ~RANK_MASK) {
+    const hashDiffers = ((slot ^ hash) & ~RANK_MASK) !== 0
+    if (hashDiffers) {
       continue
     }
     const rank = (slot & RANK_MASK) - 1
@@ -67,13 +76,13 @@ export function rankOf(
   }
 }
 
-/** `tokens` is indexed by rank. */
+/** Builds the buffer that `openVocabulary` reads. `tokens` is indexed by rank. */
 export function packVocabulary(tokens: Uint8Array[], classes: Uint8Array): ArrayBuffer {
   const slotCount = 2 ** Math.ceil(Math.log2(tokens.length * 2))
   const byteCount = tokens.reduce((sum, token) => sum + token.length, 0)
-  const buffer = new ArrayBuffer(
-    4 * (HEADER_WORDS + slotCount + tokens.length + 1 + 0x10000) + classes.length + byteCount,
-  )
+  const offsetCount = tokens.length + 1
+  const wordCount = HEADER_WORDS + slotCount + offsetCount + BYTE_PAIRS
+  const buffer = new ArrayBuffer(wordCount * WORD_BYTES + classes.length + byteCount)
   new Int32Array(buffer, 0, HEADER_WORDS).set([slotCount, tokens.length])
   const tables = openVocabulary(buffer)
   tables.classes.set(classes)
@@ -99,9 +108,9 @@ export function packVocabulary(tokens: Uint8Array[], classes: Uint8Array): Array
 
 /** FNV-1a, with the high bits folded down because the low ones choose the slot. */
 function hashOf(text: Uint8Array, start: number, end: number): number {
-  let hash = 0x811c9dc5 | 0
+  let hash = FNV_OFFSET_BASIS | 0
   for (let at = start; at < end; at++) {
-    hash = Math.imul(hash ^ text[at]!, 0x01000193)
+    hash = Math.imul(hash ^ text[at]!, FNV_PRIME)
   }
   return hash ^ (hash >>> 15)
 }

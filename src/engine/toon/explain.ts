@@ -13,7 +13,7 @@ export function explainFault(fault: Fault, text: string): string {
     case 'blank-line':
       return 'A blank line is not allowed inside a list or table.'
     case 'count':
-      return `The header declares ${countMembers(fault.header, fault.header.count)}, but ${fault.found} ${fault.found === 1 ? 'is' : 'are'} there.`
+      return explainCount(fault.header, fault.found)
     case 'width':
       return `This row has ${plural(fault.found, 'cell')}, but its header names ${plural(fault.header.width, 'field')}.`
     case 'header':
@@ -37,10 +37,22 @@ export function explainFault(fault: Fault, text: string): string {
     case 'text-after-quote':
       return 'Text follows the closing quote of this string.'
     case 'escape':
-      return `TOON has no escape ${/^\\(?:u\w{0,4}|[!-~])?/.exec(text.slice(fault.at, fault.at + 6))?.[0]}; it knows \\\\ \\" \\n \\r \\t, and \\uXXXX outside the surrogates.`
+      return `TOON has no escape ${escapeAt(text, fault.at)}; it knows \\\\ \\" \\n \\r \\t, and \\uXXXX outside the surrogates.`
   }
 }
 
+/** A count in the unit of its header, such as "3 rows" or "1 entry". */
 export function countMembers({ keyed, fields }: Header, count: number): string {
   return keyed ? plural(count, 'entry', 'entries') : plural(count, fields ? 'row' : 'item')
+}
+
+function explainCount(header: Header, found: number): string {
+  const verb = found === 1 ? 'is' : 'are'
+  return `The header declares ${countMembers(header, header.count)}, but ${found} ${verb} there.`
+}
+
+/** The escape that begins at a backslash, as far as it is safe to print. */
+function escapeAt(text: string, backslash: number): string | undefined {
+  const longest = text.slice(backslash, backslash + '\\uXXXX'.length)
+  return /^\\(?:u\w{0,4}|[!-~])?/.exec(longest)?.[0]
 }

@@ -31,6 +31,7 @@ export interface FaultDetails {
   escape: { at: number }
 }
 
+/** One breach of the spec: its kind, its span and that kind's details. */
 export type Fault = {
   [Kind in keyof FaultDetails]: { kind: Kind } & Span & FaultDetails[Kind]
 }[keyof FaultDetails]

@@ -4,10 +4,12 @@ import { placeOf, quoted } from '../core/text'
 import type { Report, Span } from './fault'
 import { closingQuote, QUOTE, readName, SPACE, skipSpaces, TAB, trimmedEnd } from './token'
 
+/** A key as read, with the span of its source text. */
 export interface Key extends Span {
   name: string
 }
 
+/** A name in a header's field list. In `{user{id,name}}`, the field `user` has a group of two. */
 export interface Field extends Key {
   group: Field[] | undefined
 }
@@ -24,7 +26,9 @@ export interface Header extends Span {
   width: number
 }
 
+/** The count, the colon of a keyed header and the delimiter, as in `[3]` or `[3:|]`. */
 const BRACKET_SEGMENT = /\[(0|[1-9]\d*)(:?)([\t|]?)\]/y
+/** What messages call each delimiter. */
 export const DELIMITER_NAMES: Record<string, string> = { ',': 'comma', '|': 'pipe', '\t': 'tab' }
 
 /** Reads the header whose bracket is at `bracket`, or says what is wrong with it. */
@@ -98,14 +102,17 @@ export function readFields(
       if (isWhitespace(text, at - 1)) {
         return `there is white space between ${quoted(field.name)} and its "{"`
       }
-      if (parents.push(group) > MAX_DEPTH) {
+      parents.push(group)
+      if (parents.length > MAX_DEPTH) {
         throw tooDeep(placeOf(text, at))
       }
-      group = field.group = []
+      group = []
+      field.group = group
       at++
       continue
     }
-    if (++header.width > MAX_VALUES) {
+    header.width++
+    if (header.width > MAX_VALUES) {
       throw tooManyValues()
     }
     while (text[at] === '}') {
@@ -119,21 +126,26 @@ export function readFields(
     }
     const separator = text[at] ?? ''
     if (separator !== header.delimiter) {
-      const used = DELIMITER_NAMES[separator]
-      if (!used) {
-        return 'its field list has unmatched braces, or text after a "}"'
-      }
-      return `its brackets declare the ${DELIMITER_NAMES[header.delimiter]} as delimiter, but its fields use the ${used}`
+      return explainSeparator(separator, header.delimiter)
     }
     at++
   }
+}
+
+function explainSeparator(separator: string, delimiter: string): string {
+  const used = DELIMITER_NAMES[separator]
+  if (!used) {
+    return 'its field list has unmatched braces, or text after a "}"'
+  }
+  const declared = DELIMITER_NAMES[delimiter]
+  return `its brackets declare the ${declared} as delimiter, but its fields use the ${used}`
 }
 
 function nameEnd(text: string, start: number, to: number): number {
   for (let at = start; at < to; at++) {
     if (text.charCodeAt(at) === QUOTE) {
       at = closingQuote(text, at, to)
-    } else if ('{},|\t'.includes(text[at]!)) {
+    } else if ('{},|\t'.includes(text.charAt(at))) {
       return at
     }
   }

@@ -4,6 +4,7 @@ import { HYPHEN, SPACE, TAB, trimmedEnd } from './token'
 /** The column of the end of the text: shallower than any line, so it closes every scope. */
 const END_COLUMN = -1000
 
+const CARRIAGE_RETURN = 0x0d
 const HASH = 0x23
 
 /** A cursor over the lines that are neither blank nor comments (spec §5.1, §12). It allocates nothing per line. */
@@ -15,7 +16,9 @@ export class Lines {
   to = 0
   /** Where the line after this one begins. */
   following: number
+  /** The width of the indentation, with a tab counted as one level. */
   column = 0
+  /** How many tabs the indentation holds. */
   tabs = 0
   /** The first blank line and the first comment passed on the way to this line, or -1. */
   blankAt = -1
@@ -38,6 +41,7 @@ export class Lines {
     return this.column === END_COLUMN
   }
 
+  /** Whether the line begins with a list item's hyphen. */
   get isItem(): boolean {
     const { text, from } = this
     return (
@@ -57,6 +61,7 @@ export class Lines {
     return Object.assign(new Lines(this.text, this.indentSize, this.mode, this.text.length), this)
   }
 
+  /** Moves to the next line that has content, or to the end of the text. */
   advance(): void {
     const { text, indentSize, mode } = this
     this.blankAt = -1
@@ -68,7 +73,7 @@ export class Lines {
         end = text.length
       }
       this.following = end + 1
-      if (end > start && text.charCodeAt(end - 1) === 0x0d) {
+      if (end > start && text.charCodeAt(end - 1) === CARRIAGE_RETURN) {
         end--
       }
       let from = start
@@ -104,7 +109,9 @@ export class Lines {
         return
       }
     }
-    this.start = this.from = this.to = text.length
+    this.start = text.length
+    this.from = text.length
+    this.to = text.length
     this.tabs = 0
     this.column = END_COLUMN
   }

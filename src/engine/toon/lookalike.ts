@@ -1,11 +1,13 @@
+const JSON_OBJECT_START = /^\{\s*(?:"|\}\s*$)/
+const JSON_ARRAY_START = /^\[\s*(?:["[{]|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:,|\]\s*$))/
+/** A TOON header that spells out its comma, such as `[3,]:`. */
+const HEADER_WITH_COMMA = /^\[\d+,\][{:]/
+
 /** JSON that the TOON grammar would read as something else: `{"a":1}` is a key `{"a"` with the value `1}`. */
 export function isJsonContainer(text: string): boolean {
   const start = text.trimStart()
-  if (/^\{\s*(?:"|\}\s*$)/.test(start)) {
+  if (JSON_OBJECT_START.test(start)) {
     return true
   }
-  return (
-    /^\[\s*(?:["[{]|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:,|\]\s*$))/.test(start) &&
-    !/^\[\d+,\][{:]/.test(start)
-  )
+  return JSON_ARRAY_START.test(start) && !HEADER_WITH_COMMA.test(start)
 }

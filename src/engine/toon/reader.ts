@@ -1,5 +1,6 @@
 import { type Primitive, setOwn, type Value, type ValueObject } from '../core/value'
 import { type Field, type Header, type Key, readHeader } from './header'
+import type { Form } from './listener'
 import { Scopes } from './scopes'
 import {
   COLON,
@@ -11,19 +12,27 @@ import {
   trimmedEnd,
 } from './token'
 
+/** What a header opens: an array of rows or items, or the entries of a keyed table. */
 export type Members = Value[] | ValueObject
 
 /**
  * The grammar of TOON 4.4, in one linear pass. Each fault goes to `report`, and reading goes on if that returns.
- * Methods that take `from` and `to` read a line already taken; `column` is where that line stands.
+ *
+ * `from` and `to` bound the content of a line that the cursor has already passed (see `take`).
+ * `column` is that line's indentation, and `parent` is the column of the line that opened its scope.
+ * The linter's reader overrides these methods to recover from faults.
  */
 export class Reader extends Scopes {
+  /** The index of the cell that `buildRow` takes next. */
+  private nextCell = 0
+
   /** Root form discovery (§5). */
   document(): Value {
     const { text, lines } = this
     const { from, to } = lines
     const hasColon = findUnquoted(text, from, to, COLON) < to
-    if (lines.done || (hasColon ? text[from] !== '[' : !this.isWholeDocument())) {
+    const isObject = lines.done || (hasColon ? text[from] !== '[' : !this.isWholeDocument())
+    if (isObject) {
       return this.object(-this.indentSize, from)
     }
     const column = this.open(-this.indentSize)
@@ -35,6 +44,7 @@ export class Reader extends Scopes {
     return value
   }
 
+  /** An object whose fields are the lines indented below `parent`. */
   object(parent: number, start: number, key?: Key): Value {
     const object: ValueObject = {}
     this.enter('object', start, key)
@@ -43,6 +53,7 @@ export class Reader extends Scopes {
     return object
   }
 
+  /** Reads each remaining line of the scope into `object`. */
   fields(object: ValueObject, parent: number, column: number): void {
     while (this.within(parent, column)) {
       const { from, to, column: own } = this.lines
@@ -54,26 +65,26 @@ export class Reader extends Scopes {
   /** A key-value or header line (§5.2). */
   field(object: ValueObject, from: number, to: number, column: number): void {
     const { text } = this
-    const mark = findUnquoted(text, from, to, COLON, OPEN_BRACKET)
-    const isHeader = mark < to && text.charCodeAt(mark) === OPEN_BRACKET
-    if (mark === to || (isHeader && findUnquoted(text, mark, to, COLON) === to)) {
+    const separator = findUnquoted(text, from, to, COLON, OPEN_BRACKET)
+    const isHeader = separator < to && text.charCodeAt(separator) === OPEN_BRACKET
+    if (separator === to || (isHeader && findUnquoted(text, separator, to, COLON) === to)) {
       this.report({ kind: 'missing-colon', start: from, end: to })
       this.skipBelow(column)
-    } else if (isHeader && mark === from) {
+    } else if (isHeader && separator === from) {
       this.report({ kind: 'misplaced-header', start: from, end: to })
       this.skipBelow(column)
     } else {
-      const key = this.key(object, from, mark)
-      const start = skipSpaces(text, mark + 1, to)
+      const key = this.key(object, from, separator)
+      const start = skipSpaces(text, separator + 1, to)
+      let value: Value
       if (isHeader) {
-        setOwn(object, key.name, this.array(from, mark, to, column, key))
+        value = this.array(from, separator, to, column, key)
+      } else if (start === to) {
+        value = this.below(key, to, column)
       } else {
-        setOwn(
-          object,
-          key.name,
-          start === to ? this.below(key, to, column) : this.inlineValue(start, to, key),
-        )
+        value = this.inlineValue(start, to, key)
       }
+      setOwn(object, key.name, value)
     }
   }
 
@@ -82,8 +93,9 @@ export class Reader extends Scopes {
     return this.object(column, key.start, key)
   }
 
-  key(siblings: ValueObject, start: number, mark: number): Key {
-    const end = trimmedEnd(this.text, start, mark)
+  /** The key that ends at `separator`, which is its colon or bracket. */
+  key(siblings: ValueObject, start: number, separator: number): Key {
+    const end = trimmedEnd(this.text, start, separator)
     const key = { name: readName(this.text, start, end, this.report), start, end }
     if (this.strict && Object.hasOwn(siblings, key.name)) {
       this.report({ kind: 'duplicate-key', ...key })
@@ -119,6 +131,7 @@ export class Reader extends Scopes {
     return []
   }
 
+  /** The values of a header that has been read: inline after its colon, or on the lines below. */
   body(header: Header, from: number, to: number, column: number, key?: Key): Value {
     if (header.fields) {
       this.checkFields(header.fields)
@@ -126,13 +139,7 @@ export class Reader extends Scopes {
     if (header.fields && !key && this.depth > 0) {
       this.report({ kind: 'misplaced-header', start: from, end: to })
     }
-    const form = header.keyed
-      ? 'keyed'
-      : header.fields
-        ? 'table'
-        : header.end < to
-          ? 'inline'
-          : 'list'
+    const form = formOf(header, to)
     this.enter(form, from, key, header)
     const value =
       form === 'inline' ? this.cells(header, header.end, to) : this.members(header, column)
@@ -153,6 +160,7 @@ export class Reader extends Scopes {
     return members
   }
 
+  /** Passes the current line and reads it as a member. */
   takeMember(header: Header, members: Members, outerSpans: number): void {
     const { from, to, column, isItem } = this.lines
     this.take()
@@ -160,6 +168,7 @@ export class Reader extends Scopes {
     this.member(header, members, from, to, column, isItem)
   }
 
+  /** One line under a header: an entry of a keyed table, a row of a table or an item of a list. */
   member(
     header: Header,
     members: Members,
@@ -179,18 +188,16 @@ export class Reader extends Scopes {
       }
     } else if (header.fields) {
       // A colon before the first delimiter ends the rows (§9.3).
-      const mark = findUnquoted(text, from, to, COLON, header.delimiter.charCodeAt(0))
-      if (mark < to && text.charCodeAt(mark) === COLON) {
+      const separator = findUnquoted(text, from, to, COLON, header.delimiter.charCodeAt(0))
+      if (separator < to && text.charCodeAt(separator) === COLON) {
         this.report({ kind: 'not-a-row', start: from, end: to, header })
       }
       members.push(this.row(header, from, to))
+    } else if (isItem) {
+      members.push(this.item(skipSpaces(text, from + 1, to), to, column))
     } else {
-      if (!isItem) {
-        this.report({ kind: 'not-an-item', start: from, end: to, header })
-      }
-      members.push(
-        isItem ? this.item(skipSpaces(text, from + 1, to), to, column) : text.slice(from, to),
-      )
+      this.report({ kind: 'not-an-item', start: from, end: to, header })
+      members.push(text.slice(from, to))
     }
   }
 
@@ -212,11 +219,13 @@ export class Reader extends Scopes {
     return object
   }
 
+  /** An item's first field is on its hyphen line, and the others are one level deeper. */
   itemFields(object: ValueObject, from: number, to: number, column: number): void {
     this.field(object, from, to, column + this.indentSize)
     this.fields(object, column, column + this.indentSize)
   }
 
+  /** A row of cells as an object with the header's fields. */
   row(header: Header, from: number, to: number, key?: Key): ValueObject {
     this.enter('row', key?.start ?? from, key)
     const cells = from === to ? [] : this.cells(header, from, to)
@@ -226,11 +235,12 @@ export class Reader extends Scopes {
     }
     this.nextCell = 0
     // A row of the wrong width is not built: a wide header would make each short line cost its whole width.
-    const row = fits ? this.fill(header.fields ?? [], cells, this.depth) : {}
+    const row = fits ? this.buildRow(header.fields ?? [], cells, this.depth) : {}
     this.leave()
     return row
   }
 
+  /** The primitives between the header's delimiters. */
   cells(header: Header, from: number, to: number): Primitive[] {
     const { text } = this
     const delimiter = header.delimiter.charCodeAt(0)
@@ -243,15 +253,16 @@ export class Reader extends Scopes {
     return cells
   }
 
-  private nextCell = 0
-
-  private fill(fields: Field[], cells: Primitive[], depth: number): ValueObject {
+  /** Builds a row's object, taking one cell for each field and nesting one object for each group. */
+  private buildRow(fields: Field[], cells: Primitive[], depth: number): ValueObject {
     const object: ValueObject = {}
     for (const { name, group, start } of fields) {
       if (group) {
         this.admit(depth, start)
+        setOwn(object, name, this.buildRow(group, cells, depth + 1))
+      } else {
+        setOwn(object, name, cells[this.nextCell++] as Primitive)
       }
-      setOwn(object, name, group ? this.fill(group, cells, depth + 1) : cells[this.nextCell++]!)
     }
     return object
   }
@@ -276,4 +287,15 @@ export class Reader extends Scopes {
     ahead.advance()
     return ahead.done || this.text.slice(lines.from, lines.to) === '[]'
   }
+}
+
+/** How the container under a header is written, given where the header's line ends. */
+function formOf(header: Header, lineEnd: number): Form {
+  if (header.keyed) {
+    return 'keyed'
+  }
+  if (header.fields) {
+    return 'table'
+  }
+  return header.end < lineEnd ? 'inline' : 'list'
 }

@@ -22,7 +22,7 @@ export class Scopes {
   depth = 0
   /** Where the content of the last line taken ends. */
   takenEnd = 0
-  /** Header spans (§12) that are open: a blank line inside one is a fault. */
+  /** How many lists and tables (header spans, §12) are open. A blank line inside one is a fault. */
   openSpans = 0
   private values = 0
 
@@ -41,8 +41,10 @@ export class Scopes {
   open(parent: number): number {
     const { column, start, from, tabs } = this.lines
     const expected = parent + this.indentSize
-    const mayJump = !this.strict && parent >= 0
-    if (column > parent && column !== expected && !mayJump && !(this.strict && tabs)) {
+    const maySkipLevels = !this.strict && parent >= 0
+    // `take` reports a tab, so its column is not a second fault.
+    const hasTabFault = this.strict && tabs > 0
+    if (column > parent && column !== expected && !maySkipLevels && !hasTabFault) {
       this.report({ kind: 'indentation', start, end: from, expected, found: column })
     }
     return column
@@ -54,7 +56,8 @@ export class Scopes {
     if (lines.column <= parent) {
       return false
     }
-    if (lines.column !== column && !(this.strict && lines.tabs)) {
+    const hasTabFault = this.strict && lines.tabs > 0
+    if (lines.column !== column && !hasTabFault) {
       this.report({
         kind: 'indentation',
         start: lines.start,
@@ -88,6 +91,7 @@ export class Scopes {
     }
   }
 
+  /** Begins a container. Each call is paired with one of `leave`. */
   enter(form: Form, start: number, key?: Key, header?: Header): void {
     this.admit(this.depth++, start)
     this.listener?.enter(form, start, key, header)
@@ -112,6 +116,7 @@ export class Scopes {
     }
   }
 
+  /** Reports a header whose declared count is not the number of members found. */
   checkCount(header: Header, found: number): void {
     if (this.strict && found !== header.count) {
       this.report({ kind: 'count', ...header.countSpan, header, found })

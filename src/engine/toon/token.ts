@@ -8,7 +8,13 @@ export const QUOTE = 0x22
 export const HYPHEN = 0x2d
 export const COLON = 0x3a
 export const OPEN_BRACKET = 0x5b
+const DIGIT_NINE = 0x39
 const BACKSLASH = 0x5c
+
+const LONGEST_LITERAL = 'false'.length
+const UNICODE_ESCAPE_LENGTH = '\\uXXXX'.length
+const FIRST_SURROGATE = 0xd800
+const LAST_SURROGATE = 0xdfff
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' }
 
@@ -22,13 +28,19 @@ export function readPrimitive(text: string, start: number, end: number, report: 
     return readQuoted(text, start, end, report)
   }
   const token = text.slice(start, end)
-  if (first <= 0x39) {
+  if (first <= DIGIT_NINE) {
     return first >= HYPHEN && NUMBER_PATTERN.test(token) ? readNumber(token) : token
   }
-  if (end - start > 5) {
+  if (end - start > LONGEST_LITERAL) {
     return token
   }
-  return token === 'true' ? true : token === 'false' ? false : token === 'null' ? null : token
+  if (token === 'true') {
+    return true
+  }
+  if (token === 'false') {
+    return false
+  }
+  return token === 'null' ? null : token
 }
 
 /** A trimmed key token (§7.4). */
@@ -58,6 +70,7 @@ export function findUnquoted(
   return end
 }
 
+/** How many cells the delimiter makes of a row, not splitting inside quotes. */
 export function countCells(text: string, start: number, end: number, delimiter: string): number {
   let count = 0
   for (let at = start; at <= end; at = findUnquoted(text, at, end, delimiter.charCodeAt(0)) + 1) {
@@ -80,7 +93,7 @@ export function closingQuote(text: string, open: number, end: number): number {
   return end
 }
 
-/** Tokens are trimmed of spaces and of nothing else (§12). */
+/** The first offset that holds no space. Tokens are trimmed of spaces and of nothing else (§12). */
 export function skipSpaces(text: string, start: number, end: number): number {
   let at = start
   while (at < end && text.charCodeAt(at) === SPACE) {
@@ -89,6 +102,7 @@ export function skipSpaces(text: string, start: number, end: number): number {
   return at
 }
 
+/** Where the text between `start` and `end` stops, without its trailing spaces. */
 export function trimmedEnd(text: string, start: number, end: number): number {
   let at = end
   while (at > start && text.charCodeAt(at - 1) === SPACE) {
@@ -97,7 +111,7 @@ export function trimmedEnd(text: string, start: number, end: number): number {
   return at
 }
 
-/** A token whose quoting is at fault is taken as the text that it is. */
+/** A token with faulty quoting is kept as written, unless `report` returns the text that was meant. */
 function readQuoted(text: string, start: number, end: number, report: Report): string {
   const inner = text.slice(start + 1, end - 1)
   const isPlain =
@@ -119,14 +133,9 @@ function readQuoted(text: string, start: number, end: number, report: Report): s
   }
   let badEscape = -1
   const unescaped = inner.replace(/\\(?:u[0-9a-f]{4}|.)/gis, (sequence: string, offset: number) => {
-    const unit =
-      sequence.length === 6 && sequence[1] === 'u' ? Number.parseInt(sequence.slice(2), 16) : -1
-    if (unit >= 0 && (unit < 0xd800 || unit > 0xdfff)) {
-      return String.fromCharCode(unit)
-    }
-    const known = ESCAPES[sequence[1]!]
-    if (known) {
-      return known
+    const character = readEscape(sequence)
+    if (character !== undefined) {
+      return character
     }
     if (badEscape < 0) {
       badEscape = start + 1 + offset
@@ -135,4 +144,14 @@ function readQuoted(text: string, start: number, end: number, report: Report): s
   })
   const meant = badEscape < 0 ? undefined : report({ kind: 'escape', start, end, at: badEscape })
   return typeof meant === 'string' ? meant : unescaped
+}
+
+/** The character that an escape stands for, if TOON has that escape. */
+function readEscape(sequence: string): string | undefined {
+  if (sequence.length !== UNICODE_ESCAPE_LENGTH || sequence[1] !== 'u') {
+    return ESCAPES[sequence.charAt(1)]
+  }
+  const unit = Number.parseInt(sequence.slice(2), 16)
+  const isSurrogate = unit >= FIRST_SURROGATE && unit <= LAST_SURROGATE
+  return isSurrogate ? undefined : String.fromCharCode(unit)
 }

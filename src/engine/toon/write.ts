@@ -20,11 +20,9 @@ export function writeToon(
   const chunks: string[] = []
   let lines: string[] = []
   let length = 0
+  const options = { delimiter: DELIMITERS[delimiter], indentSize: indent }
   try {
-    for (const line of encodeLines(value, {
-      delimiter: DELIMITERS[delimiter],
-      indentSize: indent,
-    })) {
+    for (const line of encodeLines(value, options)) {
       length += line.length + 1
       if (length > MAX_OUTPUT_BYTES + 1) {
         throw outputTooLarge()
@@ -46,7 +44,7 @@ export function writeToon(
   return chunks.join('\n')
 }
 
-/** UTF-8 cannot carry half a surrogate pair, and only JSON has an escape for one. */
+/** Refuses a value with an unpaired surrogate. UTF-8 cannot carry one, and only JSON can escape it. */
 export function assertWellFormed(value: Value): void {
   const found = findPath(
     value,
