@@ -1,80 +1,6 @@
-import { describe, expect, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { post } from '../../worker/client'
-
-const read = (from, body, more = '') =>
-  post(`/v1/encode?format=json${from && `&from=${from}`}${more}`, body)
-const write = (format, value) =>
-  post(`/v1/encode?format=${format}`, typeof value === 'string' ? value : JSON.stringify(value))
-
-describe('CSV', () => {
-  const clean = [
-    { id: 1, name: 'Zoë', cost: 1.5 },
-    { id: 2, name: 'Bo\nB', cost: 20.25 },
-  ]
-  const text = 'id,name,cost\n1,Zoë,1.5\n2,"Bo\nB",20.25\n'
-  const european = text.replaceAll(',', ';').replaceAll('.', ',')
-  test.each([
-    ['CRLF and a BOM', `\uFEFF${text.replaceAll('\n', '\r\n')}`],
-    ['CR', text.replaceAll('\n', '\r')],
-    ['mixed line ends', text.replace('1.5\n', '1.5\r\n')],
-    ['UTF-16 with tabs', Buffer.from(`\uFEFF${text.replaceAll(',', '\t')}`, 'utf16le')],
-    ['semicolons and decimal commas', european],
-    ['a sep= line', `sep=;\n${european}`],
-    ['a title', `Costs, by person\n\n${text}`],
-    ['a padded title and date', `Costs,,\nExported: 2026-01-02,,\n,,\n${text}`],
-    ['blank rows', text.replace('\n2', '\n\n,,\n2')],
-    ['trailing separators', 'id,name,cost,\n1,Zoë,1.5,\n2,"Bo\nB",20.25,,\n'],
-    ['every cell quoted', '"id","name","cost"\n"1","Zoë","1.5"\n"2","Bo\nB","20.25"'],
-    ['a repeated header', text.replace('\n2', '\nid,name,cost\n2')],
-  ])('with %s reads as the clean file does, labelled or not', async (_name, body) => {
-    expect([(await read('csv', body)).json, (await read('', body)).json]).toEqual([clean, clean])
-  })
-
-  test.each([
-    ['n', ['007', '12'], '["007","12"]'],
-    ['n', ['+15551234', '+15559876'], '["+15551234","+15559876"]'],
-    ['n', ['1.9', '1.10'], '["1.9","1.10"]'],
-    ['version', ['1.10', '1.20'], '["1.10","1.20"]'],
-    ['python', ['3.10', '3.11'], '["3.10","3.11"]'],
-    ['n', ['1.234', '12.500', '999'], '["1.234","12.500","999"]'],
-    ['n', ['19.90', '5.00'], '[19.9,5]'],
-    ['n', ['7312345678901234567', ''], '[7312345678901234567,null]'],
-    ['n', ['12E3', '4'], '["12E3","4"]'],
-    ['n', ['01/02/2026', '2026-01-02'], '["01/02/2026","2026-01-02"]'],
-    ['n', ['TRUE', 'false'], '[true,false]'],
-    ['n', ['1,234', '2,500'], '["1,234","2,500"]'],
-    ['n', ['1.234,5', '7'], '[1234.5,7]'],
-    ['n', ['1,234.5', '7'], '[1234.5,7]'],
-  ])('a column %s of %j is read as %s', async (name, cells, expected) => {
-    const { text: json } = await read(
-      'csv',
-      `k;${name}\n${cells.map((cell) => `a;${cell}\n`).join('')}`,
-    )
-    expect(json.replace(/\{"k":"a","\w+":|\}/g, '')).toBe(expected)
-  })
-
-  test('notes say what was skipped and assumed, and types=text turns typing off', async () => {
-    const { json, headers } = await read('csv', 'Staff\n\nid;id\n1;2\n', '&types=text')
-    expect(json).toEqual([{ id: '1', id_2: '2' }])
-    expect(headers['x-toon-notes']).toMatch(/semicolons.*title row.*"id_2"/)
-  })
-
-  test.each([
-    ['n,kg\n,kg\na,1\nb,2\n', 'units'],
-    ['n,kg\na,1\nb,2\nTotal,3\n', 'total'],
-  ])('a row that may be no data is kept, with a note (%#)', async (body, doubt) => {
-    expect(await read('csv', body)).toMatchObject({
-      json: { length: 3 },
-      headers: { 'x-toon-notes': expect.stringContaining(doubt) },
-    })
-  })
-
-  test('a formula is neutralised, in a header too, unless it is to be kept', async () => {
-    const rows = [{ '=h': '@SUM(1)', n: -2, t: 'a;=1' }]
-    expect((await write('csv', { rows })).text).toBe(`'=h,n,t\n'@SUM(1),-2,"a;=1"\n`)
-    expect((await write('tsv&formulas=keep', rows)).text).toMatch(/^=h\tn\tt\n@SUM/)
-  })
-})
+import { read, write } from './requests'
 
 test.each([
   ['csv', 'a,b\n1,2\n3\n', 3, /1 cell/],
@@ -175,10 +101,8 @@ test('Accept falls to the next type that can hold the value', async () => {
     (await post('/v1/encode', body, { accept: 'text/csv, application/yaml;q=0.5' })).headers[
       'content-type'
     ]
-  expect([await typeFor('[{"a":1}]'), await typeFor('{"a":{}}')]).toEqual([
-    'text/csv; charset=utf-8',
-    'application/yaml; charset=utf-8',
-  ])
+  expect(await typeFor('[{"a":1}]')).toBe('text/csv; charset=utf-8')
+  expect(await typeFor('{"a":{}}')).toBe('application/yaml; charset=utf-8')
 })
 
 test('the file of an upload is read, in any encoding', async () => {
@@ -197,56 +121,22 @@ test.each([
   'db:  host: x',
   '{"a":1}{"a":2}',
   '# notesa: 1',
-])('%s, as curl -d leaves a file, gets the right advice', async (body) => {
-  const { json } = await post('/v1/encode', body, {
-    'content-type': 'application/x-www-form-urlencoded',
-  })
-  expect(json).toMatchObject({ status: 400, hint: expect.stringContaining('--data-binary') })
-})
+])(
+  '%s, a file whose line breaks curl -d removed, gets the advice to use --data-binary',
+  async (body) => {
+    const { json } = await post('/v1/encode', body, {
+      'content-type': 'application/x-www-form-urlencoded',
+    })
+    expect(json).toMatchObject({ status: 400, hint: expect.stringContaining('--data-binary') })
+  },
+)
 
 test.each([
   ['csv', 'id,name1,Ada'],
   ['yaml', '# configname: a'],
   ['toml', '# configname = 1'],
-])('so does %s that is labelled', async (from, body) => {
+])('labelled %s that has lost its line breaks is refused for that reason', async (from, body) => {
   expect((await read(from, body)).json.code).toBe('lines-stripped')
-})
-
-describe('compare', () => {
-  const rows = Array.from({ length: 40 }, (_, id) => ({ id, plan: id % 3 ? 'Pro' : 'Free' }))
-
-  test('gives the figures that the routes themselves give', async () => {
-    const { json } = await post(
-      '/v1/compare?max_tokens=100&edit=3.plan&to=Team',
-      JSON.stringify(rows),
-    )
-    const of = (name) => json.formats.find(({ format }) => format === name)
-    for (const format of ['toon', 'csv', 'yaml', 'json-pretty']) {
-      const tokensOf = async (count) =>
-        Number((await write(format, rows.slice(0, count))).headers['x-tokens'])
-      const { tokens, rows_in_budget } = of(format)
-      expect([
-        tokens,
-        (await tokensOf(rows_in_budget)) <= 100,
-        (await tokensOf(rows_in_budget + 1)) > 100,
-      ]).toEqual([await tokensOf(40), true, true])
-    }
-    expect([of('toon').ratio, of('toon').review_chars, json.cheapest]).toEqual([
-      1,
-      '  3,Free  3,Team'.length,
-      expect.stringMatching(/^[ct]sv$/),
-    ])
-  })
-
-  test('says which formats cannot hold the value', async () => {
-    expect((await post('/v1/compare', '{"a":{"b":null}}')).json.formats).toContainEqual(
-      expect.objectContaining({
-        format: 'csv',
-        tokens: null,
-        note: expect.stringContaining('cannot hold'),
-      }),
-    )
-  })
 })
 
 test('unlabelled YAML that is refused as TOON is told how to say what it is', async () => {

@@ -64,7 +64,7 @@ test('any decimal keeps its exact value through TOON and JSON', () => {
 })
 
 test.each([true, false])(
-  'on damaged documents it agrees with the reference decoder (strict: %s)',
+  'on damaged documents the reader agrees with the reference decoder (strict: %s)',
   (strict) => {
     holds(
       fc.property(fc.oneof(documents, { weight: 5, arbitrary: damaged(documents) }), (text) => {
@@ -78,19 +78,19 @@ test.each([true, false])(
   },
 )
 
-test('it gives the position of every key, value, row and count', () => {
+test('a listener is given the position of every key, value, row and count', () => {
   const text = 'a: "x"\nt[2]{p,q}:\n  1, 2\n  # note\n  3,4\n'
-  const heard = []
+  const events = []
   const slice = (span) => span && text.slice(span.start, span.end)
   const listener = {
     enter: (form, start, key, header) =>
-      heard.push([form, start, slice(key), slice(header?.countSpan)].join(' ').trim()),
+      events.push([form, start, slice(key), slice(header?.countSpan)].join(' ').trim()),
     scalar: (_value, start, end, key) =>
-      heard.push(`${slice(key) ?? ''}=${text.slice(start, end)}`),
-    leave: (end) => heard.push(end),
+      events.push(`${slice(key) ?? ''}=${text.slice(start, end)}`),
+    leave: (end) => events.push(end),
   }
   readToon(text, { listener })
-  expect(heard).toEqual([
+  expect(events).toEqual([
     'object 0',
     'a="x"',
     'table 7 t 2',
@@ -107,7 +107,7 @@ test('it gives the position of every key, value, row and count', () => {
   ])
 })
 
-test('it reports a fault and goes on', () => {
+test('the reader reports each fault and goes on', () => {
   const kinds = []
   const read = new Reader('a[3]: 1\nwords\nb: "\\q"\nc: 1', ({ kind }) =>
     kinds.push(kind),
