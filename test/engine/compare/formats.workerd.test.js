@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { post } from '../../worker/client'
+import { post } from '../../support/worker-client'
 import { write } from '../formats/requests'
 
 describe('compare', () => {

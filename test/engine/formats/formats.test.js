@@ -4,7 +4,7 @@ import { readNumber } from '../../../src/engine/core/number'
 import { Problem } from '../../../src/engine/core/problem'
 import { FORMATS, INPUT_FORMAT_NAMES } from '../../../src/engine/formats/formats'
 import { readSource } from '../../../src/engine/pipeline/source'
-import { awkwardText, damaged, holds, key, primitive, valuesOf } from '../../values'
+import { awkwardText, damaged, holds, key, primitive, valuesOf } from '../../support/values'
 
 const markers = fc
   .array(

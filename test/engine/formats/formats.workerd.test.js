@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { post } from '../../worker/client'
+import { post } from '../../support/worker-client'
 import { read, write } from './requests'
 
 test.each([

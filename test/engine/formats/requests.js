@@ -1,4 +1,4 @@
-import { post } from '../../worker/client'
+import { post } from '../../support/worker-client'
 
 /** Has the Worker read `body` as the format `from`, or detect the format if that is empty, and answer in JSON. */
 export function read(from, body, moreQuery = '') {

@@ -5,7 +5,7 @@ import o200k from '../../../generated/o200k_base.bin'
 import { countTokens } from '../../../src/engine/tokens/count'
 import { mergeLong } from '../../../src/engine/tokens/merge-long'
 import { openVocabulary } from '../../../src/engine/tokens/vocabulary'
-import { holds } from '../../values'
+import { holds } from '../../support/values'
 
 const PARTS = [
   ...' \t\n\r/\'".,:{}-_0１٣aAzZßǅʰ中กั́😀\u0085\u00a0\u3000\uFEFF\u{e0100}ſ\0',

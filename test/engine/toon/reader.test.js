@@ -6,7 +6,7 @@ import { readJson, writeJson } from '../../../src/engine/formats/json'
 import { readToon } from '../../../src/engine/toon/read'
 import { Reader } from '../../../src/engine/toon/reader'
 import { writeToon } from '../../../src/engine/toon/write'
-import { damaged, holds, value } from '../../values'
+import { damaged, holds, value } from '../../support/values'
 
 const fixtures = 'node_modules/@toon-format/spec/tests/fixtures/decode'
 const documents = fc
