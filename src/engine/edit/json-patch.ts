@@ -18,6 +18,7 @@ const MAX_OPERATIONS = 1000
 
 type Container = Value[] | ValueObject
 
+/** One operation of a JSON Patch (RFC 6902). */
 export interface PatchOperation {
   op: (typeof OPS)[number]
   path: string
@@ -25,14 +26,16 @@ export interface PatchOperation {
   value?: Value
 }
 
+/** The result of a patch. It shares every unchanged container with the original. */
 export interface Patched {
   value: Value
-  /** Each container that was copied to be changed, with the one that it is a copy of. All else is shared. */
+  /** Maps each container that was copied in order to be changed to its original. */
   origins: Map<Value, Value>
 }
 
 const OPS = ['add', 'remove', 'replace', 'move', 'copy', 'test'] as const
 
+/** Checks that a value is a well-formed JSON Patch, and returns its operations. */
 export function readOperations(patch: Value): PatchOperation[] {
   const malformed = (detail: string): Problem => new Problem('invalid-patch', detail)
   if (!Array.isArray(patch)) {
@@ -61,12 +64,112 @@ export function readOperations(patch: Value): PatchOperation[] {
 
 /** RFC 6902, with `id=…` segments. The original is left as it is, so a failure changes nothing. */
 export function applyPatch(original: Value, operations: PatchOperation[]): Patched {
-  const origins = new Map<Value, Value>()
-  const copied = { values: 0, length: 0 }
-  let root = original
+  const patcher = new Patcher(original)
+  for (const [index, operation] of operations.entries()) {
+    try {
+      patcher.apply(operation)
+    } catch (error) {
+      throw error instanceof Problem ? operationProblem(error, index, operation) : error
+    }
+  }
+  return { value: patcher.root, origins: patcher.origins }
+}
 
-  const own = (container: Container): Container => {
-    if (origins.has(container)) {
+function operationProblem(cause: Problem, index: number, { path }: PatchOperation): Problem {
+  const isPathProblem = cause.code === 'no-such-path' || cause.code === 'ambiguous-path'
+  const code = isPathProblem ? 'patch-does-not-fit' : cause.code
+  return new Problem(code, `Operation ${index}: ${cause.message}`, { ...cause.facts, path })
+}
+
+/** Applies operations by copy-on-write: a container is copied the first time that it changes. */
+class Patcher {
+  readonly origins = new Map<Value, Value>()
+  private clonedValues = 0
+  private clonedCharacters = 0
+
+  constructor(public root: Value) {}
+
+  apply({ op, path, from = '', value = null }: PatchOperation): void {
+    const target = parsePath(path)
+    const source = parsePath(from)
+    if (op === 'add' || op === 'replace') {
+      this.write(op, target, value)
+    } else if (op === 'remove') {
+      this.remove(target)
+    } else if (op === 'copy') {
+      this.write('add', target, this.clone(locate(this.root, source).value))
+    } else if (op === 'move') {
+      this.move(from, path)
+    } else if (!isSameValue(locate(this.root, target).value, value)) {
+      throw new Problem('test-failed', `The value at ${quoted(path)} is not the one expected.`)
+    }
+  }
+
+  private move(from: string, to: string): void {
+    if (to.startsWith(`${from}/`)) {
+      throw new Problem('patch-does-not-fit', 'A value cannot be moved into itself.')
+    }
+    if (to === from) {
+      // Nothing changes, but the path must exist.
+      locate(this.root, parsePath(from))
+      return
+    }
+    this.write('add', parsePath(to), this.remove(parsePath(from)))
+  }
+
+  private write(op: 'add' | 'replace', segments: Path, value: Value): void {
+    if (segments.length + depthOf(value) > MAX_DEPTH) {
+      throw tooDeep()
+    }
+    const last = segments.at(-1)
+    if (last === undefined) {
+      this.root = value
+      return
+    }
+    const parent = locate(this.root, segments.slice(0, -1))
+    const mayBeNew = op === 'add' && (isObject(parent.value) || isPastEnd(parent.value, last))
+    const key = mayBeNew ? last : (locate(this.root, segments).path.at(-1) as string)
+    const container = this.writableAt(parent.path)
+    if (Array.isArray(container)) {
+      const index = key === '-' ? container.length : Number(key)
+      container.splice(index, op === 'replace' ? 1 : 0, value)
+    } else {
+      setOwn(container, key, value)
+    }
+  }
+
+  /** Returns the value that it removed. */
+  private remove(segments: Path): Value {
+    const { value, path } = locate(this.root, segments)
+    const key = path.at(-1)
+    if (key === undefined) {
+      throw new Problem('patch-does-not-fit', 'The whole document cannot be removed.', {
+        hint: 'Use DELETE.',
+      })
+    }
+    const container = this.writableAt(path.slice(0, -1))
+    if (Array.isArray(container)) {
+      container.splice(Number(key), 1)
+    } else {
+      delete container[key]
+    }
+    return value
+  }
+
+  /** The container at a path that exists. It and its ancestors are copies, safe to change. */
+  private writableAt(path: Path): Container {
+    let container = this.writable(this.root as Container)
+    this.root = container
+    for (const key of path) {
+      const child = this.writable((container as ValueObject)[key] as Container)
+      setOwn(container as ValueObject, key, child)
+      container = child
+    }
+    return container
+  }
+
+  private writable(container: Container): Container {
+    if (this.origins.has(container)) {
       return container
     }
     if (!Array.isArray(container) && Object.keys(container).length > MAX_PATCHED_KEYS) {
@@ -76,120 +179,46 @@ export function applyPatch(original: Value, operations: PatchOperation[]): Patch
         { hint: 'Replace the document with PUT.' },
       )
     }
-    const copy = Array.isArray(container) ? [...container] : { ...container }
-    origins.set(copy, container)
+    const copy = shallowCopy(container)
+    this.origins.set(copy, container)
     return copy
   }
-  /** The container at a path that exists, ready to be changed. */
-  const ownAt = (path: Path): Container => {
-    let container = own(root as Container)
-    root = container
-    for (const key of path) {
-      const child = own((container as ValueObject)[key] as Container)
-      setOwn(container as ValueObject, key, child)
-      container = child
-    }
-    return container
-  }
 
-  function put(segments: Path, value: Value, replaces: boolean): void {
-    if (segments.length + depthOf(value) > MAX_DEPTH) {
-      throw tooDeep()
+  /** Each `copy` operation can double the document, so values are counted as they are cloned. */
+  private clone(value: Value): Value {
+    this.clonedValues++
+    if (typeof value === 'string') {
+      this.clonedCharacters += value.length
     }
-    if (segments.length === 0) {
-      root = value
-      return
-    }
-    const parent = locate(root, segments.slice(0, -1))
-    const last = segments.at(-1)!
-    const isEnd =
-      Array.isArray(parent.value) &&
-      (last === '-' || (isIndex(last) && Number(last) === parent.value.length))
-    const isNew = !replaces && (isEnd || isObject(parent.value))
-    const key = isNew ? last : locate(root, segments).path.at(-1)!
-    const container = ownAt(parent.path)
-    if (Array.isArray(container)) {
-      container.splice(key === '-' ? container.length : Number(key), replaces ? 1 : 0, value)
-    } else {
-      setOwn(container, key, value)
-    }
-  }
-
-  function take(segments: Path): Value {
-    const { value, path } = locate(root, segments)
-    const key = path.at(-1)
-    if (key === undefined) {
-      throw new Problem('patch-does-not-fit', 'The whole document cannot be removed.', {
-        hint: 'Use DELETE.',
-      })
-    }
-    const container = ownAt(path.slice(0, -1))
-    if (Array.isArray(container)) {
-      container.splice(Number(key), 1)
-    } else {
-      delete container[key]
-    }
-    return value
-  }
-
-  /** Each copy can double the document, so they are counted as they are made. */
-  function clone(value: Value): Value {
-    copied.length += typeof value === 'string' ? value.length : 0
-    if (++copied.values > MAX_VALUES || copied.length > MAX_BODY_BYTES) {
+    if (this.clonedValues > MAX_VALUES || this.clonedCharacters > MAX_BODY_BYTES) {
       throw new Problem('too-large', 'The patch copies more than a document may hold.')
     }
-    return isContainer(value)
-      ? mapMembers(Array.isArray(value) ? [...value] : { ...value }, clone)
-      : value
-  }
-
-  function apply({ op, path, from = '', value = null }: PatchOperation): void {
-    const [target, source] = [parsePath(path), parsePath(from)]
-    if (op === 'add' || op === 'replace') {
-      put(target, value, op === 'replace')
-    } else if (op === 'remove') {
-      take(target)
-    } else if (op === 'copy') {
-      put(target, clone(locate(root, source).value), false)
-    } else if (op === 'test') {
-      if (!isSameValue(locate(root, target).value, value)) {
-        throw new Problem('test-failed', `The value at ${quoted(path)} is not the one expected.`)
-      }
-    } else if (path.startsWith(`${from}/`)) {
-      throw new Problem('patch-does-not-fit', 'A value cannot be moved into itself.')
-    } else if (path === from) {
-      locate(root, source)
-    } else {
-      put(target, take(source), false)
+    if (!isContainer(value)) {
+      return value
     }
+    return mapMembers(shallowCopy(value), (member) => this.clone(member))
   }
+}
 
-  for (const [index, operation] of operations.entries()) {
-    try {
-      apply(operation)
-    } catch (error) {
-      if (!(error instanceof Problem)) {
-        throw error
-      }
-      const code =
-        error.code === 'no-such-path' || error.code === 'ambiguous-path'
-          ? 'patch-does-not-fit'
-          : error.code
-      throw new Problem(code, `Operation ${index}: ${error.message}`, {
-        ...error.facts,
-        path: operation.path,
-      })
-    }
+/** Whether a segment names the place just after an array's last element. */
+function isPastEnd(parent: Value, segment: string): boolean {
+  if (!Array.isArray(parent)) {
+    return false
   }
-  return { value: root, origins }
+  return segment === '-' || (isIndex(segment) && Number(segment) === parent.length)
+}
+
+function shallowCopy(container: Container): Container {
+  return Array.isArray(container) ? [...container] : { ...container }
 }
 
 function depthOf(value: Value): number {
-  return isContainer(value)
-    ? 1 +
-        Object.values(value).reduce<number>(
-          (deepest, member) => Math.max(deepest, depthOf(member)),
-          0,
-        )
-    : 0
+  if (!isContainer(value)) {
+    return 0
+  }
+  let deepest = 0
+  for (const member of Object.values(value)) {
+    deepest = Math.max(deepest, depthOf(member))
+  }
+  return 1 + deepest
 }

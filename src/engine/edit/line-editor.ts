@@ -1,6 +1,6 @@
 import { type Edit, insert, lineEndOf, lineStartAt, nextLineAt } from '../core/edit'
 import { BOM } from '../core/text'
-import type { Node } from './tree'
+import type { SyntaxNode } from './tree'
 
 const COMMENT_LINE = /(?<=^|\n) *#[^\n]*\n/g
 
@@ -20,29 +20,28 @@ export class LineEditor {
 
   /** Puts lines after the one that holds this offset. */
   insertBelow(offset: number, lines: string[], indent: number): void {
-    this.edits.push(insert(nextLineAt(this.text, offset), this.block(lines, indent)))
+    this.edits.push(insert(nextLineAt(this.text, offset), this.joinIndented(lines, indent)))
   }
 
-  removeLines(node: Node): void {
+  removeLines(node: SyntaxNode): void {
     this.replaceLines(node, [], 0)
   }
 
   /** `lead` takes the place of the first line's indentation, for a field that stands on a hyphen. */
   replaceLines(
-    { start, end }: Pick<Node, 'start' | 'end'>,
+    { start, end }: Pick<SyntaxNode, 'start' | 'end'>,
     lines: string[],
     indent: number,
     lead = ' '.repeat(indent),
   ): void {
     const span = { start: lineStartAt(this.text, start), end: nextLineAt(this.text, end) }
     const comments = this.text.slice(span.start, span.end).match(COMMENT_LINE)?.join('') ?? ''
-    this.replaceText(
-      span,
-      comments + (lines.length > 0 ? lead + this.block(lines, indent).slice(indent) : ''),
-    )
+    const replacement =
+      lines.length > 0 ? lead + this.joinIndented(lines, indent).slice(indent) : ''
+    this.replaceText(span, comments + replacement)
   }
 
-  private block(lines: string[], indent: number): string {
+  private joinIndented(lines: string[], indent: number): string {
     return lines.map((line) => ' '.repeat(indent) + line + this.lineEnd).join('')
   }
 }
@@ -50,11 +49,11 @@ export class LineEditor {
 /** Gives `change` the text as a LineEditor needs it, and restores its BOM and its lack of a last line end. */
 export function asWholeLines(text: string, change: (lines: string) => string): string {
   const bom = text.startsWith(BOM) ? BOM : ''
-  const added = text.endsWith('\n') ? '' : lineEndOf(text)
-  const changed = change(text.slice(bom.length) + added)
-  // The line end that an empty text was given is no blank line of the user's.
+  const addedLineEnd = text.endsWith('\n') ? '' : lineEndOf(text)
+  const changed = change(text.slice(bom.length) + addedLineEnd)
+  // The line end added to an empty text must not be left as a blank line.
   if (text === bom) {
     return bom + changed.trim()
   }
-  return bom + (added ? changed.replace(/\r?\n$/, '') : changed)
+  return bom + (addedLineEnd ? changed.replace(/\r?\n$/, '') : changed)
 }

@@ -3,30 +3,36 @@ import { getOwn, isContainer, isObject, type Primitive, type Value } from '../co
 import type { Field } from '../toon/header'
 import { type ToonStyle, writeToon } from '../toon/write'
 
-// Pieces of a document, each cut from what the reference encoder writes for a small value around it.
+// Each piece is cut from what the encoder writes for a small value around it, so that edits quote
+// and escape exactly as the encoder does.
 
+/** The spaces in one level of indentation. */
+export const INDENT_WIDTH = 2
+
+/** A primitive as TOON writes it, quoted if the delimiter requires that. */
 export function spellToken(value: Primitive, delimiter = ','): string {
   const name = Object.entries(DELIMITERS).find(([, sign]) => sign === delimiter)?.[0]
   return writeToon({ v: value }, { delimiter: name as ToonStyle['delimiter'] }).slice('v: '.length)
 }
 
+/** A key as TOON writes it, without its colon. */
 export function spellKey(key: string): string {
-  return fieldLines(key, 0)[0]!.slice(0, -': 0'.length)
+  return writeToon({ [key]: 0 }).slice(0, -': 0'.length)
 }
 
+/** The unindented lines of one field of an object. */
 export function fieldLines(key: string, value: Value): string[] {
   return writeToon({ [key]: value }).split('\n')
 }
 
+/** The unindented lines of one list item, from its hyphen on. */
 export function itemLines(value: Value): string[] {
-  // Beside a null, a container can be neither a row nor inline.
   if (!isContainer(value)) {
     return [`- ${spellToken(value)}`]
   }
-  return writeToon([value, null])
-    .split('\n')
-    .slice(1, -1)
-    .map((line) => line.slice(2))
+  // The null forces the list form. Its line and the header's are then dropped.
+  const lines = writeToon([value, null]).split('\n').slice(1, -1)
+  return lines.map((line) => line.slice(INDENT_WIDTH))
 }
 
 /** A row's cells in the header's order, or undefined if the value does not have exactly its fields. */
@@ -37,15 +43,18 @@ export function cellsOf(row: Value | undefined, fields: Field[]): Primitive[] | 
   const cells: Primitive[] = []
   for (const { name, group } of fields) {
     const member = getOwn(row, name)
-    const own = group
-      ? cellsOf(member, group)
-      : member === undefined || isContainer(member)
-        ? undefined
-        : [member]
-    if (!own) {
+    if (!group) {
+      if (member === undefined || isContainer(member)) {
+        return undefined
+      }
+      cells.push(member)
+      continue
+    }
+    const groupCells = cellsOf(member, group)
+    if (!groupCells) {
       return undefined
     }
-    for (const cell of own) {
+    for (const cell of groupCells) {
       cells.push(cell)
     }
   }

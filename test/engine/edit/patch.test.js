@@ -3,7 +3,6 @@ import fc from 'fast-check'
 import jsonPatch from 'fast-json-patch'
 import { expect, test } from 'vitest'
 import { spellPointer } from '../../../src/engine/core/path'
-import { applyPatch } from '../../../src/engine/edit/json-patch'
 import { patchText } from '../../../src/engine/edit/patch-text'
 import { readToon } from '../../../src/engine/toon/read'
 import { holds, key, primitive, valuesOf } from '../../values'
@@ -80,69 +79,100 @@ const pathsIn = (data, path = []) => [
     : []),
 ]
 
-test('any patch applied to the text decodes to that patch applied to the value, and keeps every comment', () => {
-  const step = fc.tuple(
-    fc.constantFrom('add', 'add', 'remove', 'replace', 'move', 'copy'),
-    fc.nat(),
-    fc.nat(),
-    fc.option(keys),
-    fc.oneof(primitive, value),
-  )
-  holds(
-    fc.property(
-      value,
-      fc.constantFrom(',', '|', '\t'),
-      fc.array(step, { minLength: 1, maxLength: 4 }),
-      (data, delimiter, steps) => {
-        const text = encode(data, { delimiter })
-          .split('\n')
-          .map((line, index) => (index % 3 ? line : `# c${index}\n${line}`))
-          .join('\n')
-        let expected = decode(text)
-        const operations = []
-        for (const [op, to, from, name, given] of steps) {
-          const paths = pathsIn(expected)
-          const target = paths[to % paths.length]
-          const path = spellPointer(
-            op === 'add' && name !== null
-              ? [
-                  ...target,
-                  Array.isArray(jsonPatch.getValueByPointer(expected, spellPointer(target)))
-                    ? '-'
-                    : name,
-                ]
-              : target,
-          )
-          const operation = {
-            op,
-            path,
-            from: spellPointer(paths[from % paths.length]),
-            value: given,
-          }
-          try {
-            applyPatch(expected, [operation])
-          } catch (error) {
-            expect(error.code).toBe('patch-does-not-fit')
-            continue
-          }
-          // The oracle gets these wrong: moves are checked through their two halves.
-          const moved = structuredClone(jsonPatch.getValueByPointer(expected, operation.from))
-          const halves =
-            op === 'move'
-              ? path === operation.from
-                ? []
-                : [remove(operation.from), add(path, moved)]
-              : op === 'copy'
-                ? [add(path, moved)]
-                : [structuredClone(operation)]
-          expected = jsonPatch.applyPatch(structuredClone(expected), halves).newDocument
-          operations.push(operation)
-        }
-        const result = patched(text, ...operations)
-        expect(decode(result)).toEqual(expected)
-        expect(result.match(/^# c\d+$/gm)).toEqual(text.match(/^# c\d+$/gm))
-      },
-    ),
-    1500,
-  )
+const isContainer = (data) => data !== null && typeof data === 'object'
+
+const step = fc.record({
+  op: fc.constantFrom('add', 'add', 'remove', 'replace', 'move', 'copy'),
+  to: fc.nat(),
+  from: fc.nat(),
+  newKey: fc.option(keys),
+  value: fc.oneof(primitive, value),
+})
+
+/** Aims a random step at paths that the data has. */
+function operationFor(data, { op, to, from, newKey, value }) {
+  const paths = pathsIn(data)
+  const target = [...paths[to % paths.length]]
+  if (op === 'add' && newKey !== null) {
+    const parent = jsonPatch.getValueByPointer(data, spellPointer(target))
+    target.push(Array.isArray(parent) ? '-' : newKey)
+  }
+  return { op, path: spellPointer(target), from: spellPointer(paths[from % paths.length]), value }
+}
+
+/** A move or a copy as RFC 6902 defines it, since the oracle gets some of its own wrong. */
+function asAddsAndRemoves(data, operation) {
+  const { op, path, from } = operation
+  const source = jsonPatch.getValueByPointer(data, from)
+  if (op === 'copy') {
+    return [add(path, source)]
+  }
+  if (op === 'move') {
+    return path === from ? [] : [remove(from), add(path, source)]
+  }
+  return [operation]
+}
+
+/** The data after an operation, or undefined if the operation is illegal. */
+function oracle(data, operation) {
+  const { op, path, from } = operation
+  const movesIntoItself = op === 'move' && path.startsWith(`${from}/`)
+  const removesDocument = op === 'remove' && path === ''
+  if (movesIntoItself || removesDocument) {
+    return undefined
+  }
+  let result = structuredClone(data)
+  for (const part of structuredClone(asAddsAndRemoves(data, operation))) {
+    if (part.path !== '' && !isContainer(result)) {
+      return undefined
+    }
+    try {
+      result = jsonPatch.applyOperation(result, part, true).newDocument
+    } catch (error) {
+      if (error instanceof jsonPatch.JsonPatchError) {
+        return undefined
+      }
+      throw error
+    }
+  }
+  return result
+}
+
+const withComments = (text) =>
+  text
+    .split('\n')
+    .map((line, index) => (index % 3 === 0 ? `# c${index}\n${line}` : line))
+    .join('\n')
+const commentsIn = (text) => text.match(/^# c\d+$/gm)
+
+test('a patch is refused only if illegal, and otherwise gives the patched value with every comment', () => {
+  const delimiters = fc.constantFrom(',', '|', '\t')
+  const steps = fc.array(step, { minLength: 1, maxLength: 4 })
+  let legalCount = 0
+  let illegalCount = 0
+  const property = fc.property(value, delimiters, steps, (data, delimiter, chosenSteps) => {
+    const text = withComments(encode(data, { delimiter }))
+    let expected = decode(text)
+    const operations = []
+    for (const chosen of chosenSteps) {
+      const operation = operationFor(expected, chosen)
+      const next = oracle(expected, operation)
+      if (next === undefined) {
+        illegalCount++
+        expect(() => patched(text, ...operations, operation)).toThrow(
+          expect.objectContaining({ code: 'patch-does-not-fit' }),
+        )
+      } else {
+        legalCount++
+        expected = next
+        operations.push(operation)
+      }
+    }
+    const result = patched(text, ...operations)
+    expect(decode(result)).toEqual(expected)
+    expect(commentsIn(result)).toEqual(commentsIn(text))
+  })
+  holds(property, 1500)
+  expect(illegalCount).toBeGreaterThan(0)
+  expect(legalCount).toBeGreaterThan(illegalCount)
 })
