@@ -2,6 +2,11 @@ import { compareNumbers, isNumeric, NUMBER_PATTERN, readNumber } from '../core/n
 import { escapeSegment, type Path } from '../core/path'
 import { getOwn, isObject, type Value } from '../core/value'
 
+// Limits on the search for names, which only feeds a hint.
+const MAX_VISITED_VALUES = 20_000
+const MAX_SAMPLED_ELEMENTS = 200
+const MAX_SAMPLED_KEYS = 2000
+
 /** What a dotted name reaches in a row: nothing, one cell, or one for each element of an array on the way. */
 export function cellsAt(value: Value | undefined, path: Path, from = 0): Value[] {
   if (value === undefined) {
@@ -19,6 +24,7 @@ export function cellsAt(value: Value | undefined, path: Path, from = 0): Value[]
     : value.flatMap((item) => cellsAt(item, path, from))
 }
 
+/** Whether a path segment is an array index: digits with no leading zero. */
 export function isIndex(key: string): boolean {
   return /^(0|[1-9]\d*)$/.test(key)
 }
@@ -42,29 +48,31 @@ export function comparerTo(operand: string): (cell: Value) => number | undefined
 
 /** By code unit, so that the order is the same everywhere. */
 export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0
+  if (a === b) {
+    return 0
+  }
+  return a < b ? -1 : 1
 }
 
 /** The dotted names that a value's rows have, for a hint. */
 export function namesIn(value: Value): Set<string> {
   const names = new Set<string>()
-  let visits = 0
-  const queue: [Value, string][] = [[value, '']]
-  for (const [item, prefix] of queue) {
-    if (visits > 20_000) {
+  const queue = [{ item: value, prefix: '' }]
+  for (const { item, prefix } of queue) {
+    const visited = queue.length - 1
+    if (visited > MAX_VISITED_VALUES) {
       break
     }
-    const members = Array.isArray(item)
-      ? item.slice(0, 200).map((element): [string | undefined, Value] => [undefined, element])
-      : isObject(item)
-        ? Object.entries(item).slice(0, 2000)
-        : []
-    for (const [key, child] of members) {
-      visits++
-      if (key !== undefined) {
-        names.add(prefix + escapeSegment(key))
+    if (Array.isArray(item)) {
+      for (const element of item.slice(0, MAX_SAMPLED_ELEMENTS)) {
+        queue.push({ item: element, prefix })
       }
-      queue.push([child, key === undefined ? prefix : `${prefix}${escapeSegment(key)}.`])
+    } else if (isObject(item)) {
+      for (const [key, child] of Object.entries(item).slice(0, MAX_SAMPLED_KEYS)) {
+        const name = prefix + escapeSegment(key)
+        names.add(name)
+        queue.push({ item: child, prefix: `${name}.` })
+      }
     }
   }
   return names

@@ -3,22 +3,42 @@ import { isContainer, setOwn, type Value, type ValueObject } from '../core/value
 import { isKeyedTable } from './rows'
 import type { Sliced } from './slice'
 
+/** One entry of `_omitted`: where rows were dropped, and the offset that asks for the rest. */
 export type Omission = { path: string; shown: number; total: number; next_offset: number }
 
+/** A value with some rows dropped, and the list of what was dropped. */
 export interface Cut {
   value: Value
   omitted: Omission[]
 }
 
-/** About what one line of `_omitted` weighs besides its path. A cut that drops less is not worth telling of. */
+/** About what one line of `_omitted` weighs besides its path. A cut that drops less saves nothing. */
 const NOTICE_WEIGHT = 30
+/** The quotes or brackets round a value, and the separator after it. */
+const PUNCTUATION_WEIGHT = 3
+/** A number, a boolean or null. */
+const SCALAR_WEIGHT = 6
 
-/** A container's members in order. `ends[i]` is the weight of all up to and including member i. */
-interface Members {
+/** A container's members, in order. */
+interface WeighedMembers {
+  /** Undefined for an array. */
   keys: string[] | undefined
   values: Value[]
-  ends: number[]
+  /** For each member, its weight plus that of all before it. */
+  runningWeights: number[]
+  /** Rows may be dropped. The fields of a record may not. */
   areRows: boolean
+}
+
+interface CutOptions {
+  /** The weight of rows that an array may keep. */
+  level: number
+  /** The weight past which a row fits on no page whole. */
+  oversize: number
+  /** Whether to keep one row even if it does not fit, so that paging always advances. */
+  needsRow: boolean
+  /** Receives what is dropped. */
+  omitted: Omission[]
 }
 
 /**
@@ -26,138 +46,177 @@ interface Members {
  * Weights are rough lengths in characters. They only guide the search; the budget counts the real text.
  */
 export class Cutter {
-  private readonly surveyed = new Map<Value, Members>()
+  private readonly membersCache = new Map<Value, WeighedMembers>()
   readonly weight: number
 
   constructor(private readonly sliced: Sliced) {
-    this.weight = isContainer(sliced.value) ? (this.membersOf(sliced.value).ends.at(-1) ?? 0) : 0
+    this.weight = isContainer(sliced.value) ? totalWeight(this.membersOf(sliced.value)) : 0
   }
 
   /** A row heavier than `oversize` fits on no page whole, so it is cut inside instead of being left for the next. */
   cutTo(level: number, oversize: number): Cut {
     const omitted: Omission[] = []
-    return {
-      value: this.cut(this.sliced.value, this.sliced.path, level, oversize, true, omitted),
-      omitted,
-    }
+    const options = { level, oversize, needsRow: true, omitted }
+    return { value: this.cut(this.sliced.value, this.sliced.path, options), omitted }
   }
 
-  private cut(
-    value: Value,
-    path: Path,
-    level: number,
-    oversize: number,
-    needsRow: boolean,
-    omitted: Omission[],
-  ): Value {
+  private cut(value: Value, path: Path, options: CutOptions): Value {
     if (!isContainer(value)) {
       return value
     }
-    const { keys, values, ends, areRows } = this.membersOf(value)
-    const weightAt = (index: number): number => ends[index]! - (ends[index - 1] ?? 0)
-    const total = ends.at(-1) ?? 0
-    if (total <= level || total <= NOTICE_WEIGHT) {
+    const members = this.membersOf(value)
+    const total = totalWeight(members)
+    if (total <= options.level || total <= NOTICE_WEIGHT) {
       return value
     }
-    const page = value === this.sliced.value ? this.sliced.page : undefined
-    const inside = (index: number, room: number, isNeeded: boolean, into: Omission[]): Value =>
-      this.cut(
-        values[index]!,
-        [...path, page?.keys[index] ?? keys?.[index] ?? String(index)],
-        room,
-        oversize,
-        isNeeded,
-        into,
-      )
-    const rebuild = (kept: Value[]): Value => {
-      if (!keys) {
-        return kept
-      }
-      const object: ValueObject = {}
-      for (const [index, member] of kept.entries()) {
-        setOwn(object, keys[index]!, member)
-      }
-      return object
-    }
-
-    if (!areRows) {
-      let heaviest = -1
-      for (const [index, member] of values.entries()) {
-        if (isContainer(member) && (heaviest < 0 || weightAt(index) > weightAt(heaviest))) {
-          heaviest = index
-        }
-      }
-      return rebuild(
-        values.map((member, index) =>
-          weightAt(index) > level && isContainer(member)
-            ? inside(index, level, needsRow && index === heaviest, omitted)
-            : member,
-        ),
-      )
-    }
-
-    let shown = countUpTo(ends, level)
-    const kept = values.slice(0, shown)
-    const nested: Omission[] = []
-    const room = level - (ends[shown - 1] ?? 0)
-    if (
-      (shown === 0 && needsRow) ||
-      (weightAt(shown) > oversize && weightOf(inside(shown, 0, true, [])) <= room)
-    ) {
-      shown = kept.push(inside(shown, room, true, nested))
-    }
-    const spelt = spellPath(path)
-    if (total - (ends[shown - 1] ?? 0) <= NOTICE_WEIGHT + spelt.length) {
-      for (; shown < values.length; shown++) {
-        kept.push(values[shown]!)
-      }
-    } else {
-      const all = page ? this.sliced.rowsTotal! : values.length
-      omitted.push({ path: spelt, shown, total: all, next_offset: (page?.offset ?? 0) + shown })
-    }
-    for (const omission of nested) {
-      omitted.push(omission)
-    }
-    return rebuild(kept)
+    const kept = members.areRows
+      ? this.cutRows(members, path, this.pageOf(value), options)
+      : this.cutFields(members, path, options)
+    return members.keys ? objectFrom(members.keys, kept) : kept
   }
 
-  private membersOf(container: Value[] | ValueObject): Members {
-    const known = this.surveyed.get(container)
+  /** Keeps every field of a record, and cuts inside those that are too heavy. */
+  private cutFields(members: WeighedMembers, path: Path, options: CutOptions): Value[] {
+    const heaviest = heaviestContainerIndex(members)
+    return members.values.map((member, index) => {
+      if (!isContainer(member) || weightAt(members, index) <= options.level) {
+        return member
+      }
+      const needsRow = options.needsRow && index === heaviest
+      return this.cut(member, [...path, keyAt(members, index)], { ...options, needsRow })
+    })
+  }
+
+  /** Keeps the leading rows that fit, and sometimes a part of the next. */
+  private cutRows(
+    members: WeighedMembers,
+    path: Path,
+    page: Sliced['page'],
+    options: CutOptions,
+  ): Value[] {
+    const { values, runningWeights } = members
+    const { level, oversize, needsRow, omitted } = options
+    const wholeRows = countUpTo(runningWeights, level)
+    const kept = values.slice(0, wholeRows)
+    const room = level - weightOfFirst(members, wholeRows)
+
+    const cutNextRow = (rowLevel: number, rowOmitted: Omission[]): Value => {
+      const key = page?.keys[wholeRows] ?? keyAt(members, wholeRows)
+      const rowOptions = { level: rowLevel, oversize, needsRow: true, omitted: rowOmitted }
+      return this.cut(values[wholeRows] as Value, [...path, key], rowOptions)
+    }
+    const omittedInRow: Omission[] = []
+    const isNextRequired = wholeRows === 0 && needsRow
+    const isNextOversize = weightAt(members, wholeRows) > oversize
+    if (isNextRequired || (isNextOversize && weightOf(cutNextRow(0, [])) <= room)) {
+      kept.push(cutNextRow(room, omittedInRow))
+    }
+
+    const shown = kept.length
+    const pathText = spellPath(path)
+    const droppedWeight = totalWeight(members) - weightOfFirst(members, shown)
+    const isWorthDropping = droppedWeight > NOTICE_WEIGHT + pathText.length
+    if (isWorthDropping) {
+      const matchedRows = page ? this.sliced.rowsTotal : undefined
+      omitted.push({
+        path: pathText,
+        shown,
+        total: matchedRows ?? values.length,
+        next_offset: (page?.offset ?? 0) + shown,
+      })
+    }
+    for (const omission of omittedInRow) {
+      omitted.push(omission)
+    }
+    return isWorthDropping ? kept : [...kept, ...values.slice(shown)]
+  }
+
+  /** Only the top value can be a page of rows. */
+  private pageOf(container: Value): Sliced['page'] {
+    return container === this.sliced.value ? this.sliced.page : undefined
+  }
+
+  private membersOf(container: Value[] | ValueObject): WeighedMembers {
+    const known = this.membersCache.get(container)
     if (known) {
       return known
     }
     // An object puts integer-like keys first, so only the page knows the order that its rows were sorted into.
-    const page = container === this.sliced.value ? this.sliced.page : undefined
-    const keys = Array.isArray(container) ? undefined : (page?.keys ?? Object.keys(container))
-    const values = Array.isArray(container) ? container : keys!.map((key) => container[key]!)
+    const page = this.pageOf(container)
+    let keys: string[] | undefined
+    let values: Value[]
+    if (Array.isArray(container)) {
+      values = container
+    } else {
+      keys = page?.keys ?? Object.keys(container)
+      values = keys.map((key) => container[key] as Value)
+    }
     let sum = 0
-    const ends = values.map((member, index) => {
+    const runningWeights = values.map((member, index) => {
       sum += weightOf(member) + (keys?.[index]?.length ?? 0)
       return sum
     })
     const members = {
       keys,
       values,
-      ends,
+      runningWeights,
       areRows: !keys || page !== undefined || isKeyedTable(container),
     }
-    this.surveyed.set(container, members)
+    this.membersCache.set(container, members)
     return members
   }
 }
 
+function totalWeight(members: WeighedMembers): number {
+  return weightOfFirst(members, members.values.length)
+}
+
+function weightOfFirst({ runningWeights }: WeighedMembers, count: number): number {
+  return runningWeights[count - 1] ?? 0
+}
+
+function weightAt(members: WeighedMembers, index: number): number {
+  return weightOfFirst(members, index + 1) - weightOfFirst(members, index)
+}
+
+function keyAt({ keys }: WeighedMembers, index: number): string {
+  return keys?.[index] ?? String(index)
+}
+
+function heaviestContainerIndex(members: WeighedMembers): number | undefined {
+  let heaviest: number | undefined
+  for (const [index, member] of members.values.entries()) {
+    if (!isContainer(member)) {
+      continue
+    }
+    if (heaviest === undefined || weightAt(members, index) > weightAt(members, heaviest)) {
+      heaviest = index
+    }
+  }
+  return heaviest
+}
+
+/** There may be fewer values than keys. */
+function objectFrom(keys: string[], values: Value[]): ValueObject {
+  const object: ValueObject = {}
+  for (const [index, value] of values.entries()) {
+    setOwn(object, keys[index] as string, value)
+  }
+  return object
+}
+
 function weightOf(value: Value): number {
   if (!isContainer(value)) {
-    return typeof value === 'string' ? value.length + 3 : 6
+    return typeof value === 'string' ? value.length + PUNCTUATION_WEIGHT : SCALAR_WEIGHT
   }
-  let weight = 3
+  let weight = PUNCTUATION_WEIGHT
   if (Array.isArray(value)) {
     for (const item of value) {
       weight += weightOf(item)
     }
   } else {
     for (const key in value) {
-      weight += key.length + weightOf(value[key]!)
+      weight += key.length + weightOf(value[key] as Value)
     }
   }
   return weight
@@ -165,10 +224,11 @@ function weightOf(value: Value): number {
 
 /** How many of the rising numbers are at most `limit`. */
 function countUpTo(rising: number[], limit: number): number {
-  let [low, high] = [0, rising.length]
+  let low = 0
+  let high = rising.length
   while (low < high) {
     const middle = (low + high) >> 1
-    if (rising[middle]! <= limit) {
+    if ((rising[middle] as number) <= limit) {
       low = middle + 1
     } else {
       high = middle

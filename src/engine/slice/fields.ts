@@ -1,36 +1,43 @@
-import { parseDotted } from '../core/path'
+import { type Path, parseDotted } from '../core/path'
 import { getOwn, isContainer, isObject, setOwn, type Value, type ValueObject } from '../core/value'
 import { isKeyedTable } from './rows'
 
 /** The names wanted under a value, in order; null keeps all of it. */
-type Wanted = Map<string, Wanted | null>
+type FieldTree = Map<string, FieldTree | null>
 
 /** Keeps the named fields, reaching through arrays and through the entries of keyed tables. */
-export function picker(fields: string[]): (value: Value) => Value {
-  const root: Wanted = new Map()
+export function fieldPicker(fields: string[]): (value: Value) => Value {
+  const root: FieldTree = new Map()
   for (const path of fields.map(parseDotted)) {
-    let wanted: Wanted | null = root
-    for (const [index, key] of path.entries()) {
-      if (!wanted) {
-        break
-      }
-      if (index === path.length - 1) {
-        wanted.set(key, null)
-      } else if (!wanted.has(key)) {
-        wanted.set(key, new Map())
-      }
-      wanted = wanted.get(key) ?? null
-    }
+    addField(root, path)
   }
   return (value) => pick(value, root)
 }
 
-/** The fields that reach nothing. Under an empty array or a null there is no telling, so those are not unknown. */
+/** The fields that reach nothing. A field under an empty array or a null may exist, so it is not listed. */
 export function unknownFields(value: Value, fields: string[]): string[] {
-  return fields.filter((field) => reach(value, parseDotted(field), 0) === 'missing')
+  return fields.filter((field) => findField(value, parseDotted(field), 0) === 'missing')
 }
 
-function pick(value: Value, wanted: Wanted): Value {
+function addField(tree: FieldTree, path: Path): void {
+  let parent = tree
+  for (const [index, key] of path.entries()) {
+    if (index === path.length - 1) {
+      parent.set(key, null)
+      return
+    }
+    const existing = parent.get(key)
+    if (existing === null) {
+      // An ancestor of this field is kept whole.
+      return
+    }
+    const child: FieldTree = existing ?? new Map()
+    parent.set(key, child)
+    parent = child
+  }
+}
+
+function pick(value: Value, wanted: FieldTree): Value {
   if (Array.isArray(value)) {
     return value.map((item) => pick(item, wanted))
   }
@@ -53,38 +60,35 @@ function pick(value: Value, wanted: Wanted): Value {
   }
   if (!hasAny && isKeyedTable(value)) {
     for (const key in value) {
-      setOwn(picked, key, pick(value[key]!, wanted))
+      setOwn(picked, key, pick(value[key] as Value, wanted))
     }
   }
   return picked
 }
 
-function reach(
-  value: Value,
-  path: readonly string[],
-  from: number,
-): 'found' | 'missing' | 'no telling' {
-  if (from === path.length) {
+function findField(value: Value, path: Path, from: number): 'found' | 'missing' | 'undecided' {
+  const key = path[from]
+  if (key === undefined) {
     return 'found'
   }
   if (value === null) {
-    return 'no telling'
+    return 'undecided'
   }
-  const child = isObject(value) ? getOwn(value, path[from]!) : undefined
+  const child = isObject(value) ? getOwn(value, key) : undefined
   if (child !== undefined) {
-    return reach(child, path, from + 1)
+    return findField(child, path, from + 1)
   }
-  const rows = Array.isArray(value) ? value : isKeyedTable(value) ? Object.values(value) : undefined
-  if (!rows) {
+  if (!Array.isArray(value) && !isKeyedTable(value)) {
     return 'missing'
   }
+  const rows: Value[] = Array.isArray(value) ? value : Object.values(value)
   let isMissing = false
   for (const row of rows) {
-    const result = reach(row, path, from)
+    const result = findField(row, path, from)
     if (result === 'found') {
       return result
     }
     isMissing ||= result === 'missing'
   }
-  return isMissing ? 'missing' : 'no telling'
+  return isMissing ? 'missing' : 'undecided'
 }

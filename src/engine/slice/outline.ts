@@ -6,7 +6,10 @@ import { isKeyedTable } from './rows'
 const MAX_OUTLINE_PATHS = 40
 const MAX_FIELDS_LENGTH = 1200
 const MAX_PATH_LENGTH = 300
+/** Counting tokens is slow, so only this many paths of each depth are ranked. */
+const MAX_RANKED_PATHS = 1000
 
+/** A summary of a value's structure: its paths, with their types, fields and token costs. */
 export interface Outline {
   /** Shallow before deep, and costly before cheap, so that any start of it is the most useful. */
   paths: ValueObject[]
@@ -16,30 +19,30 @@ export interface Outline {
 /** The containers of a value, with all rows of an array merged. Each path is as `fields=` spells it. */
 export function outlineOf(value: Value, countTokens: (value: Value) => number): Outline {
   const paths: ValueObject[] = []
-  let level: [path: string, values: Value[]][] = [['', [value]]]
+  let level: { path: string; values: Value[] }[] = [{ path: '', values: [value] }]
   while (level.length > 0 && paths.length < MAX_OUTLINE_PATHS) {
     const costed = level
-      .slice(0, 1000)
-      .map(([path, values]) => ({
+      .slice(0, MAX_RANKED_PATHS)
+      .map(({ path, values }) => ({
         path,
         values,
-        tokens: countTokens(values.length === 1 ? values[0]! : values),
+        tokens: countTokens(values.length === 1 ? (values[0] as Value) : values),
       }))
       .sort((a, b) => b.tokens - a.tokens)
     const shown = costed.slice(0, MAX_OUTLINE_PATHS - paths.length)
     const next: typeof level = []
     for (const { path, values, tokens } of shown) {
-      const { rows, columns } = survey(values)
+      const { rows, columns } = mergeRows(values)
       paths.push({
         path: path.slice(0, MAX_PATH_LENGTH).toWellFormed(),
         type: [...new Set(values.map(typeOf))].join('|'),
         rows,
-        fields: listed([...columns.keys()]),
+        fields: listFields([...columns.keys()]),
         tokens,
       })
       for (const [name, cells] of columns) {
         if (cells.some(isContainer)) {
-          next.push([path ? `${path}.${name}` : name, cells])
+          next.push({ path: path ? `${path}.${name}` : name, values: cells })
         }
       }
     }
@@ -62,16 +65,14 @@ export function outlineValue({ paths, isWhole }: Outline, count = paths.length):
   }
 }
 
-function survey(values: Value[]): { rows: number | null; columns: Map<string, Value[]> } {
+/** Counts the rows of the values at one path (null if they hold none), and groups their cells by field. */
+function mergeRows(values: Value[]): { rows: number | null; columns: Map<string, Value[]> } {
   const columns = new Map<string, Value[]>()
   let rows: number | null = null
   const add = (value: Value, isRow: boolean): void => {
-    const members = Array.isArray(value)
-      ? value
-      : !isRow && values.length === 1 && isKeyedTable(value)
-        ? Object.values(value)
-        : undefined
-    if (members) {
+    const mayBeKeyedTable = !isRow && values.length === 1
+    const members = mayBeKeyedTable && isKeyedTable(value) ? Object.values(value) : value
+    if (Array.isArray(members)) {
       if (!isRow) {
         rows = (rows ?? 0) + members.length
       }
@@ -82,9 +83,9 @@ function survey(values: Value[]): { rows: number | null; columns: Map<string, Va
       for (const key in value) {
         const cells = columns.get(key)
         if (cells) {
-          cells.push(value[key]!)
+          cells.push(value[key] as Value)
         } else {
-          columns.set(key, [value[key]!])
+          columns.set(key, [value[key] as Value])
         }
       }
     }
@@ -102,17 +103,18 @@ function typeOf(value: Value): string {
   if (value === null) {
     return 'null'
   }
-  return Array.isArray(value) ? 'array' : isNumeric(value) ? 'number' : typeof value
+  if (Array.isArray(value)) {
+    return 'array'
+  }
+  return isNumeric(value) ? 'number' : typeof value
 }
 
-function listed(names: string[]): string {
+function listFields(names: string[]): string {
   let length = 0
   const shown = names.filter((name) => {
     length += name.length + 1
     return length <= MAX_FIELDS_LENGTH
   })
-  return (
-    shown.join(',') +
-    (shown.length < names.length ? ` (and ${names.length - shown.length} more)` : '')
-  )
+  const more = names.length - shown.length
+  return shown.join(',') + (more > 0 ? ` (and ${more} more)` : '')
 }

@@ -2,18 +2,27 @@ import { type Path, spellPath } from '../core/path'
 import { isObject, type Value, type ValueObject } from '../core/value'
 
 /** A row with its index or key in the input. */
-export type Row = [key: string, value: Value]
+export interface KeyedRow {
+  key: string
+  value: Value
+}
+
+/** Objects are alike if each field name occurs in this many of them, on average. */
+const MIN_USES_PER_FIELD = 1.5
+// Limits on the search for paths that hold rows, which only feeds a hint.
+const MAX_SEARCHED_VALUES = 1000
+const MAX_SUGGESTED_PATHS = 10
 
 /** An array's elements, or the entries of an object of objects. */
-export function rowsOf(value: Value): Row[] | undefined {
+export function rowsOf(value: Value): KeyedRow[] | undefined {
   if (Array.isArray(value)) {
-    return value.map((item, index) => [String(index), item])
+    return value.map((item, index) => ({ key: String(index), value: item }))
   }
   if (!isObject(value)) {
     return undefined
   }
-  const entries = Object.entries(value)
-  return entries.every(([, entry]) => isObject(entry)) ? entries : undefined
+  const rows = Object.entries(value).map(([key, entry]) => ({ key, value: entry }))
+  return rows.every((row) => isObject(row.value)) ? rows : undefined
 }
 
 /** An object of objects that are alike. One whose members are unlike, such as `{spec, status}`, is a record. */
@@ -22,7 +31,8 @@ export function isKeyedTable(value: Value): value is Record<string, ValueObject>
     return false
   }
   const names = new Set<string>()
-  let [entries, cells] = [0, 0]
+  let entries = 0
+  let cells = 0
   for (const key in value) {
     const entry = value[key]
     if (!isObject(entry)) {
@@ -34,21 +44,21 @@ export function isKeyedTable(value: Value): value is Record<string, ValueObject>
       cells++
     }
   }
-  return entries >= 2 && cells >= 1.5 * names.size && cells > 0
+  return entries >= 2 && cells >= MIN_USES_PER_FIELD * names.size && cells > 0
 }
 
 /** The first paths under a value that hold rows, nearest first. */
 export function rowPaths(value: Value, base: Path): string[] {
   const found: string[] = []
-  const queue: [Value, Path][] = [[value, base]]
-  for (const [item, path] of queue) {
+  const queue = [{ item: value, path: base }]
+  for (const { item, path } of queue) {
     if (Array.isArray(item) || isKeyedTable(item)) {
       found.push(spellPath(path))
-    } else if (isObject(item) && queue.length < 1000) {
-      for (const [key, child] of Object.entries(item).slice(0, 1000)) {
-        queue.push([child, [...path, key]])
+    } else if (isObject(item) && queue.length < MAX_SEARCHED_VALUES) {
+      for (const [key, child] of Object.entries(item).slice(0, MAX_SEARCHED_VALUES)) {
+        queue.push({ item: child, path: [...path, key] })
       }
     }
   }
-  return found.slice(0, 10)
+  return found.slice(0, MAX_SUGGESTED_PATHS)
 }

@@ -1,20 +1,21 @@
 import { didYouMean } from '../core/nearest'
-import { type Path, parseDotted, parsePath, spellPath } from '../core/path'
+import { type Path, parseDotted, parsePath } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import { isContainer, type Value } from '../core/value'
 import { cellsAt, namesIn } from './cell'
-import { picker, unknownFields } from './fields'
-import { locate } from './locate'
-import { type Members, memberIndexes } from './members'
-import { type Row, rowPaths, rowsOf } from './rows'
+import { fieldPicker, unknownFields } from './fields'
+import { locate, quotedPath } from './locate'
+import { type NamedRows, namedRowIndexes } from './named-rows'
+import { type KeyedRow, rowPaths, rowsOf } from './rows'
 import { type SortColumn, sortIndexes } from './sort'
-import { type Condition, passing } from './where'
+import { type Condition, rowsPassing } from './where'
 
+/** The options that choose a part of a value. */
 export interface Slice {
   path?: string
-  /** Only a lens names members. */
-  members?: Members
+  /** Rows chosen by id. Only a lens sets this. */
+  members?: NamedRows
   where?: [field: string, Condition][]
   /** A name that begins with `-` sorts downwards. */
   sort?: string[]
@@ -34,18 +35,12 @@ export interface Sliced {
   unknownFields: string[]
 }
 
-/** Applies the options in the contract's order. */
+/** Applies `path`, `members`, `where`, `sort`, `offset`, `limit` and `fields`, in that order. */
 export function applySlice(root: Value, slice: Slice): Sliced {
-  const { members, where = [], sort = [], offset, limit, fields = [] } = slice
+  const { offset = 0, limit, fields = [] } = slice
   const { value, path } = locate(root, parsePath(slice.path ?? ''))
-  const pick = fields.length > 0 ? picker(fields) : (whole: Value): Value => whole
-  if (
-    !members &&
-    where.length === 0 &&
-    sort.length === 0 &&
-    offset === undefined &&
-    limit === undefined
-  ) {
+  const pick = fields.length > 0 ? fieldPicker(fields) : (whole: Value): Value => whole
+  if (!hasRowOptions(slice)) {
     const rowsTotal = Array.isArray(value) ? value.length : undefined
     return { unknownFields: checkFields(value, fields), value: pick(value), path, rowsTotal }
   }
@@ -54,36 +49,47 @@ export function applySlice(root: Value, slice: Slice): Sliced {
   if (!rows) {
     throw noRows(value, path)
   }
-  const all = rows.map(([, row]) => row)
+  const rowValues = rows.map((row) => row.value)
   // Checked against all rows, so that a page on which no row has an optional field is no error.
-  const unknown = checkFields(all, fields)
-  let indexes = members
-    ? memberIndexes(rows, members, !Array.isArray(value))
+  const unknown = checkFields(rowValues, fields)
+  const indexes = slice.members
+    ? namedRowIndexes(rows, slice.members, !Array.isArray(value))
     : rows.map((_row, index) => index)
-  for (const [field, condition] of where) {
-    const passes = passing(field, condition, column(all, field))
-    indexes = indexes.filter((index) => passes[index])
-  }
-  if (sort.length > 0) {
-    indexes = sortIndexes(
-      indexes,
-      sort.map((name) => sortColumn(all, name)),
-    )
-  }
-  const from = offset ?? 0
-  const page = indexes
-    .slice(from, limit === undefined ? undefined : from + limit)
-    .map((index): Row => [rows[index]![0], pick(all[index]!)])
+  const matched = filterAndSort(rowValues, indexes, slice)
+  const end = limit === undefined ? undefined : offset + limit
+  const page = matched.slice(offset, end).map((index) => rows[index] as KeyedRow)
   return {
-    value: Array.isArray(value) ? page.map(([, row]) => row) : Object.fromEntries(page),
+    value: Array.isArray(value)
+      ? page.map((row) => pick(row.value))
+      : Object.fromEntries(page.map((row) => [row.key, pick(row.value)])),
     path,
-    page: { keys: page.map(([key]) => key), offset: from },
-    rowsTotal: indexes.length,
+    page: { keys: page.map((row) => row.key), offset },
+    rowsTotal: matched.length,
     unknownFields: unknown,
   }
 }
 
-function column(rows: Value[], field: string): Value[][] {
+function hasRowOptions({ members, where = [], sort = [], offset, limit }: Slice): boolean {
+  const isPaged = offset !== undefined || limit !== undefined
+  return isPaged || Boolean(members) || where.length > 0 || sort.length > 0
+}
+
+function filterAndSort(
+  rows: Value[],
+  indexes: number[],
+  { where = [], sort = [] }: Slice,
+): number[] {
+  let matched = indexes
+  for (const [field, condition] of where) {
+    const passes = rowsPassing(field, condition, columnCells(rows, field))
+    matched = matched.filter((index) => passes[index])
+  }
+  const columns = sort.map((name) => sortColumn(rows, name))
+  return columns.length > 0 ? sortIndexes(matched, columns) : matched
+}
+
+/** Each row's cells under a dotted name. */
+function columnCells(rows: Value[], field: string): Value[][] {
   const path = parseDotted(field)
   const cells = rows.map((row) => cellsAt(row, path))
   if (cells.every((found) => found.length === 0) && unknownFields(rows, [field]).length > 0) {
@@ -94,29 +100,24 @@ function column(rows: Value[], field: string): Value[][] {
 
 function sortColumn(rows: Value[], name: string): SortColumn {
   const field = name.replace(/^-/, '')
-  const cells = column(rows, field).map(([cell]) => cell)
-  if (
-    cells.some(isContainer) &&
-    cells.every((cell) => isContainer(cell) || (cell ?? null) === null)
-  ) {
-    throw new Problem(
-      'invalid-option',
-      `${quoted(field)} holds objects or arrays, which have no order.`,
-      {
-        hint: didYouMean(
-          `${field}.`,
-          [...namesIn(rows)].filter((other) => other !== field),
-        ),
-      },
-    )
+  const cells = columnCells(rows, field).map(([cell]) => cell)
+  const hasOrderedCell = cells.some(
+    (cell) => cell !== undefined && cell !== null && !isContainer(cell),
+  )
+  if (!hasOrderedCell && cells.some(isContainer)) {
+    const otherNames = [...namesIn(rows)].filter((other) => other !== field)
+    const detail = `${quoted(field)} holds objects or arrays, which have no order.`
+    throw new Problem('invalid-option', detail, { hint: didYouMean(`${field}.`, otherNames) })
   }
   return { cells, descending: name.startsWith('-') }
 }
 
+/** Returns the fields that no row has, and throws if that is all of them. */
 function checkFields(value: Value, fields: string[]): string[] {
   const unknown = unknownFields(value, fields)
-  if (unknown.length > 0 && unknown.length === fields.length) {
-    throw unknownField(value, unknown[0]!)
+  const [first] = unknown
+  if (first !== undefined && unknown.length === fields.length) {
+    throw unknownField(value, first)
   }
   return unknown
 }
@@ -129,7 +130,7 @@ function unknownField(value: Value, field: string): Problem {
 
 function noRows(value: Value, path: Path): Problem {
   const paths = rowPaths(value, path)
-  const place = path.length > 0 ? quoted(spellPath(path), 200) : 'The root'
+  const place = path.length > 0 ? quotedPath(path) : 'The root'
   const others =
     paths.length > 0 ? ` These paths do: ${paths.join(', ')}.` : ' Nothing under it does.'
   const hint = paths.length > 0 ? `Add path=${paths[0]}.` : undefined

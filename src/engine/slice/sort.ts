@@ -2,24 +2,28 @@ import { compareNumbers, isNumeric } from '../core/number'
 import type { Value } from '../core/value'
 import { compareText } from './cell'
 
+/** One key of a sort. */
 export interface SortColumn {
   /** One for each row. */
   cells: (Value | undefined)[]
   descending: boolean
 }
 
-const UNORDERED = 3
+/** The order of types in a mixed column, whichever way it is sorted. */
+const TYPE_RANKS = { number: 0, string: 1, boolean: 2, unordered: 3 }
 
 /** Sorts row indexes, stably. Missing values come last in either direction. */
 export function sortIndexes(indexes: number[], columns: SortColumn[]): number[] {
   return indexes.toSorted((a, b) => {
     for (const { cells, descending } of columns) {
-      const [left, right] = [cells[a], cells[b]]
-      const [leftRank, rightRank] = [rankOf(left), rankOf(right)]
+      const left = cells[a]
+      const right = cells[b]
+      const leftRank = rankOf(left)
+      const rightRank = rankOf(right)
       if (leftRank !== rightRank) {
         return leftRank - rightRank
       }
-      if (leftRank === UNORDERED) {
+      if (leftRank === TYPE_RANKS.unordered) {
         continue
       }
       const order =
@@ -35,11 +39,11 @@ export function sortIndexes(indexes: number[], columns: SortColumn[]): number[] 
 }
 
 function rankOf(cell: Value | undefined): number {
-  return isNumeric(cell)
-    ? 0
-    : typeof cell === 'string'
-      ? 1
-      : typeof cell === 'boolean'
-        ? 2
-        : UNORDERED
+  if (isNumeric(cell)) {
+    return TYPE_RANKS.number
+  }
+  if (typeof cell === 'string') {
+    return TYPE_RANKS.string
+  }
+  return typeof cell === 'boolean' ? TYPE_RANKS.boolean : TYPE_RANKS.unordered
 }
