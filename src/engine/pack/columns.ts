@@ -12,10 +12,12 @@ export interface Column {
 
 const NAME = /"(?:[^"\\]|\\.)*"|[^,{}[\]"]+/y
 
+/** Writes a `_cols` list, such as `id,owner{id,name}`. */
 export function spellColumns(columns: Column[]): string {
   return columns.map(spellColumn).join(',')
 }
 
+/** Writes one column. A name that holds the list's own punctuation is quoted as JSON. */
 export function spellColumn({ name, inner, isList }: Column): string {
   const spelt = /^[^,{}[\]"]+$/.test(name) ? name : JSON.stringify(name)
   if (!inner) {
@@ -24,17 +26,18 @@ export function spellColumn({ name, inner, isList }: Column): string {
   return isList ? `${spelt}[{${spellColumns(inner)}}]` : `${spelt}{${spellColumns(inner)}}`
 }
 
+/** Reads a `_cols` list. */
 export function parseColumns(text: string): Column[] {
   let at = 0
   const unreadable = (): Error => malformed(`a column list has a fault at character ${at + 1}`)
-  const eat = (sign: string): boolean => {
+  const accept = (sign: string): boolean => {
     const isThere = text.startsWith(sign, at)
     if (isThere) {
       at += sign.length
     }
     return isThere
   }
-  const name = (): string => {
+  const readName = (): string => {
     NAME.lastIndex = at
     const spelt = NAME.exec(text)?.[0]
     if (!spelt) {
@@ -47,22 +50,22 @@ export function parseColumns(text: string): Column[] {
       throw unreadable()
     }
   }
-  const list = (close: string, depth: number): Column[] => {
+  const readList = (close: string, depth: number): Column[] => {
     if (depth > MAX_DEPTH) {
       throw tooDeep()
     }
     const columns: Column[] = []
-    while (close ? !eat(close) : at < text.length) {
-      if (columns.length > 0 && !eat(',')) {
+    while (close ? !accept(close) : at < text.length) {
+      if (columns.length > 0 && !accept(',')) {
         throw unreadable()
       }
-      const column: Column = { name: name(), isList: eat('[{') }
-      if (column.isList || eat('{')) {
-        column.inner = list(column.isList ? '}]' : '}', depth + 1)
+      const column: Column = { name: readName(), isList: accept('[{') }
+      if (column.isList || accept('{')) {
+        column.inner = readList(column.isList ? '}]' : '}', depth + 1)
       }
       columns.push(column)
     }
     return columns
   }
-  return list('', 0)
+  return readList('', 0)
 }

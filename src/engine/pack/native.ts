@@ -1,4 +1,5 @@
 import {
+  getOwn,
   isContainer,
   isObject,
   mapMembers,
@@ -13,10 +14,12 @@ import { ABSENT, type Feature, malformed } from './notation'
 // TOON has tables of its own, but only of primitives. So there a packed table has no `_cols`: its rows are uniform
 // objects whose keys are the columns, and a cell that is not a primitive is JSON text.
 
+/** The start of a cell that holds JSON, or of a string that is escaped so as not to look like one. */
 const JSON_START = /^~*[[{]/
 /** TOON rows cannot leave out their last cells, so a sparse table keeps its `_cols`. */
 const MAX_CELLS_PER_VALUE = 4
 
+/** Rewrites packed tables so that TOON writes them as its own tables. Updates `used` to match. */
 export function toNative(value: Value, used: Set<Feature>): Value {
   // These describe `_cols`, and come back wherever a column list is still written.
   for (const feature of ['cols', 'group', 'list'] as const) {
@@ -36,17 +39,20 @@ function layOut(value: Value, used: Set<Feature>): Value {
   const { _cols, _rows, ...stated } = value as { _cols: string; _rows: Value[] | ValueObject }
   const columns = parseColumns(_cols)
   const rows = Object.values(_rows)
-  if (!areFlat(columns, rows)) {
-    noteColumns(columns, used.add('cols'))
+  if (!fitNativeTable(columns, rows)) {
+    used.add('cols')
+    addColumnFeatures(columns, used)
     return mapMembers(value, inside)
   }
-  const layout = layoutOf(columns, rows, used.add('rows'))
+  used.add('rows')
+  const fields = nativeFieldsOf(columns, rows, used)
   return {
     ...(mapMembers(stated, inside) as ValueObject),
-    _rows: mapMembers(_rows, (row) => nativeRow(row as Value[], layout, used)),
+    _rows: mapMembers(_rows, (row) => nativeRow(row as Value[], fields, used)),
   }
 }
 
+/** Undoes `toNative`. `tally` counts the values read from JSON cells, across all of them. */
 export function fromNative(value: Value, tally: { values: number }): Value {
   if (!isContainer(value)) {
     return value
@@ -60,26 +66,7 @@ export function fromNative(value: Value, tally: { values: number }): Value {
     throw malformed('_rows holds no rows')
   }
   const [first = {}] = Object.values(_rows)
-  const cellsOf = (row: Value | undefined, model: Value): Value[] => {
-    if (
-      !isObject(row) ||
-      !isObject(model) ||
-      Object.keys(row).length !== Object.keys(model).length
-    ) {
-      throw malformed('the rows of a table without _cols differ')
-    }
-    return Object.keys(model).map((key) => {
-      const cell = Object.hasOwn(row, key) ? row[key] : undefined
-      if (cell === undefined || isContainer(cell) || isContainer(model[key])) {
-        return cellsOf(cell, model[key]!)
-      }
-      if (typeof cell !== 'string' || !JSON_START.test(cell)) {
-        return cell
-      }
-      return cell.startsWith(ABSENT) ? cell.slice(1) : readJson(cell, tally)
-    })
-  }
-  const rows = mapMembers(_rows, (row) => cellsOf(row, first))
+  const rows = mapMembers(_rows, (row) => readNativeRow(row, first, tally))
   return {
     ...(mapMembers(stated, inside) as ValueObject),
     _cols: spellColumns(columnsOf(first as ValueObject)),
@@ -87,61 +74,89 @@ export function fromNative(value: Value, tally: { values: number }): Value {
   }
 }
 
-type Layout = { key: string; group?: Layout }[]
+/** A row's cells, in the order of the fields of the table's first row. */
+function readNativeRow(
+  row: Value | undefined,
+  firstRow: Value | undefined,
+  tally: { values: number },
+): Value[] {
+  if (
+    !isObject(row) ||
+    !isObject(firstRow) ||
+    Object.keys(row).length !== Object.keys(firstRow).length
+  ) {
+    throw malformed('the rows of a table without _cols differ')
+  }
+  return Object.keys(firstRow).map((key) => {
+    const cell = getOwn(row, key)
+    if (cell === undefined || isContainer(cell) || isContainer(firstRow[key])) {
+      return readNativeRow(cell, firstRow[key], tally)
+    }
+    if (typeof cell !== 'string' || !JSON_START.test(cell)) {
+      return cell
+    }
+    return cell.startsWith(ABSENT) ? cell.slice(ABSENT.length) : readJson(cell, tally)
+  })
+}
 
-function areFlat(columns: Column[], rows: (Value | undefined)[]): rows is Value[][] {
+/** The fields of a TOON table's header. */
+type NativeFields = { key: string; group?: NativeFields }[]
+
+/** Whether the rows are all arrays of cells, and full enough to be written out to equal length. */
+function fitNativeTable(columns: Column[], rows: (Value | undefined)[]): rows is Value[][] {
   if (columns.length === 0 || !rows.every(Array.isArray)) {
     return false
   }
-  return (
-    rows.length * columns.length <=
-    MAX_CELLS_PER_VALUE * rows.reduce((sum, row) => sum + row.length, 0)
-  )
+  const cellCount = rows.reduce((sum, row) => sum + row.length, 0)
+  return rows.length * columns.length <= MAX_CELLS_PER_VALUE * cellCount
 }
 
 /** An object that every row has becomes a nested field group. */
-function layoutOf(columns: Column[], rows: Value[][], used: Set<Feature>): Layout {
+function nativeFieldsOf(columns: Column[], rows: Value[][], used: Set<Feature>): NativeFields {
   return columns.map((column, index) => {
-    const cells = column.inner && !column.isList ? rows.map((row) => row[index]) : undefined
-    if (cells && areFlat(column.inner!, cells)) {
-      return {
-        key: spellColumn({ name: column.name }),
-        group: layoutOf(column.inner!, cells, used),
+    const { name, inner, isList } = column
+    if (inner && !isList) {
+      const cells = rows.map((row) => row[index])
+      if (fitNativeTable(inner, cells)) {
+        return { key: spellColumn({ name }), group: nativeFieldsOf(inner, cells, used) }
       }
     }
-    noteColumns([column], used)
+    addColumnFeatures([column], used)
     return { key: spellColumn(column) }
   })
 }
 
-function noteColumns(columns: Column[], used: Set<Feature>): void {
+function addColumnFeatures(columns: Column[], used: Set<Feature>): void {
   for (const { inner, isList } of columns) {
     if (inner) {
-      noteColumns(inner, used.add(isList ? 'list' : 'group'))
+      used.add(isList ? 'list' : 'group')
+      addColumnFeatures(inner, used)
     }
   }
 }
 
-function noteTablesIn(cell: Value, used: Set<Feature>): void {
+function addTableFeatures(cell: Value, used: Set<Feature>): void {
   if (!isContainer(cell)) {
     return
   }
   if (isObject(cell) && Object.hasOwn(cell, '_cols')) {
-    noteColumns(parseColumns(cell._cols as string), used.add('cols'))
+    used.add('cols')
+    addColumnFeatures(parseColumns(cell._cols as string), used)
   }
   for (const member of Object.values(cell)) {
-    noteTablesIn(member, used)
+    addTableFeatures(member, used)
   }
 }
 
-function nativeRow(row: Value[], layout: Layout, used: Set<Feature>): ValueObject {
+function nativeRow(row: Value[], fields: NativeFields, used: Set<Feature>): ValueObject {
   const object: ValueObject = {}
-  for (const [index, { key, group }] of layout.entries()) {
-    let cell = index < row.length ? row[index]! : ABSENT
+  for (const [index, { key, group }] of fields.entries()) {
+    let cell = index < row.length ? (row[index] as Value) : ABSENT
     if (group) {
       cell = nativeRow(cell as Value[], group, used)
     } else if (isContainer(cell)) {
-      noteTablesIn(cell, used.add('json'))
+      used.add('json')
+      addTableFeatures(cell, used)
       cell = writeJson(cell)
     } else if (typeof cell === 'string' && JSON_START.test(cell)) {
       used.add('escapedCell')

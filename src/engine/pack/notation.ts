@@ -3,6 +3,7 @@ import { Problem } from '../core/problem'
 // Version 1 of the notation, as docs/packing.md defines it. It is released: add a version rather than change it.
 
 export const VERSION = 'v1'
+/** The cell of a key that a row lacks. It is also the escape character for cells. */
 export const ABSENT = '~'
 
 const MARKER_KEY = /^_+(?:packed|cols|rows|same|fill|refs|value)$/
@@ -26,6 +27,7 @@ const LEGEND = {
   escapedRef: 'a value starting @@ and a digit has one extra @',
 }
 
+/** The text of `_packed`: the version, and a clause for each feature used. */
 export function legendOf(used: Set<Feature>): string {
   const clauses = Object.entries(LEGEND).flatMap(([feature, clause]) =>
     used.has(feature as Feature) ? clause : [],
@@ -33,6 +35,7 @@ export function legendOf(used: Set<Feature>): string {
   return `${VERSION}. ${clauses.join('; ')}`
 }
 
+/** Adds an underscore to a key of the data that would be taken for one of the notation's. */
 export function escapeKey(key: string, used: Set<Feature>): string {
   if (key[0] !== '_' || !MARKER_KEY.test(key)) {
     return key
@@ -41,10 +44,12 @@ export function escapeKey(key: string, used: Set<Feature>): string {
   return `_${key}`
 }
 
+/** Undoes `escapeKey`. */
 export function unescapeKey(key: string): string {
   return key.startsWith('__') && MARKER_KEY.test(key) ? key.slice(1) : key
 }
 
+/** The error for packed data that breaks the notation. */
 export function malformed(detail: string): Problem {
   return new Problem('invalid-packing', `The packed data cannot be read: ${detail}.`)
 }

@@ -5,51 +5,56 @@ import { escapeKey, type Feature, legendOf } from './notation'
 import { shareRepeats } from './refs'
 import { tabulate } from './tables'
 
+/** `tables` states keys and constants once. `max` also uses templates and references. */
 export type PackLevel = 'tables' | 'max'
-/** Which syntax the packed value is laid out for. Either layout is plain data, and unpacks from any format. */
+/** Which syntax the packed value is laidOut out for. Either layout is plain data, and unpacks from any format. */
 export type PackLayout = 'toon' | 'json'
 
-/** Does once the work that the layouts share. A layout is undefined when there is nothing to pack. */
+/**
+ * Packs a value, and returns a function that lays the result out for TOON or for JSON, so that
+ * trying both packs only once. That function returns undefined when there is nothing to pack.
+ */
 export function packer(
   value: Value,
   level: PackLevel,
 ): (layout: PackLayout) => ValueObject | undefined {
-  // A cut's notice must stay as it is, for whoever reads it.
+  // `_omitted` tells the reader how to ask for the rows that a budget dropped, so it is not packed.
   const { _omitted, ...rest } =
     isObject(value) && Object.hasOwn(value, '_omitted') ? value : ({} as ValueObject)
   const data = _omitted === undefined ? value : rest
-  const shared = new Set<Feature>()
-  const tables = tabulate(data, level === 'max', shared)
+  const sharedFeatures = new Set<Feature>()
+  const tables = tabulate(data, level === 'max', sharedFeatures)
   const { value: body, refs } =
-    level === 'max' ? shareRepeats(tables, shared) : { value: tables, refs: undefined }
-  if (shared.size === 0) {
+    level === 'max' ? shareRepeats(tables, sharedFeatures) : { value: tables, refs: undefined }
+  if (sharedFeatures.size === 0) {
     return () => undefined
   }
   if (!isObject(body)) {
-    shared.add('value')
+    sharedFeatures.add('value')
   }
   const content = { ...(refs && { _refs: refs }), ...(isObject(body) ? body : { _value: body }) }
 
   return (layout) => {
-    let used = new Set(shared)
-    let laid = layout === 'toon' ? toNative(content, used) : content
+    let used = new Set(sharedFeatures)
+    let laidOut = layout === 'toon' ? toNative(content, used) : content
     // Packing adds levels and cells, and what it writes must be within the limits of what can be read.
-    if (Math.max(sizeOf(laid, 1), sizeOf(content, 1)) + sizeOf(_omitted ?? null, 2) >= MAX_VALUES) {
+    const contentSize = Math.max(sizeOf(laidOut, 1), sizeOf(content, 1))
+    if (contentSize + sizeOf(_omitted ?? null, 2) >= MAX_VALUES) {
       if (!looksPacked(value)) {
         return undefined
       }
       used = new Set()
-      laid = escapeKeys(data, used)
+      laidOut = escapeKeys(data, used)
     }
     return {
       _packed: legendOf(used),
-      ...(laid as ValueObject),
+      ...(laidOut as ValueObject),
       ...(_omitted !== undefined && { _omitted }),
     }
   }
 }
 
-/** Such a value must be packed even at a loss, or unpacking would take its own `_packed` for ours. */
+/** Whether a value has a `_packed` key. It must be packed even at a loss, or unpacking would misread it. */
 export function looksPacked(value: Value): boolean {
   return isObject(value) && Object.hasOwn(value, '_packed')
 }

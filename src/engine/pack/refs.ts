@@ -4,10 +4,13 @@ import type { Feature } from './notation'
 import { sharedPrefixes } from './prefixes'
 import { roughTokens } from './shape'
 
+/** What one use of a reference, such as `@1`, costs. */
 const REF_TOKENS = 2
+/** What an entry of `_refs` costs besides its value. */
 const ENTRY_TOKENS = 4
 /** What `_refs` and its part of the legend cost. */
 const REFS_TOKENS = 22
+/** Shorter strings are never shared. */
 const MIN_LENGTH = 6
 
 /** States repeated containers, repeated strings and shared prefixes once, in `_refs`. */
@@ -16,59 +19,75 @@ export function shareRepeats(
   used: Set<Feature>,
 ): { value: Value; refs?: ValueObject } {
   const identities = identify(root)
-  const strings = new Map<string, number>()
-  const seen = new Set<Identity>()
+  const { stringUses, repeatedContainers } = countUses(root, identities)
   let gain = -REFS_TOKENS
-  const isShared = (identity: Identity | undefined): identity is Identity =>
-    identity !== undefined && identity.uses > 1 && gainOf(identity.uses, identity.tokens) > 0
 
-  // What a shared container holds is written once, however often the container is used.
-  const recount = (value: Value): Value => {
-    if (typeof value === 'string' && value.length >= MIN_LENGTH) {
-      strings.set(value, (strings.get(value) ?? 0) + 1)
-    }
-    if (!isContainer(value)) {
-      return value
-    }
-    const identity = identities.get(value)!
-    if (identity.copies > 1) {
-      identity.tokens ||= roughTokens(value)
-      identity.uses++
-      if (gainOf(identity.copies, identity.tokens) > 0 && seen.has(identity)) {
-        return value
-      }
-      seen.add(identity)
-    }
-    return mapReplaceable(value, recount)
-  }
-  recount(root)
-
-  const tokensOf = new Map<string, number>()
-  for (const [text, uses] of strings) {
+  const sharedStrings = new Set<string>()
+  for (const [text, uses] of stringUses) {
     const saved = uses > 1 ? gainOf(uses, countTokens(text)) : 0
     if (saved > 0) {
-      tokensOf.set(text, saved)
+      gain += saved
+      sharedStrings.add(text)
+      // A string that is shared whole needs no prefix.
+      stringUses.delete(text)
     }
   }
-  for (const text of tokensOf.keys()) {
-    strings.delete(text)
-  }
-  const prefixes = sharedPrefixes(strings, REF_TOKENS, ENTRY_TOKENS)
-  for (const saved of tokensOf.values()) {
-    gain += saved
-  }
-  for (const identity of seen) {
+  for (const identity of repeatedContainers) {
     if (isShared(identity)) {
       gain += gainOf(identity.uses, identity.tokens)
     }
   }
+  const prefixes = sharedPrefixes(stringUses, REF_TOKENS, ENTRY_TOKENS)
   if (gain + prefixes.gain <= 0) {
     return { value: root }
   }
 
+  used.add('refs')
+  const sharedStartOf = (text: string): string | undefined =>
+    sharedStrings.has(text) ? text : prefixes.byText.get(text)
+  return replaceWithRefs(root, identities, sharedStartOf, used)
+}
+
+/** Counts the uses of strings and containers, and fills in each repeated identity's `uses` and `tokens`. */
+function countUses(
+  root: Value,
+  identities: Map<Value, ContainerIdentity>,
+): { stringUses: Map<string, number>; repeatedContainers: Set<ContainerIdentity> } {
+  const stringUses = new Map<string, number>()
+  const repeatedContainers = new Set<ContainerIdentity>()
+  const visit = (value: Value): Value => {
+    if (typeof value === 'string' && value.length >= MIN_LENGTH) {
+      stringUses.set(value, (stringUses.get(value) ?? 0) + 1)
+    }
+    if (!isContainer(value)) {
+      return value
+    }
+    const identity = identities.get(value)
+    if (identity && identity.copies > 1) {
+      identity.tokens ||= roughTokens(value)
+      identity.uses++
+      // What a shared container holds is written once, however often the container is used.
+      if (gainOf(identity.copies, identity.tokens) > 0 && repeatedContainers.has(identity)) {
+        return value
+      }
+      repeatedContainers.add(identity)
+    }
+    return mapReplaceable(value, visit)
+  }
+  visit(root)
+  return { stringUses, repeatedContainers }
+}
+
+/** References are numbered in the order of their first use. */
+function replaceWithRefs(
+  root: Value,
+  identities: Map<Value, ContainerIdentity>,
+  sharedStartOf: (text: string) => string | undefined,
+  used: Set<Feature>,
+): { value: Value; refs: ValueObject } {
   const refs: ValueObject = {}
-  const names = new Map<Identity | string, string>()
-  const nameOf = (shared: Identity | string, entry: () => Value): string => {
+  const names = new Map<ContainerIdentity | string, string>()
+  const nameOf = (shared: ContainerIdentity | string, entry: () => Value): string => {
     let name = names.get(shared)
     if (!name) {
       name = `@${names.size + 1}`
@@ -78,7 +97,7 @@ export function shareRepeats(
     }
     return name
   }
-  const literal = (text: string): string => {
+  const escapeRef = (text: string): string => {
     if (text[0] !== '@' || !/^@+\d/.test(text)) {
       return text
     }
@@ -87,10 +106,10 @@ export function shareRepeats(
   }
   const replace = (value: Value): Value => {
     if (typeof value === 'string') {
-      const head = tokensOf.has(value) ? value : prefixes.of.get(value)
+      const head = sharedStartOf(value)
       return head === undefined
-        ? literal(value)
-        : nameOf(head, () => literal(head)) + value.slice(head.length)
+        ? escapeRef(value)
+        : nameOf(head, () => escapeRef(head)) + value.slice(head.length)
     }
     if (!isContainer(value)) {
       return value
@@ -100,16 +119,20 @@ export function shareRepeats(
       ? nameOf(identity, () => mapReplaceable(value, replace))
       : mapReplaceable(value, replace)
   }
-  used.add('refs')
   return { value: replace(root), refs }
 }
 
+function isShared(identity: ContainerIdentity | undefined): identity is ContainerIdentity {
+  return identity !== undefined && identity.uses > 1 && gainOf(identity.uses, identity.tokens) > 0
+}
+
+/** The tokens saved by stating a value once and referring to it at each use. */
 function gainOf(uses: number, tokens: number): number {
   return uses * (tokens - REF_TOKENS) - tokens - ENTRY_TOKENS
 }
 
 /** Shared by all containers that are written alike. */
-interface Identity {
+interface ContainerIdentity {
   id: number
   copies: number
   /** The copies that are left once those inside shared containers are counted once. */
@@ -118,27 +141,33 @@ interface Identity {
 }
 
 /** Bottom up, each container is named by its members' ids, so that no text is compared twice. */
-function identify(root: Value): Map<Value, Identity> {
-  const identities = new Map<Value, Identity>()
-  const bySignature = new Map<string, Identity>()
-  const ids = new Map<string, number>()
+function identify(root: Value): Map<Value, ContainerIdentity> {
+  const identities = new Map<Value, ContainerIdentity>()
+  const bySignature = new Map<string, ContainerIdentity>()
+  const stringIds = new Map<string, number>()
   const idOf = (value: Value): string | number => {
     if (typeof value === 'string') {
-      return ids.get(value) ?? ids.set(value, ids.size).size - 1
+      let id = stringIds.get(value)
+      if (id === undefined) {
+        id = stringIds.size
+        stringIds.set(value, id)
+      }
+      return id
     }
     if (!isContainer(value)) {
       return `=${value}`
     }
     const signature = Array.isArray(value)
       ? value.map(idOf).join()
-      : `{${Object.keys(value).map((key) => `${idOf(key)}:${idOf(value[key]!)}`)}`
+      : `{${Object.keys(value).map((key) => `${idOf(key)}:${idOf(value[key] as Value)}`)}`
     const identity = bySignature.get(signature) ?? {
       id: bySignature.size,
       copies: 0,
       uses: 0,
       tokens: 0,
     }
-    if (identity.copies++ === 0) {
+    identity.copies++
+    if (identity.copies === 1) {
       bySignature.set(signature, identity)
     }
     identities.set(value, identity)
@@ -154,14 +183,11 @@ function mapReplaceable(container: Value[] | ValueObject, change: (value: Value)
     return mapMembers(container, change)
   }
   const table: ValueObject = {}
+  const changeRow = (row: Value): Value =>
+    Array.isArray(row) ? row.map((cell) => change(cell)) : change(row)
   for (const [key, part] of Object.entries(container)) {
-    const changeRow = (row: Value): Value =>
-      Array.isArray(row) ? row.map((cell) => change(cell)) : change(row)
-    setOwn(
-      table,
-      key,
-      isContainer(part) ? mapMembers(part, key === '_rows' ? changeRow : change) : part,
-    )
+    const changeMember = key === '_rows' ? changeRow : change
+    setOwn(table, key, isContainer(part) ? mapMembers(part, changeMember) : part)
   }
   return table
 }

@@ -2,10 +2,11 @@ import { isContainer, isObject, isSameValue, type Value, type ValueObject } from
 import { type Fill, findFills } from './fill'
 
 /** How a set of objects would be laid out as a table. */
-export interface Shape {
+export interface TableShape {
   /** Fullest first, so that absent cells fall at the ends of rows, where they are left out. */
   columns: ShapedColumn[]
-  constants: [key: string, value: Value][]
+  /** The keys that have one value in every row. They go in `_same`. */
+  constants: Map<string, Value>
   fills: Map<string, Fill>
   /** How many of each row's keys have no column, being constant or made from another. */
   statedCount: number
@@ -13,20 +14,28 @@ export interface Shape {
   gain: number
 }
 
+/** One key of a table's rows, with the cells of the rows that have it. */
 export interface ShapedColumn {
   key: string
   cells: Value[]
-  inner?: Shape
+  /** Set if the cells are objects, or lists of objects, whose fields the header names. */
+  inner?: TableShape
   isList?: boolean
 }
 
 /** Past this many cells for each one filled, a table is mostly holes and could grow with the square of its input. */
 const MAX_CELLS_PER_VALUE = 4
+/** What the `~` for an absent key costs. */
 const HOLE_TOKENS = 1.5
+/** What `_same` itself costs. */
 const SAME_TOKENS = 5
+// Rough rates, for estimates that must be quicker than counting tokens.
+const KEY_CHARACTERS_PER_TOKEN = 6
+const TEXT_CHARACTERS_PER_TOKEN = 4
+const SCALAR_TOKENS = 0.5
 
-/** Undefined if the values are no table: rows are objects, with only primitives such as null among them. */
-export function shapeOf(values: Value[], withFills: boolean): Shape | undefined {
+/** Plans a table for the values, or returns undefined if they make none. Rows are objects, with only primitives such as null among them. */
+export function tableShapeOf(values: Value[], withFills: boolean): TableShape | undefined {
   if (values.length < 2 || values.some(Array.isArray)) {
     return undefined
   }
@@ -34,40 +43,16 @@ export function shapeOf(values: Value[], withFills: boolean): Shape | undefined 
   if (rows.length < 2) {
     return undefined
   }
-  const byKey = new Map<string, Value[]>()
-  for (const row of rows) {
-    for (const key in row) {
-      const cells = byKey.get(key)
-      if (cells) {
-        cells.push(row[key]!)
-      } else {
-        byKey.set(key, [row[key]!])
-      }
-    }
-  }
-
+  const allColumns = columnsOfRows(rows)
   let gain = 0
-  let columns: ShapedColumn[] = []
-  const constants: Shape['constants'] = []
-  let constantGain = -SAME_TOKENS
-  for (const [key, cells] of byKey) {
-    gain += (cells.length - 1) * (1 + key.length / 6) - 1
-    const isConstant =
-      cells.length === rows.length && cells.every((cell) => isSameValue(cell, cells[0]))
-    if (isConstant) {
-      constants.push([key, cells[0]!])
-      constantGain += (rows.length - 1) * roughTokens(cells[0]!)
-    }
-    columns.push({ key, cells })
+  for (const { key, cells } of allColumns) {
+    // The key is written once in the header, in place of once in each row.
+    gain += (cells.length - 1) * keyTokens(key) - 1
   }
-  if (constantGain > 0) {
-    gain += constantGain
-    const stated = new Set(constants.map(([key]) => key))
-    columns = columns.filter(({ key }) => !stated.has(key))
-  } else {
-    constants.length = 0
-  }
+  const { constants, gain: constantGain } = findConstants(allColumns, rows.length)
+  gain += constantGain
 
+  let columns = allColumns.filter(({ key }) => !constants.has(key))
   columns.sort((a, b) => b.cells.length - a.cells.length)
   const filled = columns.reduce((sum, { cells }) => sum + cells.length, 0)
   const holes = columns.some(({ cells }) => cells.length < rows.length)
@@ -90,11 +75,45 @@ export function shapeOf(values: Value[], withFills: boolean): Shape | undefined 
   for (const fill of fills.values()) {
     gain += fill.gain
   }
+  // A column that is made from another needs no cells.
   columns = columns.filter(({ key }) => (fills.get(key)?.source ?? key) === key)
-  return { columns, constants, fills, statedCount: byKey.size - columns.length, gain }
+  return { columns, constants, fills, statedCount: allColumns.length - columns.length, gain }
 }
 
-/** Names a column's own fields in the header, if its cells are objects or lists of them and that pays. */
+function columnsOfRows(rows: ValueObject[]): ShapedColumn[] {
+  const byKey = new Map<string, ShapedColumn>()
+  for (const row of rows) {
+    for (const key in row) {
+      const cell = row[key] as Value
+      const column = byKey.get(key)
+      if (column) {
+        column.cells.push(cell)
+      } else {
+        byKey.set(key, { key, cells: [cell] })
+      }
+    }
+  }
+  return [...byKey.values()]
+}
+
+/** The keys with one value in every row, or none if stating them once would save nothing. */
+function findConstants(
+  columns: ShapedColumn[],
+  rowCount: number,
+): Pick<TableShape, 'constants' | 'gain'> {
+  const constants = new Map<string, Value>()
+  let gain = -SAME_TOKENS
+  for (const { key, cells } of columns) {
+    const first = cells[0] as Value
+    if (cells.length === rowCount && cells.every((cell) => isSameValue(cell, first))) {
+      constants.set(key, first)
+      gain += (rowCount - 1) * roughTokens(first)
+    }
+  }
+  return gain > 0 ? { constants, gain } : { constants: new Map(), gain: 0 }
+}
+
+/** Gives a column of objects, or of lists of them, an `inner` shape if that pays. Returns the gain. */
 function shapeInside(column: ShapedColumn, withFills: boolean): number {
   const { cells } = column
   if (!cells.some(isContainer)) {
@@ -104,17 +123,19 @@ function shapeInside(column: ShapedColumn, withFills: boolean): number {
   if (isList && cells.some(isObject)) {
     return 0
   }
-  const inner = shapeOf(
+  const inner = tableShapeOf(
     isList ? cells.flatMap((cell) => (Array.isArray(cell) ? cell : [])) : cells,
     withFills,
   )
   if (!inner || inner.gain <= 0) {
     return 0
   }
-  Object.assign(column, { inner, isList })
+  column.inner = inner
+  column.isList = isList
   return inner.gain
 }
 
+/** The absent cells that must be written, being before a row's last filled cell. */
 function countHoles(rows: ValueObject[], columns: ShapedColumn[]): number {
   const positions = new Map(columns.map(({ key }, index) => [key, index + 1]))
   let holes = 0
@@ -132,9 +153,12 @@ function countHoles(rows: ValueObject[], columns: ShapedColumn[]): number {
   return holes
 }
 
+/** A quick estimate of a value's tokens. */
 export function roughTokens(value: Value): number {
   if (!isContainer(value)) {
-    return 1 + (typeof value === 'string' ? value.length / 4 : 0.5)
+    return (
+      1 + (typeof value === 'string' ? value.length / TEXT_CHARACTERS_PER_TOKEN : SCALAR_TOKENS)
+    )
   }
   let tokens = 1
   if (Array.isArray(value)) {
@@ -143,8 +167,12 @@ export function roughTokens(value: Value): number {
     }
   } else {
     for (const key in value) {
-      tokens += 1 + key.length / 6 + roughTokens(value[key]!)
+      tokens += keyTokens(key) + roughTokens(value[key] as Value)
     }
   }
   return tokens
+}
+
+function keyTokens(key: string): number {
+  return 1 + key.length / KEY_CHARACTERS_PER_TOKEN
 }

@@ -9,7 +9,7 @@ import {
 } from '../core/value'
 import { type Column, spellColumns } from './columns'
 import { ABSENT, escapeKey, type Feature } from './notation'
-import { type Shape, shapeOf } from './shape'
+import { type ShapedColumn, type TableShape, tableShapeOf } from './shape'
 
 /** What `_cols` and `_rows` themselves cost. */
 const TABLE_TOKENS = 7
@@ -24,11 +24,12 @@ export function tabulate(root: Value, withFills: boolean, used: Set<Feature>): V
     }
     const members = Array.isArray(value) ? value : Object.values(value)
     const shape =
-      members.every(isObject) || Array.isArray(value) ? shapeOf(members, withFills) : undefined
+      members.every(isObject) || Array.isArray(value) ? tableShapeOf(members, withFills) : undefined
     if (!shape || shape.gain <= TABLE_TOKENS) {
       return mapMembers(value, pack, escaped)
     }
-    const [same, fill] = [stated(shape, constantsOf), stated(shape, fillsOf)]
+    const same = nestedByColumn(shape, constantsOf)
+    const fill = nestedByColumn(shape, fillsOf)
     used.add('cols')
     if (same) {
       used.add('same')
@@ -45,43 +46,47 @@ export function tabulate(root: Value, withFills: boolean, used: Set<Feature>): V
     }
   }
 
-  function rowOf(row: Value, shape: Shape): Value {
+  function rowOf(row: Value, shape: TableShape): Value {
     if (!isObject(row)) {
       return cellOf(row)
     }
     const cells: Value[] = []
-    let left = Object.keys(row).length - shape.statedCount
-    for (const { key, inner, isList } of shape.columns) {
-      const cell = getOwn(row, key)
+    let cellsLeft = Object.keys(row).length - shape.statedCount
+    for (const column of shape.columns) {
+      const cell = getOwn(row, column.key)
       if (cell === undefined) {
         used.add('absent')
       }
-      if (left === 0) {
+      // Absent cells at the end of a row are left out.
+      if (cellsLeft === 0) {
         break
       }
-      if (cell !== undefined) {
-        left--
-      }
-      const fill = typeof cell === 'string' ? shape.fills.get(key) : undefined
       if (cell === undefined) {
         cells.push(ABSENT)
-      } else if (fill) {
-        cells.push(
-          cellOf(
-            (cell as string).slice(fill.before.length, (cell as string).length - fill.after.length),
-          ),
-        )
-      } else if (!inner) {
-        cells.push(cellOf(cell))
       } else {
-        cells.push(
-          isList && Array.isArray(cell)
-            ? cell.map((item) => rowOf(item, inner))
-            : rowOf(cell, inner),
-        )
+        cells.push(columnCellOf(cell, column, shape))
+        cellsLeft--
       }
     }
     return cells
+  }
+
+  function columnCellOf(
+    cell: Value,
+    { key, inner, isList }: ShapedColumn,
+    shape: TableShape,
+  ): Value {
+    if (typeof cell === 'string') {
+      const fill = shape.fills.get(key)
+      return cellOf(fill ? cell.slice(fill.before.length, cell.length - fill.after.length) : cell)
+    }
+    if (!inner) {
+      return cellOf(cell)
+    }
+    if (isList && Array.isArray(cell)) {
+      return cell.map((item) => rowOf(item, inner))
+    }
+    return rowOf(cell, inner)
   }
 
   function cellOf(cell: Value): Value {
@@ -92,7 +97,7 @@ export function tabulate(root: Value, withFills: boolean, used: Set<Feature>): V
     return ABSENT + cell
   }
 
-  function columnsOf({ columns }: Shape): Column[] {
+  function columnsOf({ columns }: TableShape): Column[] {
     return columns.map(({ key, inner, isList }) => {
       if (inner) {
         used.add(isList ? 'list' : 'group')
@@ -101,22 +106,22 @@ export function tabulate(root: Value, withFills: boolean, used: Set<Feature>): V
     })
   }
 
-  const constantsOf = ({ constants }: Shape): [string, Value][] =>
-    constants.map(([key, value]) => [key, pack(value)])
-  const fillsOf = ({ fills }: Shape): [string, Value][] =>
+  const constantsOf = ({ constants }: TableShape): [string, Value][] =>
+    Array.from(constants, ([key, value]) => [key, pack(value)])
+  const fillsOf = ({ fills }: TableShape): [string, Value][] =>
     Array.from(fills, ([key, { before, source, after }]) => [
       key,
       `${before}<${escaped(source)}>${after}`,
     ])
 
-  /** `_same` and `_fill` nest as the columns do. */
-  function stated(
-    shape: Shape,
-    entriesOf: (shape: Shape) => [string, Value][],
+  /** Builds `_same` or `_fill`, which nest as the columns do. Undefined if it would be empty. */
+  function nestedByColumn(
+    shape: TableShape,
+    entriesOf: (shape: TableShape) => [string, Value][],
   ): ValueObject | undefined {
     const entries = entriesOf(shape)
     for (const { key, inner } of shape.columns) {
-      const nested = inner && stated(inner, entriesOf)
+      const nested = inner && nestedByColumn(inner, entriesOf)
       if (nested) {
         entries.push([key, nested])
       }

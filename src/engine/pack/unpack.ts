@@ -15,22 +15,34 @@ import { type Column, parseColumns } from './columns'
 import { fromNative } from './native'
 import { ABSENT, malformed, unescapeKey, VERSION } from './notation'
 
+// Before tables are expanded, the data has extra levels, and extra cells for absent keys.
+const MAX_PACKED_VALUES = 4 * MAX_VALUES
+const MAX_PACKED_DEPTH = 3 * MAX_DEPTH
+const MAX_QUOTED_NAME_LENGTH = 60
+
+/** An entry of `_fill`: the text at `key` is `before`, the row's `source`, and `after`. */
+interface FillTemplate {
+  key: string
+  before: string
+  source: string
+  after: string
+}
+
 /** Restores a packed value, undoing each step in turn. Any other value comes back as it is. */
 export function unpack(value: Value): Value {
-  const version =
-    isObject(value) && typeof value._packed === 'string'
-      ? /^v\d+(?=\. )/.exec(value._packed)?.[0]
-      : undefined
-  if (!isObject(value) || !version) {
+  if (!isObject(value) || typeof value._packed !== 'string') {
+    return value
+  }
+  const version = /^v\d+(?=\. )/.exec(value._packed)?.[0]
+  if (!version) {
     return value
   }
   if (version !== VERSION) {
     throw malformed(`it is packed as ${version}, and this release reads ${VERSION}`)
   }
-  const { _packed, _omitted, ...content } = value
+  const { _packed, _omitted, _refs, ...rest } = value
   const tally = { values: 0 }
-  const { _refs, ...rest } = content
-  const body = fromNative(Object.hasOwn(rest, '_value') ? rest._value! : rest, tally)
+  const body = fromNative(Object.hasOwn(rest, '_value') ? (rest._value as Value) : rest, tally)
   const data = expandTables(_refs === undefined ? body : expandRefs(body, fromNative(_refs, tally)))
   if (_omitted === undefined) {
     return data
@@ -42,11 +54,12 @@ export function unpack(value: Value): Value {
 }
 
 /** A few bytes of packed text can stand for any amount of data, so each step counts what it makes. */
-function meter(
+function limitChecker(
   maxValues: number,
   maxDepth: number,
 ): (made: Value, depth: number, isNew?: boolean) => void {
-  let [values, length] = [0, 0]
+  let values = 0
+  let length = 0
   return (made, depth, isNew = true) => {
     if (depth > maxDepth && isContainer(made)) {
       throw tooDeep()
@@ -67,9 +80,8 @@ function expandRefs(root: Value, refs: Value): Value {
   if (!isObject(refs)) {
     throw malformed('_refs is no object')
   }
-  // Tables are still folded here, with their extra levels and their cells for absent keys.
-  const count = meter(4 * MAX_VALUES, 3 * MAX_DEPTH)
-  const literal = (text: string): string => (/^@@+\d/.test(text) ? text.slice(1) : text)
+  const count = limitChecker(MAX_PACKED_VALUES, MAX_PACKED_DEPTH)
+  const unescapeRef = (text: string): string => (/^@@+\d/.test(text) ? text.slice(1) : text)
   const expand = (value: Value, depth: number, isColumns = false): Value => {
     count(isContainer(value) ? value : null, depth)
     if (isContainer(value)) {
@@ -80,7 +92,7 @@ function expandRefs(root: Value, refs: Value): Value {
     }
     const name = /^@\d+/.exec(value)?.[0]
     if (!name) {
-      return literal(value)
+      return unescapeRef(value)
     }
     const entry = getOwn(refs, name)
     if (entry === undefined) {
@@ -91,7 +103,7 @@ function expandRefs(root: Value, refs: Value): Value {
     }
     const expanded =
       typeof entry === 'string'
-        ? literal(entry) + value.slice(name.length)
+        ? unescapeRef(entry) + value.slice(name.length)
         : expand(entry, depth + 1)
     if (typeof expanded === 'string') {
       count(expanded, depth)
@@ -102,7 +114,7 @@ function expandRefs(root: Value, refs: Value): Value {
 }
 
 function expandTables(root: Value): Value {
-  const count = meter(MAX_VALUES, MAX_DEPTH)
+  const count = limitChecker(MAX_VALUES, MAX_DEPTH)
 
   function expand(value: Value, depth: number): Value {
     count(value, depth)
@@ -116,8 +128,9 @@ function expandTables(root: Value): Value {
     if (typeof _cols !== 'string' || !isContainer(_rows)) {
       throw malformed('a table lacks its _cols or _rows')
     }
-    if (Object.keys(others).length > 0) {
-      throw malformed(`a table has the unknown key ${quoted(Object.keys(others)[0]!)}`)
+    const [unknownKey] = Object.keys(others)
+    if (unknownKey !== undefined) {
+      throw malformed(`a table has the unknown key ${quoted(unknownKey)}`)
     }
     const read = rowReader(parseColumns(_cols), _same, _fill)
     return mapMembers(_rows, (row) => read(row, depth + 1), unescapeKey)
@@ -146,12 +159,13 @@ function expandTables(root: Value): Value {
     const templates = Object.entries(fill).flatMap(([name, template]) =>
       isObject(template) ? [] : [{ name, ...templateOf(name, template) }],
     )
-    const own = new Map(
+    // A template either completes its own column's text, or derives a field from another column.
+    const completing = new Map(
       templates
         .filter(({ key, source }) => key === source)
         .map((template) => [template.name, template]),
     )
-    const derived = templates.filter(({ key, source }) => key !== source)
+    const deriving = templates.filter(({ key, source }) => key !== source)
 
     return (row, depth) => {
       if (!Array.isArray(row)) {
@@ -163,53 +177,54 @@ function expandTables(root: Value): Value {
       const object: ValueObject = {}
       count(object, depth)
       // A column's own text is completed first, since others may be made from it.
-      const filled: typeof derived = []
+      const toComplete: FillTemplate[] = []
       for (const [index, cell] of row.entries()) {
         if (cell === ABSENT) {
           continue
         }
-        const { name, isList } = columns[index]!
+        const { name, isList } = columns[index] as Column
         const read = readers[index] ?? cellOf
-        if (own.has(name)) {
-          filled.push(own.get(name)!)
+        const template = completing.get(name)
+        if (template) {
+          toComplete.push(template)
         }
         if (isList && Array.isArray(cell)) {
           count(cell, depth + 1)
+          const items = cell.map((item) => read(item, depth + 2))
+          setOwn(object, unescapeKey(name), items)
+        } else {
+          setOwn(object, unescapeKey(name), read(cell, depth + 1))
         }
-        setOwn(
-          object,
-          unescapeKey(name),
-          isList && Array.isArray(cell)
-            ? cell.map((item) => read(item, depth + 2))
-            : read(cell, depth + 1),
-        )
       }
       for (const [key, constant] of constants) {
         setOwn(object, unescapeKey(key), expand(constant, depth + 1))
       }
-      for (const { key, before, source, after } of [...filled, ...derived]) {
-        const part = getOwn(object, source)
-        if (key === source && typeof part !== 'string') {
-          continue
-        }
-        if (typeof part !== 'string' && !isNumeric(part)) {
-          throw malformed(`a row has no text for <${source.slice(0, 60)}>`)
-        }
-        const text = before + String(part) + after
-        count(text, depth, key !== source)
-        setOwn(object, key, text)
+      for (const template of [...toComplete, ...deriving]) {
+        applyTemplate(object, template, depth)
       }
       return object
     }
   }
 
+  function applyTemplate(row: ValueObject, template: FillTemplate, depth: number): void {
+    const { key, before, source, after } = template
+    const part = getOwn(row, source)
+    const isDerived = key !== source
+    if (!isDerived && typeof part !== 'string') {
+      return
+    }
+    if (typeof part !== 'string' && !isNumeric(part)) {
+      throw malformed(`a row has no text for <${source.slice(0, MAX_QUOTED_NAME_LENGTH)}>`)
+    }
+    const text = before + String(part) + after
+    count(text, depth, isDerived)
+    setOwn(row, key, text)
+  }
+
   return expand(root, 1)
 }
 
-function templateOf(
-  key: string,
-  template: Value,
-): { key: string; before: string; source: string; after: string } {
+function templateOf(key: string, template: Value): FillTemplate {
   const [, before, source, after] =
     typeof template === 'string' ? (/^([^<]*)<([^<>]*)>(.*)$/s.exec(template) ?? []) : []
   if (before === undefined || source === undefined || after === undefined) {
