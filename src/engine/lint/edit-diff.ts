@@ -10,40 +10,60 @@ interface Block {
   edits: Edit[]
 }
 
-/** A unified diff made from sorted edits. Searching for the differences would take quadratic time when most lines move. */
+/** Blocks that are near each other, with the unchanged lines around them. */
+interface Hunk {
+  start: number
+  end: number
+  blocks: Block[]
+}
+
+/**
+ * A unified diff made from sorted edits. Searching for the differences would take quadratic time
+ * when most lines move.
+ */
 export function diffOfEdits(text: string, edits: Edit[], name: string): string {
   const locate = locator(text)
   const parts: string[] = []
-  let growth = 0
+  let addedLines = 0
   for (const hunk of hunksOf(text, blocksOf(text, edits))) {
-    const body: string[] = []
-    let [at, before, after] = [hunk.start, 0, 0]
-    const show = (sign: string, lines: string): void => {
-      for (const line of lines.match(/[^\n]*\n|[^\n]+/g) ?? []) {
-        body.push(sign + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`))
-        if (sign !== '+') {
-          before++
-        }
-        if (sign !== '-') {
-          after++
-        }
-      }
-    }
-    for (const { start, end, edits: inside } of hunk.blocks) {
-      show(' ', text.slice(at, start))
-      show('-', text.slice(start, end))
-      show('+', applyEdits(text, inside, start, end))
-      at = end
-    }
-    show(' ', text.slice(at, hunk.end))
-    const { line } = locate(hunk.start)
-    parts.push(
-      `@@ -${line},${before} +${line + growth - (after === 0 ? 1 : 0)},${after} @@\n`,
-      body.join(''),
-    )
-    growth += after - before
+    const { body, oldCount, newCount } = formatHunk(text, hunk)
+    const oldLine = locate(hunk.start).line
+    // An empty range is numbered by the line before it.
+    const newLine = oldLine + addedLines - (newCount === 0 ? 1 : 0)
+    parts.push(`@@ -${oldLine},${oldCount} +${newLine},${newCount} @@\n`, body)
+    addedLines += newCount - oldCount
   }
   return parts.length === 0 ? '' : `--- a/${name}\n+++ b/${name}\n${parts.join('')}`
+}
+
+function formatHunk(
+  text: string,
+  hunk: Hunk,
+): { body: string; oldCount: number; newCount: number } {
+  const body: string[] = []
+  let oldCount = 0
+  let newCount = 0
+  const show = (sign: ' ' | '-' | '+', lines: string): void => {
+    for (const line of lines.match(/[^\n]*\n|[^\n]+/g) ?? []) {
+      body.push(sign + (line.endsWith('\n') ? line : `${line}\n\\ No newline at end of file\n`))
+      if (sign !== '+') {
+        oldCount++
+      }
+      if (sign !== '-') {
+        newCount++
+      }
+    }
+  }
+
+  let shownTo = hunk.start
+  for (const { start, end, edits } of hunk.blocks) {
+    show(' ', text.slice(shownTo, start))
+    show('-', text.slice(start, end))
+    show('+', applyEdits(text, edits, start, end))
+    shownTo = end
+  }
+  show(' ', text.slice(shownTo, hunk.end))
+  return { body: body.join(''), oldCount, newCount }
 }
 
 function blocksOf(text: string, edits: Edit[]): Block[] {
@@ -67,8 +87,8 @@ function blocksOf(text: string, edits: Edit[]): Block[] {
   return blocks
 }
 
-function hunksOf(text: string, blocks: Block[]): { start: number; end: number; blocks: Block[] }[] {
-  const hunks: ReturnType<typeof hunksOf> = []
+function hunksOf(text: string, blocks: Block[]): Hunk[] {
+  const hunks: Hunk[] = []
   for (const block of blocks) {
     let { start, end } = block
     for (let line = 0; line < CONTEXT_LINES; line++) {

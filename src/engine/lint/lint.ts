@@ -5,7 +5,7 @@ import { locator } from '../core/text'
 import type { Value } from '../core/value'
 import { explainFault } from '../toon/explain'
 import { Reader } from '../toon/reader'
-import type { Finding, Fix, Rule, Watchers } from './rule'
+import type { Finding, Fix, LintRule, Watchers } from './rule'
 import { RULES } from './rules'
 import { TolerantReader } from './tolerant-reader'
 import { listenerFor } from './watch'
@@ -21,9 +21,14 @@ export interface Diagnostic {
   remedy?: string
 }
 
-export interface Told extends Finding {
+/** A finding, with the rule that made it. */
+export interface RuleFinding extends Finding {
   code: string
   severity: Diagnostic['severity']
+}
+
+export interface FixableFinding extends RuleFinding {
+  fix: Fix
 }
 
 export interface Lint {
@@ -35,59 +40,35 @@ export interface Lint {
   warnings: number
   /** At most 100, errors before warnings, and then in the order of the text. */
   diagnostics: Diagnostic[]
-  /** With `keepFixes`: every finding that has a fix, and the new indentation that those which move lines need. */
-  fixable: Told[]
+  /**
+   * With `keepFixes`: every finding that has a fix, and the new indentation that those which move
+   * lines need.
+   */
+  fixable: FixableFinding[]
   reindents: Edit[]
 }
 
-/** The strict reader gives the verdict. Only a document that it refuses is read again, tolerantly, for the causes. */
+/**
+ * The strict reader gives the verdict. Only a document that it refuses is read again, tolerantly,
+ * for the causes.
+ */
 export function lint(text: string, { keepFixes = false, rules = RULES } = {}): Lint {
-  let findings = new Findings(text, keepFixes)
-  let refusal: Finding | undefined
-  try {
-    const watchers = findings.watchers(rules)
-    const refuse: Reader['report'] = (fault) => {
-      refusal = { at: fault.start, message: explainFault(fault, text) }
-      throw refusal
-    }
-    const value = new Reader(text, refuse, { listener: listenerFor(text, watchers) }).document()
-    for (const watcher of watchers) {
-      watcher.end?.()
-    }
-    return findings.result(value, false)
-  } catch (error) {
-    if (!refusal || error !== refusal) {
-      throw error
-    }
+  const strict = readStrictly(text, rules, new Findings(text, keepFixes))
+  if ('result' in strict) {
+    return strict.result
   }
 
-  findings = new Findings(text, keepFixes)
-  const watchers = findings.watchers(rules)
-  const reader = new TolerantReader(text, listenerFor(text, watchers), (edit) =>
-    findings.reindent(edit),
-  )
-  const recovering = rules.filter((rule) => rule.recover)
-  for (const rule of recovering) {
-    const tell = (finding: Finding): void => {
-      if (!finding.fix && finding.at >= reader.taken.start && finding.at <= reader.taken.to) {
-        reader.troubledAt = reader.taken.start
-      }
-      findings.add(rule, 'error', finding)
-    }
-    reader.use(rule.recover!(reader, tell))
-  }
-  const value = reader.document()
-  for (const watcher of watchers) {
-    watcher.end?.()
-  }
+  const findings = new Findings(text, keepFixes)
+  const { value, canReindent } = readTolerantly(text, rules, findings)
   if (findings.errors === 0) {
-    findings.add({ code: 'syntax' }, 'error', refusal)
+    // No rule knows the cause, so the strict reader's own message stands.
+    findings.add({ code: 'syntax' }, 'error', strict.refusal)
   }
-  return findings.result(value, reader.hasStrays)
+  return findings.result(value, canReindent)
 }
 
-/** Places findings in the text. */
-export function diagnosticsOf(text: string, findings: Told[]): Diagnostic[] {
+/** Sorts findings by position, and gives each its line and column. */
+export function diagnosticsOf(text: string, findings: RuleFinding[]): Diagnostic[] {
   const locate = locator(text)
   return findings
     .toSorted((a, b) => a.at - b.at)
@@ -104,41 +85,103 @@ export function diagnosticsOf(text: string, findings: Told[]): Diagnostic[] {
     })
 }
 
+function readStrictly(
+  text: string,
+  rules: LintRule[],
+  findings: Findings,
+): { result: Lint } | { refusal: Finding } {
+  const watchers = findings.watchers(rules)
+  let refusal: Finding | undefined
+  const refuse: Reader['report'] = (fault) => {
+    refusal = { at: fault.start, message: explainFault(fault, text) }
+    throw refusal
+  }
+  try {
+    const value = new Reader(text, refuse, { listener: listenerFor(text, watchers) }).document()
+    endWatching(watchers)
+    return { result: findings.result(value, true) }
+  } catch (error) {
+    if (refusal && error === refusal) {
+      return { refusal }
+    }
+    throw error
+  }
+}
+
+function readTolerantly(
+  text: string,
+  rules: LintRule[],
+  findings: Findings,
+): { value: Value; canReindent: boolean } {
+  const watchers = findings.watchers(rules)
+  const listener = listenerFor(text, watchers)
+  const reader = new TolerantReader(text, listener, (edit) => findings.reindent(edit))
+  for (const rule of rules) {
+    if (!rule.recover) {
+      continue
+    }
+    const addFinding = (finding: Finding): void => {
+      const isOnTakenLine = finding.at >= reader.taken.start && finding.at <= reader.taken.to
+      if (isOnTakenLine && !finding.fix) {
+        reader.markLineUnfixable()
+      }
+      findings.add(rule, 'error', finding)
+    }
+    reader.use(rule.recover(reader, addFinding))
+  }
+  const value = reader.document()
+  endWatching(watchers)
+  return { value, canReindent: reader.canReindent }
+}
+
+function endWatching(watchers: Watchers[]): void {
+  for (const watcher of watchers) {
+    watcher.end?.()
+  }
+}
+
+/** Counts the findings of one reading, and keeps those to be listed or fixed. */
 class Findings {
   errors = 0
   private warnings = 0
-  private listed: Told[] = []
-  private readonly fixable: Told[] = []
+  private listed: RuleFinding[] = []
+  private readonly fixable: RuleFinding[] = []
   private readonly reindents: Edit[] = []
   private editCount = 0
   private movesOnAssumption = false
-  private foreign: Told | undefined
+  private otherFormat: RuleFinding | undefined
 
   constructor(
     private readonly text: string,
     private readonly keepFixes: boolean,
   ) {}
 
-  watchers(rules: Rule[]): Watchers[] {
+  watchers(rules: LintRule[]): Watchers[] {
     return rules.flatMap(
       (rule) => rule.watch?.(this.text, (finding) => this.add(rule, 'warning', finding)) ?? [],
     )
   }
 
-  add({ code }: Pick<Rule, 'code'>, severity: Told['severity'], finding: Finding): void {
-    const told = { code, severity, ...finding }
+  add({ code }: Pick<LintRule, 'code'>, severity: RuleFinding['severity'], finding: Finding): void {
+    const ruleFinding = { code, severity, ...finding }
     if (code === 'other-format' && (severity === 'error' || this.errors === 0)) {
-      this.foreign ??= told
+      this.otherFormat ??= ruleFinding
     }
-    this[severity === 'error' ? 'errors' : 'warnings']++
-    if (this.listed.push(told) > 2 * MAX_LISTED_DIAGNOSTICS) {
+    if (severity === 'error') {
+      this.errors++
+    } else {
+      this.warnings++
+    }
+    this.listed.push(ruleFinding)
+    // Trimming in batches bounds the memory without a sort for each finding.
+    if (this.listed.length > 2 * MAX_LISTED_DIAGNOSTICS) {
       this.trim()
     }
     if (finding.fix?.movesLines && finding.fix.level !== 'safe') {
       this.movesOnAssumption = true
     }
     if (finding.fix && this.keepFixes) {
-      this.fixable.push(told)
+      this.fixable.push(ruleFinding)
       this.countEdits(Math.max(finding.fix.edits.length, 1))
     }
   }
@@ -151,26 +194,37 @@ class Findings {
     this.countEdits(1)
   }
 
-  result(value: Value, hasStrays: boolean): Lint {
+  result(value: Value, canReindent: boolean): Lint {
     const valid = this.errors === 0
     // In a file of another format, everything else is a consequence.
-    const { foreign } = this
-    const { errors, warnings } = foreign
-      ? { errors: valid ? 0 : 1, warnings: valid ? 1 : 0 }
-      : { errors: this.errors, warnings: this.warnings }
+    const { otherFormat } = this
+    let { errors, warnings } = this
+    if (otherFormat) {
+      errors = valid ? 0 : 1
+      warnings = valid ? 1 : 0
+    }
     this.trim()
-    const settle = (told: Told): Told => ({ ...told, fix: this.settle(told.fix, hasStrays) })
-    const diagnostics = diagnosticsOf(this.text, foreign ? [foreign] : this.listed.map(settle))
-    const fixable = foreign ? [] : this.fixable.map(settle).filter(({ fix }) => fix)
+    const adjustForReindent = (ruleFinding: RuleFinding): RuleFinding => ({
+      ...ruleFinding,
+      fix: this.adjustForReindent(ruleFinding.fix, canReindent),
+    })
+    const diagnostics = diagnosticsOf(
+      this.text,
+      otherFormat ? [otherFormat] : this.listed.map(adjustForReindent),
+    )
+    const fixable = otherFormat ? [] : this.fixable.map(adjustForReindent).filter(hasFix)
     return { valid, value, errors, warnings, diagnostics, fixable, reindents: this.reindents }
   }
 
-  /** Lines move all together or not at all, so each fix that moves them is only as sure as the least sure. */
-  private settle(fix: Fix | undefined, hasStrays: boolean): Fix | undefined {
+  /**
+   * Lines move all together or not at all, so each fix that moves them is only as sure as the least
+   * sure.
+   */
+  private adjustForReindent(fix: Fix | undefined, canReindent: boolean): Fix | undefined {
     if (!fix?.movesLines) {
       return fix
     }
-    if (hasStrays) {
+    if (!canReindent) {
       return undefined
     }
     if (!this.movesOnAssumption || fix.level !== 'safe') {
@@ -184,7 +238,7 @@ class Findings {
   }
 
   private trim(): void {
-    const rank = ({ severity }: Told): number => (severity === 'error' ? 0 : 1)
+    const rank = ({ severity }: RuleFinding): number => (severity === 'error' ? 0 : 1)
     this.listed = this.listed
       .sort((a, b) => rank(a) - rank(b) || a.at - b.at)
       .slice(0, MAX_LISTED_DIAGNOSTICS)
@@ -193,13 +247,16 @@ class Findings {
   private countEdits(count: number): void {
     this.editCount += count
     if (this.editCount > MAX_REPAIR_EDITS || this.fixable.length > MAX_REPAIR_FIXES) {
-      const [fixes, edits] = [MAX_REPAIR_FIXES, MAX_REPAIR_EDITS].map((limit) =>
-        limit.toLocaleString('en'),
-      )
+      const fixes = MAX_REPAIR_FIXES.toLocaleString('en')
+      const edits = MAX_REPAIR_EDITS.toLocaleString('en')
       throw new Problem(
         'too-large',
         `The repair needs more than the limit of ${fixes} fixes or ${edits} edits.`,
       )
     }
   }
+}
+
+function hasFix(finding: RuleFinding): finding is FixableFinding {
+  return finding.fix !== undefined
 }

@@ -8,9 +8,14 @@ export function invalidToon(
   { diagnostics, errors }: Lint,
   isRepaired = false,
 ): Problem {
-  const { message, line, column } = diagnostics.find(({ severity }) => severity === 'error')!
-  const more =
-    errors > 1 ? ` There ${errors > 2 ? 'are' : 'is'} ${plural(errors - 1, 'more error')}.` : ''
+  const first = diagnostics.find(({ severity }) => severity === 'error')
+  if (!first) {
+    throw new Error('A document with no errors cannot be refused.')
+  }
+  const { message, line, column } = first
+  const others = errors - 1
+  const verb = others > 1 ? 'are' : 'is'
+  const more = others > 0 ? ` There ${verb} ${plural(others, 'more error')}.` : ''
   const hint = isRepaired
     ? 'These faults are left after repair, and their lines are those of the text that /v1/repair gives.'
     : undefined

@@ -3,7 +3,7 @@ import { MAX_LISTED_DIAGNOSTICS } from '../core/limits'
 import { Problem } from '../core/problem'
 import { isSameValue } from '../core/value'
 import { fingerprint } from './fingerprint'
-import { type Diagnostic, diagnosticsOf, type Lint, lint, type Told } from './lint'
+import { type Diagnostic, diagnosticsOf, type FixableFinding, type Lint, lint } from './lint'
 import type { FixLevel } from './rule'
 import { RULES } from './rules'
 
@@ -23,7 +23,10 @@ export interface Repair {
   result: Lint
 }
 
-/** The one fixer. It makes the edits that the level allows, and then proves that they did no more than they said. */
+/**
+ * The one fixer. It makes the edits that the level allows, and then proves that they did no more
+ * than they said.
+ */
 export function repair(
   text: string,
   { level = 'safe', recount = false }: RepairOptions,
@@ -40,49 +43,35 @@ export function repair(
     result: source,
   }
   const allowed: Record<FixLevel, boolean> = { safe: true, assumed: level === 'assumed', recount }
-  const chosen = source.fixable.filter(({ fix }) => allowed[fix!.level])
+  const chosen = source.fixable.filter(({ fix }) => allowed[fix.level])
   if (chosen.length === 0) {
     return unchanged
   }
 
-  const editsOf = (findings: Told[]): Edit[] => {
-    const own = findings.flatMap(({ fix }) => fix!.edits)
-    // A new line put before a line comes ahead of that line's new indentation, and a hyphen comes after it.
-    const isAbove = (edit: Edit): boolean => edit.start === edit.end && edit.text.endsWith('\n')
-    const reindents = findings.some(({ fix }) => fix!.movesLines) ? source.reindents : []
-    return sortEdits([
-      ...own.filter(isAbove),
-      ...reindents,
-      ...own.filter((edit) => !isAbove(edit)),
-    ])
-  }
-  const edits = editsOf(chosen)
+  const edits = editsOf(chosen, source.reindents)
   const repaired = applyEdits(text, edits)
   const after = fingerprint(repaired)
 
-  const sure = chosen.filter(({ fix }) => fix!.level !== 'assumed')
+  const sure = chosen.filter(({ fix }) => fix.level !== 'assumed')
   const afterSure =
-    sure.length === chosen.length ? after : fingerprint(applyEdits(text, editsOf(sure)))
+    sure.length === chosen.length
+      ? after
+      : fingerprint(applyEdits(text, editsOf(sure, source.reindents)))
   if (afterSure !== before) {
     throw new Problem('unsafe-repair', 'A safe fix would have changed a key or a value.', {
       values: { before, after: afterSure },
     })
   }
 
-  // The hash is blind to types and nesting, so the result must also read as the source was understood.
+  // The hash is blind to types and nesting, so the result must also read as the source was
+  // understood.
   const result = lint(repaired, { keepFixes: true, rules })
-  const isSettled = !result.fixable.some(({ fix }) => allowed[fix!.level])
+  const isSettled = !result.fixable.some(({ fix }) => allowed[fix.level])
   if (!isSettled || !isSameValue(result.value, source.value)) {
     return unchanged
   }
 
-  const listed = chosen
-    .slice(0, MAX_LISTED_DIAGNOSTICS)
-    .map((told) =>
-      told.fix!.level === 'recount'
-        ? { ...told, fix: { ...told.fix!, level: 'assumed' as const } }
-        : told,
-    )
+  const listed = chosen.slice(0, MAX_LISTED_DIAGNOSTICS).map(withRecountAsAssumed)
   return {
     text: repaired,
     edits,
@@ -91,4 +80,27 @@ export function repair(
     values: { before, after },
     result,
   }
+}
+
+function editsOf(findings: FixableFinding[], reindents: Edit[]): Edit[] {
+  const edits = findings.flatMap(({ fix }) => fix.edits)
+  const movesLines = findings.some(({ fix }) => fix.movesLines)
+  // Edits at one offset keep this order: a line inserted above, the indentation, then a hyphen.
+  return sortEdits([
+    ...edits.filter(insertsLine),
+    ...(movesLines ? reindents : []),
+    ...edits.filter((edit) => !insertsLine(edit)),
+  ])
+}
+
+function insertsLine(edit: Edit): boolean {
+  return edit.start === edit.end && edit.text.endsWith('\n')
+}
+
+/** A diagnostic has no `recount` level, so a recount that was made is listed as an assumption. */
+function withRecountAsAssumed(finding: FixableFinding): FixableFinding {
+  if (finding.fix.level !== 'recount') {
+    return finding
+  }
+  return { ...finding, fix: { ...finding.fix, level: 'assumed' } }
 }

@@ -1,7 +1,8 @@
 import { plural, withoutBom } from '../core/text'
-import type { Lint } from './lint'
+import type { Diagnostic, Lint } from './lint'
 
 const SHOWN_COLUMNS = 100
+/** Characters that take two columns in a terminal. */
 const WIDE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u
 
@@ -12,32 +13,16 @@ export function reportText(
   name: string,
 ): string {
   const lines = withoutBom(text).split('\n', diagnostics.at(-1)?.line ?? 0)
-  const entries = diagnostics.map(({ code, severity, line, column, message, fix, remedy }) => {
-    const source = (lines[line - 1] ?? '').replace(/\r$/, '')
-    const from = Math.max(column - 1 - SHOWN_COLUMNS / 2, 0)
-    const lead = from > 0 ? '…' : ''
-    const shown =
-      lead +
-      source.slice(from, from + SHOWN_COLUMNS) +
-      (source.length > from + SHOWN_COLUMNS ? '…' : '')
-    const padding = Array.from(lead + source.slice(from, column - 1), (character) =>
-      WIDE.test(character) ? '  ' : ' ',
-    ).join('')
-    const gutter = ' '.repeat(String(line).length)
-    const rows = [
-      `${name}:${line}:${column}: ${severity}[${code}]: ${message}`,
-      ` ${line} | ${shown}`,
-      ` ${gutter} | ${padding}^`,
-    ]
-    if (fix) {
-      rows.push(` ${gutter} = ${fix} fix: ${remedy}`)
-    }
-    return `${rows.map(printable).join('\n')}\n\n`
+  const entries = diagnostics.map((diagnostic) => {
+    const source = (lines[diagnostic.line - 1] ?? '').replace(/\r$/, '')
+    return formatDiagnostic(diagnostic, source, name)
   })
-  const unlisted = errors + warnings - diagnostics.length
+  const total = errors + warnings
   const summary =
-    errors + warnings === 0 ? 'valid' : `${plural(errors, 'error')}, ${plural(warnings, 'warning')}`
-  return `${entries.join('')}${printable(name)}: ${summary}${unlisted > 0 ? ` (${unlisted} not listed)` : ''}\n`
+    total === 0 ? 'valid' : `${plural(errors, 'error')}, ${plural(warnings, 'warning')}`
+  const unlisted = total - diagnostics.length
+  const note = unlisted > 0 ? ` (${unlisted} not listed)` : ''
+  return `${entries.join('')}${printable(name)}: ${summary}${note}\n`
 }
 
 /** The text goes to a terminal, where control characters would be obeyed. */
@@ -46,4 +31,30 @@ export function printable(text: string): string {
     .toWellFormed()
     .replaceAll('\t', '→')
     .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '·')
+}
+
+function formatDiagnostic(diagnostic: Diagnostic, source: string, name: string): string {
+  const { code, severity, line, column, message, fix, remedy } = diagnostic
+  const { excerpt, padding } = excerptAround(source, column)
+  const gutter = ' '.repeat(String(line).length)
+  const rows = [
+    `${name}:${line}:${column}: ${severity}[${code}]: ${message}`,
+    ` ${line} | ${excerpt}`,
+    ` ${gutter} | ${padding}^`,
+  ]
+  if (fix) {
+    rows.push(` ${gutter} = ${fix} fix: ${remedy}`)
+  }
+  return `${rows.map(printable).join('\n')}\n\n`
+}
+
+/** The part of a line that is shown, and the spaces that put a caret under `column`. */
+function excerptAround(source: string, column: number): { excerpt: string; padding: string } {
+  const from = Math.max(column - 1 - SHOWN_COLUMNS / 2, 0)
+  const to = from + SHOWN_COLUMNS
+  const lead = from > 0 ? '…' : ''
+  const tail = source.length > to ? '…' : ''
+  const beforeCaret = lead + source.slice(from, column - 1)
+  const spaces = Array.from(beforeCaret, (character) => (WIDE.test(character) ? '  ' : ' '))
+  return { excerpt: lead + source.slice(from, to) + tail, padding: spaces.join('') }
 }

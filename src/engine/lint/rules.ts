@@ -1,4 +1,4 @@
-import type { Rule } from './rule'
+import type { LintRule } from './rule'
 import { atSection } from './rules/at-section'
 import { bareCr } from './rules/bare-cr'
 import { blankLine } from './rules/blank-line'
@@ -28,8 +28,8 @@ import { loneHyphen } from './rules/lone-hyphen'
 import { missingColon } from './rules/missing-colon'
 import { missingCount } from './rules/missing-count'
 import { missingHyphen } from './rules/missing-hyphen'
-import { colonInRow } from './rules/not-a-row'
-import { flushMembers } from './rules/not-indented'
+import { notARow } from './rules/not-a-row'
+import { notIndented } from './rules/not-indented'
 import { openerComment } from './rules/opener-comment'
 import { otherFormat } from './rules/other-format'
 import { preamble } from './rules/preamble'
@@ -51,7 +51,7 @@ import { wrongOpener } from './rules/wrong-opener'
 import { yamlList } from './rules/yaml-list'
 
 /** Where two rules could read the same text, the earlier does. */
-export const RULES: Rule[] = [
+export const RULES: LintRule[] = [
   codeFence,
   documentMarker,
   otherFormat,
@@ -78,8 +78,8 @@ export const RULES: Rule[] = [
   inlineValues,
   fillerRow,
   hashRow,
-  flushMembers,
-  colonInRow,
+  notIndented,
+  notARow,
   bullet,
   rowWidth,
   missingHyphen,

@@ -9,17 +9,23 @@ import type { TolerantReader } from './tolerant-reader'
 // What several rules ask about a line, and the edits that they share.
 
 /** What people write in brackets in place of a count. */
-export const PLACEHOLDER = String.raw`[A-Za-z?*…]|\.{2,3}|count|len|length|n(?:um)?_\w{1,20}|<\w{1,20}>|\d{1,9}(?:\+| (?:items?|rows?|entries))`
+export const COUNT_PLACEHOLDER = String.raw`[A-Za-z?*…]|\.{2,3}|count|len|length|n(?:um)?_\w{1,20}|<\w{1,20}>|\d{1,9}(?:\+| (?:items?|rows?|entries))`
 
 const HEADER_LINE = new RegExp(
-  String.raw`^(?:[\w.-]+|"[^"]*")\[(?:#?\d*|${PLACEHOLDER}):?[\t|,]?\](?:[{:]|$)`,
+  String.raw`^(?:[\w.-]+|"[^"]*")\[(?:#?\d*|${COUNT_PLACEHOLDER}):?[\t|,]?\](?:[{:]|$)`,
 )
 
+export const CLOSE_BRACKET = 0x5d
+
+/** Whether there is a colon outside quotes. */
 export function hasColon(text: string, from: number, to: number): boolean {
   return findUnquoted(text, from, to, COLON) < to
 }
 
-/** Whether the first colon is followed by a space or the line's end, as a key's is and a time's or URL's is not. */
+/**
+ * Whether the first colon is followed by a space or the line's end, as a key's is and a time's or
+ * URL's is not.
+ */
 export function hasKeyColon(text: string, from: number, to: number): boolean {
   const colon = findUnquoted(text, from, to, COLON)
   return colon < to && (colon + 1 === to || text[colon + 1] === ' ')
@@ -29,6 +35,7 @@ export function isHeaderLine(text: string, from: number, to: number): boolean {
   return HEADER_LINE.test(text.slice(from, to))
 }
 
+/** Whether the text has one cell for each of the header's fields. */
 export function fitsRow(text: string, from: number, to: number, header: Header): boolean {
   return countCells(text, from, to, header.delimiter) === header.width
 }
@@ -37,11 +44,15 @@ export function firstCellEnd(text: string, from: number, to: number, header: Hea
   return trimmedEnd(text, from, findUnquoted(text, from, to, header.delimiter.charCodeAt(0)))
 }
 
-export function quoting(start: number, end: number, value: string): Edit {
+/** Replaces a span with `value` as a quoted string. */
+export function quoteEdit(start: number, end: number, value: string): Edit {
   return { start, end, text: `"${escapeString(value)}"` }
 }
 
-/** Reads a line as one list item that is no object, with the quoting that it needs to stay so behind a hyphen. */
+/**
+ * Reads a line as one list item that is no object, with the quoting that it needs to stay so behind
+ * a hyphen.
+ */
 export function readTextItem(
   reader: TolerantReader,
   from: number,
@@ -56,13 +67,16 @@ export function readTextItem(
   }
   reader.countValue()
   const value = text.slice(from, to)
-  return { value, edits: [quoting(from, to, value)] }
+  return { value, edits: [quoteEdit(from, to, value)] }
 }
 
-/** Writes the count that was found. That is only as sure as the way in which the members were told apart. */
-export function declaring({ frame }: TolerantReader, { countSpan }: Header, found: number): Fix {
+/**
+ * Writes the count that was found. That is only as sure as the way in which the members were told
+ * apart.
+ */
+export function countFix(reader: TolerantReader, { countSpan }: Header, found: number): Fix {
   const edit = { ...countSpan, text: `${found}` }
-  return frame?.assumes
+  return reader.frame?.isCountAssumed
     ? assumed(`Declares ${found}. Assumes what the fixes to its members assume.`, edit)
     : safe(`Declares ${found}.`, edit)
 }

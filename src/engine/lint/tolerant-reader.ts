@@ -5,33 +5,38 @@ import type { Header, Key } from '../toon/header'
 import { Lines } from '../toon/lines'
 import type { Form, Listener } from '../toon/listener'
 import { type Members, Reader } from '../toon/reader'
-import type { Recoveries } from './rule'
+import type { RecoveryHooks } from './rule'
 
-export interface Frame {
+/** The columns in one level of TOON. */
+export const INDENT_WIDTH = 2
+
+/** An object, array or row that the reader is inside. */
+export interface OpenScope {
   form: Form
   header: Header | undefined
   /** How much deeper than its opening line this scope stands in the source. */
   step: number
   /** Some of its lines could not be read, so its count proves nothing. */
-  doubtful: boolean
-  /** Its members were told apart by an assumption, so its count is one too. */
-  assumes?: boolean
+  isCountUnreliable: boolean
+  /** Its members were told apart by an assumption, so its count is an assumption too. */
+  isCountAssumed: boolean
 }
 
-type Hooks = { [Name in keyof Recoveries]-?: NonNullable<Recoveries[Name]>[] }
+type Hooks = { [Name in keyof RecoveryHooks]-?: NonNullable<RecoveryHooks[Name]>[] }
 
-/** The one reader, with the rules' recoveries tried before its grammar. It reads columns as they are, not as levels. */
+/**
+ * The grammar's reader, with the rules' hooks tried first (see `LintRule`). It measures indentation
+ * in columns, not levels, so that it can follow a document of any indent width.
+ */
 export class TolerantReader extends Reader {
   readonly lineEnd: string
-  readonly frames: Frame[] = []
-  /** The line last taken. */
+  /** The line last taken. `lines` already stands on the next one. */
   taken = { start: 0, from: 0, to: 0, column: 0, following: 0 }
-  /** The start of the last line with a fault that cannot be mended. What trips over that line is not told again. */
-  troubledAt = -1
-  /** The next scope's depth follows from a fault already told. */
-  stepExplained = false
-  /** Some lines belong to no scope, so indenting the others anew could give them a wrong one. */
-  hasStrays = false
+  private readonly frames: OpenScope[] = []
+  private unfixableLineStart = -1
+  private wasPreviousLineUnfixable = false
+  private isNextIndentExcused = false
+  private isReindentForbidden = false
   private readonly hooks: Partial<Hooks> = {}
 
   constructor(
@@ -39,25 +44,27 @@ export class TolerantReader extends Reader {
     listener: Listener,
     private readonly onReindent: (edit: Edit) => void,
   ) {
-    super(text, (fault) => this.ask('fault', fault), { listener })
-    this.lines = new Lines(text, 2, 'tolerant')
+    super(text, (fault) => this.runHooks('fault', fault), { listener })
+    this.lines = new Lines(text, INDENT_WIDTH, 'tolerant')
     this.lineEnd = lineEndOf(text)
   }
 
-  use(recoveries: Recoveries): void {
+  use(recoveries: RecoveryHooks): void {
     const hooks = this.hooks as Record<string, unknown[]>
     for (const [name, hook] of Object.entries(recoveries)) {
       hooks[name] = [...(hooks[name] ?? []), hook]
     }
   }
 
-  get frame(): Frame | undefined {
+  get frame(): Readonly<OpenScope> | undefined {
     return this.frames.at(-1)
   }
 
   /** The indentation that a line of the current scope should have. */
   get properIndent(): string {
-    return '  '.repeat(Math.max(this.depth - (this.frames[0]?.form === 'object' ? 1 : 0), 0))
+    // The fields of a root object are not indented.
+    const levels = this.frames[0]?.form === 'object' ? this.depth - 1 : this.depth
+    return '  '.repeat(Math.max(levels, 0))
   }
 
   /** The column of an offset in the line last taken. */
@@ -65,33 +72,97 @@ export class TolerantReader extends Reader {
     return this.taken.column + offset - this.taken.from
   }
 
-  /** Whether the line before the one last taken had a fault that cannot be mended. */
-  followsTrouble = false
+  get isLineUnfixable(): boolean {
+    return this.unfixableLineStart === this.taken.start
+  }
+
+  get followsUnfixableLine(): boolean {
+    return this.wasPreviousLineUnfixable
+  }
+
+  get canReindent(): boolean {
+    return !this.isReindentForbidden
+  }
+
+  /** The line last taken has an error with no fix, so errors that follow from it go unreported. */
+  markLineUnfixable(): void {
+    this.unfixableLineStart = this.taken.start
+  }
+
+  /** Some lines of this scope could not be read, so its count is neither checked nor rewritten. */
+  markCountUnreliable(): void {
+    const frame = this.frames.at(-1)
+    if (frame) {
+      frame.isCountUnreliable = true
+    }
+  }
+
+  /** Says whether this scope's count rests on an assumption. If so, a fix to it is not safe. */
+  markCountAssumed(isAssumed = true): void {
+    const frame = this.frames.at(-1)
+    if (frame) {
+      frame.isCountAssumed = isAssumed
+    }
+  }
+
+  /** Some lines belong to no scope, and reindenting the others could put them in a wrong one. */
+  forbidReindent(): void {
+    this.isReindentForbidden = true
+  }
+
+  /** Says whether the next scope's indentation follows from an error that is already reported. */
+  excuseNextIndent(isExcused: boolean): void {
+    this.isNextIndentExcused = isExcused
+  }
+
+  /**
+   * For a rule that reads an array's members itself: no blank line may stand before `endMembers`.
+   */
+  beginMembers(): void {
+    this.openSpans++
+  }
+
+  endMembers(): void {
+    this.openSpans--
+  }
+
+  /** Reads on from `start`, and takes `end` as the end of the document. */
+  readOnlyBetween(start: number, end: number | undefined): void {
+    this.lines = new Lines(this.text.slice(0, end), INDENT_WIDTH, 'tolerant')
+    this.resumeAt(start)
+  }
+
+  /** Reads again from the line last taken, with the comment lines at these offsets as data. */
+  rereadCommentsAsData(lineStarts: number[]): void {
+    this.lines.notComments = new Set(lineStarts)
+    this.resumeAt(this.taken.following)
+  }
 
   override document(): Value {
-    const value = this.ask('document') ?? super.document()
+    const value = this.runHooks('document') ?? super.document()
     if (this.lines.done) {
-      this.ask('take', this.taken.following)
+      this.runHooks('take', this.taken.following)
     }
-    this.ask('end')
+    this.runHooks('end')
     return value
   }
 
   override open(parent: number): number {
     const { column } = this.lines
-    if (this.frame) {
-      this.frame.step = column - parent
+    const frame = this.frames.at(-1)
+    if (frame) {
+      frame.step = column - parent
     }
-    if (column > parent && column - parent !== 2 && !this.stepExplained) {
-      this.ask('step', column - parent)
+    if (column > parent && column - parent !== INDENT_WIDTH && !this.isNextIndentExcused) {
+      this.runHooks('step', column - parent)
     }
-    this.stepExplained = false
+    this.isNextIndentExcused = false
     return column
   }
 
   override within(parent: number, column: number): boolean {
     while (this.lines.column > parent) {
-      if (this.lines.column === column || this.ask('misaligned', column)) {
+      if (this.lines.column === column || this.runHooks('misaligned', column)) {
         return true
       }
       this.skipBelow(column)
@@ -105,14 +176,14 @@ export class TolerantReader extends Reader {
     if (this.text.slice(start, from) !== text) {
       this.onReindent({ start, end: from, text })
     }
-    this.ask('take', this.taken.following)
+    this.runHooks('take', this.taken.following)
     this.pass()
   }
 
   /** Moves past the current line, leaving its indentation and what came before it to the caller. */
   pass(): void {
     const { start, from, to, column, following } = this.lines
-    this.followsTrouble = this.troubledAt === this.taken.start && this.taken.following > 0
+    this.wasPreviousLineUnfixable = this.isLineUnfixable && this.taken.following > 0
     this.taken = { start, from, to, column, following }
     this.takenEnd = to
     this.lines.advance()
@@ -128,16 +199,22 @@ export class TolerantReader extends Reader {
     if (this.lines.column <= column) {
       return
     }
-    this.hasStrays = true
+    this.forbidReindent()
     while (this.lines.column > column) {
       this.pass()
     }
-    this.troubledAt = this.taken.start
+    this.markLineUnfixable()
   }
 
   override enter(form: Form, start: number, key?: Key, header?: Header): void {
     super.enter(form, start, key, header)
-    this.frames.push({ form, header, step: 2, doubtful: false })
+    this.frames.push({
+      form,
+      header,
+      step: INDENT_WIDTH,
+      isCountUnreliable: false,
+      isCountAssumed: false,
+    })
   }
 
   override leave(): void {
@@ -146,30 +223,31 @@ export class TolerantReader extends Reader {
   }
 
   override field(object: ValueObject, from: number, to: number, column: number): void {
-    if (!this.ask('field', object, from, to, column)) {
+    if (!this.runHooks('field', object, from, to, column)) {
       super.field(object, from, to, column)
     }
   }
 
   override below(key: Key, to: number, column: number): Value {
-    return this.ask('below', key, to, column) ?? super.below(key, to, column)
+    return this.runHooks('below', key, to, column) ?? super.below(key, to, column)
   }
 
   override array(from: number, bracket: number, to: number, column: number, key?: Key): Value {
     return (
-      this.ask('array', from, bracket, to, column, key) ??
+      this.runHooks('array', from, bracket, to, column, key) ??
       super.array(from, bracket, to, column, key)
     )
   }
 
   override body(header: Header, from: number, to: number, column: number, key?: Key): Value {
     return (
-      this.ask('body', header, from, to, column, key) ?? super.body(header, from, to, column, key)
+      this.runHooks('body', header, from, to, column, key) ??
+      super.body(header, from, to, column, key)
     )
   }
 
   override members(header: Header, parent: number): Members {
-    return this.ask('members', header, parent) ?? super.members(header, parent)
+    return this.runHooks('members', header, parent) ?? super.members(header, parent)
   }
 
   override member(
@@ -180,37 +258,40 @@ export class TolerantReader extends Reader {
     column: number,
     isItem: boolean,
   ): void {
-    if (!this.ask('member', header, members, from, to, isItem)) {
+    if (!this.runHooks('member', header, members, from, to, isItem)) {
       super.member(header, members, from, to, column, isItem)
     }
   }
 
   override item(from: number, to: number, column: number): Value {
-    return this.ask('item', from, to, column) ?? super.item(from, to, column)
+    return this.runHooks('item', from, to, column) ?? super.item(from, to, column)
   }
 
-  /** An item's fields may stand one level below its hyphen, as in TOON, or under its first key, as in YAML. */
+  /**
+   * An item's fields may stand one level below its hyphen, as in TOON, or under its first key, as
+   * in YAML.
+   */
   override itemFields(object: ValueObject, from: number, to: number, column: number): void {
     const underKey = column + from - this.taken.from
-    const level = this.frames.at(-2)?.step ?? 2
-    const below = level === 1 ? column + 1 : Math.max(column + level, column + 2)
-    const fields =
-      underKey > column && underKey < below && this.returnsTo(underKey) ? underKey : below
+    const level = this.frames.at(-2)?.step ?? INDENT_WIDTH
+    const below = level === 1 ? column + 1 : Math.max(column + level, column + INDENT_WIDTH)
+    const isYamlStyle = underKey > column && underKey < below && this.returnsTo(underKey)
+    const fields = isYamlStyle ? underKey : below
     this.field(object, from, to, fields)
     const next = this.lines.column
     const isAligned = next > column && (next === underKey || next === fields)
-    if (isAligned && next !== column + 2 && !this.stepExplained) {
-      this.ask('step', next - column)
+    if (isAligned && next !== column + INDENT_WIDTH && !this.isNextIndentExcused) {
+      this.runHooks('step', next - column)
     }
-    this.fields(object, column, isAligned ? next : column + 2)
+    this.fields(object, column, isAligned ? next : column + INDENT_WIDTH)
   }
 
   override inlineValue(start: number, end: number, key?: Key): Value {
-    return this.ask('inlineValue', start, end, key) ?? super.inlineValue(start, end, key)
+    return this.runHooks('inlineValue', start, end, key) ?? super.inlineValue(start, end, key)
   }
 
   override checkCount(header: Header, found: number): void {
-    this.ask('checkCount', header, found)
+    this.runHooks('checkCount', header, found)
   }
 
   /** Whether the first line that is not deeper than `column` stands just there. */
@@ -222,7 +303,8 @@ export class TolerantReader extends Reader {
     return ahead.column === column
   }
 
-  private ask<Name extends keyof Hooks>(
+  /** Calls the hooks of one name in turn, and returns the first result. */
+  private runHooks<Name extends keyof Hooks>(
     name: Name,
     ...args: Parameters<Hooks[Name][0]>
   ): ReturnType<Hooks[Name][0]> | undefined {

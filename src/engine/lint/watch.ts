@@ -11,7 +11,7 @@ export function listenerFor(text: string, watchers: Watchers[]): Listener {
   let cell = 0
   let isFirstKey = true
 
-  const hearKey = (key: Key | undefined): void => {
+  const notifyKey = (key: Key | undefined): void => {
     if (!key) {
       return
     }
@@ -25,7 +25,7 @@ export function listenerFor(text: string, watchers: Watchers[]): Listener {
 
   return {
     enter(form, _start, key, header) {
-      hearKey(key)
+      notifyKey(key)
       if (header?.fields) {
         columns = leafNames(header.fields)
       }
@@ -33,7 +33,7 @@ export function listenerFor(text: string, watchers: Watchers[]): Listener {
       frames.push({ form, name: key?.name ?? '' })
     },
     scalar(value, start, end, key) {
-      hearKey(key)
+      notifyKey(key)
       const frame = frames.at(-1)
       const name = frame?.form === 'row' ? columns[cell++] : (key ?? frame)?.name
       if (text[start] === '"') {

@@ -1,9 +1,9 @@
 import { insert, remove } from '../../core/edit'
 import { quoted } from '../../core/text'
 import { setOwn } from '../../core/value'
-import { assumed, type Rule } from '../rule'
+import { assumed, type LintRule } from '../rule'
 
-export const atSection: Rule = {
+export const atSection: LintRule = {
   code: 'at-section',
   summary: 'A section is opened by `@name`, or closed by `@end`.',
   example: {
@@ -11,7 +11,7 @@ export const atSection: Rule = {
     repaired: 'limits:\n  max: 3\n# @end',
     fix: 'assumed',
   },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     field(object, from, to, column) {
       const { text, lines } = reader
       if (text[from] !== '@' || !/^@[\p{L}_][^:"[\]]*$/u.test(text.slice(from, to))) {
@@ -21,7 +21,7 @@ export const atSection: Rule = {
       if (lines.column > column && text[lines.from] !== '[') {
         const key = reader.key(object, from + 1, to)
         setOwn(object, key.name, reader.below(key, to, column))
-        tell({
+        addFinding({
           at: from,
           message,
           fix: assumed(
@@ -35,7 +35,7 @@ export const atSection: Rule = {
       if (!/^@end\b/i.test(text.slice(from, to)) || from !== reader.taken.from) {
         return undefined
       }
-      tell({
+      addFinding({
         at: from,
         message,
         fix: assumed(

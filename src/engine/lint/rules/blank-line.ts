@@ -1,7 +1,7 @@
 import { remove } from '../../core/edit'
-import { type Rule, safe } from '../rule'
+import { type LintRule, safe } from '../rule'
 
-export const blankLine: Rule = {
+export const blankLine: LintRule = {
   code: 'blank-line',
   summary: 'A blank line stands inside a list or table.',
   example: {
@@ -9,17 +9,17 @@ export const blankLine: Rule = {
     repaired: 'steps[2]:\n  - build\n  - ship',
     fix: 'safe',
   },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     take() {
       const { text, blankAt, start } = reader.lines
       if (blankAt < 0 || reader.openSpans === 0) {
         return
       }
       const blanks = text.slice(blankAt, start).matchAll(/(?<=^|\n)[ \t\r\n]*\n/g)
-      const edits = Array.from(blanks, ({ 0: found, index }) =>
-        remove(blankAt + index, blankAt + index + found.length),
+      const edits = Array.from(blanks, (blank) =>
+        remove(blankAt + blank.index, blankAt + blank.index + blank[0].length),
       )
-      tell({
+      addFinding({
         at: blankAt,
         message: 'A list or table may not have a blank line inside it.',
         fix: { ...safe('Removes it.'), edits },

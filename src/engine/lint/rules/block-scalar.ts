@@ -1,12 +1,21 @@
 import { insert, nextLineAt } from '../../core/edit'
-import { assumed, type Rule, safe } from '../rule'
-import { quoting } from '../shapes'
+import { assumed, type LintRule, safe } from '../rule'
+import { quoteEdit } from '../shapes'
 
-export const blockScalar: Rule = {
+/** How far past an indicator to look for a comment line. */
+const LOOKAHEAD_LENGTH = 200
+
+interface ScalarBlock {
+  lines: string[]
+  end: number
+  trailingBlanks: number
+}
+
+export const blockScalar: LintRule = {
   code: 'block-scalar',
   summary: 'Text of several lines follows `|` or `>`. It becomes the string that YAML would read.',
   example: { broken: 'note: |-\n  one\n  two', repaired: 'note: "one\\ntwo"', fix: 'safe' },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     inlineValue(start, end, key) {
       const { text, taken } = reader
       const [, indicator, comment] = /^([|>][+-]?)(?: +(#.*))?$/.exec(text.slice(start, end)) ?? []
@@ -21,13 +30,8 @@ export const blockScalar: Rule = {
       if (block.lines.length === 0) {
         return undefined
       }
-      const body = indicator.startsWith('>') ? fold(block.lines) : block.lines.join('\n')
-      const value =
-        body +
-        '\n'.repeat(
-          indicator.endsWith('-') ? 0 : indicator.endsWith('+') ? 1 + block.trailingBlanks : 1,
-        )
-      const edit = quoting(start, block.end, value)
+      const value = blockValue(block, indicator)
+      const edit = quoteEdit(start, block.end, value)
       const fix = comment
         ? assumed(
             'Assumes that a comment follows the sign, and moves it above.',
@@ -35,7 +39,7 @@ export const blockScalar: Rule = {
             edit,
           )
         : safe('Writes it as one quoted string.', edit)
-      tell({
+      addFinding({
         at: start,
         message: `TOON has no "${indicator}" blocks; text of several lines is one quoted string with \\n in it.`,
         fix,
@@ -45,13 +49,13 @@ export const blockScalar: Rule = {
       return value
     },
   }),
-  watch: (text, tell) => ({
+  watch: (text, addFinding) => ({
     scalar(value, { start, end }) {
       if (typeof value !== 'string' || value.length > 2 || !/^[|>][+-]?$/.test(value)) {
         return
       }
-      if (/^ *\r?\n +#/.test(text.slice(end, end + 200))) {
-        tell({
+      if (/^ *\r?\n +#/.test(text.slice(end, end + LOOKAHEAD_LENGTH))) {
+        addFinding({
           at: start,
           message: `TOON has no "${value}" blocks: this is the value, and the lines below are comments.`,
         })
@@ -60,35 +64,48 @@ export const blockScalar: Rule = {
   }),
 }
 
-/** The lines deeper than `parent`, less the first one's indentation. Here "#" is text, not a comment. */
-function readBlock(
-  text: string,
-  offset: number,
-  parent: number,
-): { lines: string[]; end: number; trailingBlanks: number } {
+/**
+ * The lines deeper than `parent`, less the first one's indentation. Here "#" is text, not a
+ * comment.
+ */
+function readBlock(text: string, offset: number, parent: number): ScalarBlock {
   const lines: string[] = []
   let margin: string | undefined
-  let [end, filled] = [offset, 0]
+  let end = offset
+  let lineCount = 0
   for (let at = offset; at < text.length; at = nextLineAt(text, at)) {
     const line = text.slice(at, nextLineAt(text, at)).replace(/\r?\n?$/, '')
-    const indent = /^[ \t]*/.exec(line)![0]
+    const indent = line.slice(0, line.search(/[^ \t]|$/))
     if (indent !== line) {
       margin ??= indent
       if (margin.replaceAll('\t', '  ').length <= parent || !line.startsWith(margin)) {
         break
       }
       end = at + line.length
-      filled = lines.length + 1
+      lineCount = lines.length + 1
     }
     lines.push(line.slice(margin?.length ?? line.length))
   }
-  return { lines: lines.slice(0, filled), end, trailingBlanks: lines.length - filled }
+  return { lines: lines.slice(0, lineCount), end, trailingBlanks: lines.length - lineCount }
 }
 
-/** YAML 1.2 §8.1.3: a break between plain lines is a space, or is dropped if blank lines follow it. */
+/** In YAML ">" folds lines, "-" strips the final line break, and "+" keeps trailing blank lines. */
+function blockValue({ lines, trailingBlanks }: ScalarBlock, indicator: string): string {
+  const body = indicator.startsWith('>') ? fold(lines) : lines.join('\n')
+  if (indicator.endsWith('-')) {
+    return body
+  }
+  const keptBlanks = indicator.endsWith('+') ? trailingBlanks : 0
+  return body + '\n'.repeat(1 + keptBlanks)
+}
+
+/**
+ * YAML 1.2 §8.1.3: a break between plain lines is a space, or is dropped if blank lines follow it.
+ */
 function fold(lines: string[]): string {
   const parts: string[] = []
-  let [blanks, wasPlain] = [0, false]
+  let blanks = 0
+  let wasPlain = false
   for (const line of lines) {
     if (line === '') {
       blanks++

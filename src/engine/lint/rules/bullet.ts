@@ -1,13 +1,13 @@
 import { skipSpaces } from '../../toon/token'
-import { assumed, type Rule } from '../rule'
+import { assumed, type LintRule } from '../rule'
 
 const MARKER = /^(?:(?:[*•+–]|\d{1,3}[.)]) |-(?=\p{L}))/u
 
-export const bullet: Rule = {
+export const bullet: LintRule = {
   code: 'bullet',
   summary: 'A list item begins with another bullet, a number, or a hyphen with no space after it.',
   example: { broken: 'todo[1]:\n  * test', repaired: 'todo[1]:\n  - test', fix: 'assumed' },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     member(header, members, from, to) {
       if (header.fields || !Array.isArray(members)) {
         return undefined
@@ -22,8 +22,8 @@ export const bullet: Rule = {
         end,
         text: '- ',
       })
-      tell({ at: from, message: `A list item begins with "- ", not "${marker}".`, fix })
-      reader.frame!.assumes = true
+      addFinding({ at: from, message: `A list item begins with "- ", not "${marker}".`, fix })
+      reader.markCountAssumed()
       members.push(reader.item(skipSpaces(reader.text, end, to), to, reader.taken.column))
       return true
     },

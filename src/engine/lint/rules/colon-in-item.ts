@@ -1,23 +1,24 @@
 import { quoted } from '../../core/text'
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 
-export const colonInItem: Rule = {
+export const colonInItem: LintRule = {
   code: 'colon-in-item',
   summary: 'A URL, a time or a path as a list item is read as an object.',
   example: {
     broken: 'links[1]:\n  - https://a.test/b',
     repaired: 'links[1]:\n  - "https://a.test/b"',
   },
-  watch: (text, tell) => ({
+  watch: (text, addFinding) => ({
     key({ name, start, end }, form) {
-      const isBare = text[end] === ':' && /\S/.test(text[end + 1] ?? '')
-      if (
-        !isBare ||
-        !((form === 'item' && text[start - 2] === '-') || text.startsWith('://', end))
-      ) {
+      const hasTextAfterColon = text[end] === ':' && /\S/.test(text[end + 1] ?? '')
+      if (!hasTextAfterColon) {
         return
       }
-      tell({
+      const followsHyphen = form === 'item' && text[start - '- '.length] === '-'
+      if (!followsHyphen && !text.startsWith('://', end)) {
+        return
+      }
+      addFinding({
         at: start,
         message: `The colon makes this an object with the key ${quoted(name)}. If it is text, quote it.`,
       })

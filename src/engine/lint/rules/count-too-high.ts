@@ -1,7 +1,7 @@
 import { countMembers } from '../../toon/explain'
-import type { Fix, Rule } from '../rule'
+import type { Fix, LintRule } from '../rule'
 
-export const countTooHigh: Rule = {
+export const countTooHigh: LintRule = {
   code: 'count-too-high',
   summary:
     'There are fewer rows or items than declared. The text may have been cut, so only `recount=true` accepts it.',
@@ -10,9 +10,9 @@ export const countTooHigh: Rule = {
     repaired: 'pets[2]{name}:\n  Rex\n  Fi',
     fix: 'recount',
   },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     checkCount(header, found) {
-      if (found >= header.count || reader.frame?.doubtful) {
+      if (found >= header.count || reader.frame?.isCountUnreliable) {
         return undefined
       }
       const fix: Fix = {
@@ -21,7 +21,7 @@ export const countTooHigh: Rule = {
         edits: [{ ...header.countSpan, text: `${found}` }],
       }
       const message = `The header declares ${countMembers(header, header.count)}, but there ${found === 1 ? 'is' : 'are'} ${found}. The text may have been cut; if it is whole, repair it with recount=true.`
-      tell({ at: header.countSpan.start, message, fix })
+      addFinding({ at: header.countSpan.start, message, fix })
       return true
     },
   }),

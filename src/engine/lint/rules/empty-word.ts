@@ -1,24 +1,24 @@
 import { remove } from '../../core/edit'
 import { quoted } from '../../core/text'
 import { setOwn } from '../../core/value'
-import { assumed, type Rule } from '../rule'
+import { assumed, type LintRule } from '../rule'
 
 const WORD = String.raw`[("]?(?:none|nothing|empty|null|nil|n/a|na|-|—|\[\])[)"]?\.?`
 const ON_THE_HEADER = new RegExp(String.raw`^([^:[]+)\[0[|\t]?\](?:\{[^:]*\})?:( +${WORD})$`, 'i')
 const ON_ITS_OWN = new RegExp(`^(?:- )?(?!-$)${WORD}$`, 'i')
 
-export const emptyWord: Rule = {
+export const emptyWord: LintRule = {
   code: 'empty-word',
   summary: 'An array of length 0 holds a word such as `none`.',
   example: { broken: 'risks[0]: none', repaired: 'risks[0]:', fix: 'assumed' },
-  recover(reader, tell) {
-    const tellOf = (start: number, at: number, end: number): void => {
+  recover(reader, addFinding) {
+    const addWordFinding = (start: number, at: number, end: number): void => {
       const word = quoted(reader.text.slice(at, end).trim())
       const fix = assumed(
         `Assumes that ${word} only means "empty", and removes it.`,
         remove(start, end),
       )
-      tell({ at, message: `The header declares no items, but ${word} is read as one.`, fix })
+      addFinding({ at, message: `The header declares no items, but ${word} is read as one.`, fix })
     }
     return {
       field(object, from, to) {
@@ -27,7 +27,7 @@ export const emptyWord: Rule = {
           return undefined
         }
         setOwn(object, reader.key(object, from, from + name.length).name, [])
-        tellOf(to - word.length, to - word.trimStart().length, to)
+        addWordFinding(to - word.length, to - word.trimStart().length, to)
         return true
       },
       members(header, parent) {
@@ -46,7 +46,7 @@ export const emptyWord: Rule = {
         if (ahead.column > parent) {
           return undefined
         }
-        tellOf(reader.taken.to, from, to)
+        addWordFinding(reader.taken.to, from, to)
         reader.pass()
         return []
       },

@@ -1,12 +1,12 @@
 import { setOwn } from '../../core/value'
-import { assumed, type Rule } from '../rule'
+import { assumed, type LintRule } from '../rule'
 import { hasColon } from '../shapes'
 
-export const equalsSign: Rule = {
+export const equalsSign: LintRule = {
   code: 'equals-sign',
   summary: 'A key is followed by `=` in place of a colon.',
   example: { broken: 'host: a\nport = 5432', repaired: 'host: a\nport: 5432', fix: 'assumed' },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     field(object, from, to) {
       const [lead, name] =
         /^([A-Za-z_][\w.-]*) *= *(?=[^ =])/.exec(reader.text.slice(from, to)) ?? []
@@ -19,7 +19,7 @@ export const equalsSign: Rule = {
         end: from + lead.length,
         text: ': ',
       })
-      tell({ at: key.end, message: 'TOON writes "key: value", not "key = value".', fix })
+      addFinding({ at: key.end, message: 'TOON writes "key: value", not "key = value".', fix })
       setOwn(object, key.name, reader.inlineValue(from + lead.length, to, key))
       return true
     },

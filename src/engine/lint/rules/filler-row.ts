@@ -1,10 +1,10 @@
 import { quoted } from '../../core/text'
 import type { Header } from '../../toon/header'
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 
 const FILLER = /^(?:- )?(?:[([]?(?:\.{3}|…)|\/\/ |\(?\d+ more\b)|^[|:, \t]*-{3}[-|:, \t]*$/
 
-export const fillerRow: Rule = {
+export const fillerRow: LintRule = {
   code: 'filler-row',
   summary:
     'A repeated header, a rule, an ellipsis or a `//` comment stands among members, and the count does not call for it.',
@@ -12,7 +12,7 @@ export const fillerRow: Rule = {
     broken: 'pets[1]{id,name}:\n  id,name\n  1,Rex',
     repaired: 'pets[1]{id,name}:\n  1,Rex',
   },
-  recover(reader, tell) {
+  recover(reader, addFinding) {
     const fillers = new Map<Header, { at: number; line: string }>()
     return {
       member(header, members, from, to) {
@@ -32,8 +32,8 @@ export const fillerRow: Rule = {
           return undefined
         }
         const message = `${quoted(filler.line)} looks like no data, but is counted as such. Remove it, or quote it.`
-        tell({ at: filler.at, message })
-        reader.frame!.doubtful = true
+        addFinding({ at: filler.at, message })
+        reader.markCountUnreliable()
         return undefined
       },
     }
@@ -44,6 +44,6 @@ function namesFields(line: string, { fields, delimiter }: Header): boolean {
   const cells = line.toLowerCase().split(delimiter)
   return (
     cells.length === fields?.length &&
-    fields.every(({ name }, index) => cells[index]!.trim() === name.toLowerCase())
+    fields.every(({ name }, index) => cells[index]?.trim() === name.toLowerCase())
   )
 }

@@ -1,9 +1,24 @@
 import { nextLineAt } from '../../core/edit'
+import type { Header } from '../../toon/header'
 import { skipSpaces, trimmedEnd } from '../../toon/token'
-import { assumed, type Rule, safe } from '../rule'
-import { firstCellEnd, fitsRow, quoting } from '../shapes'
+import { assumed, type LintRule, safe } from '../rule'
+import { firstCellEnd, fitsRow, quoteEdit } from '../shapes'
+import type { TolerantReader } from '../tolerant-reader'
 
-export const hashRow: Rule = {
+interface CommentScan {
+  /** The starts of the comment lines that have the place and the shape of a member. */
+  candidates: number[]
+  /** Those that are indented and have no space after the "#", as in "#f00". */
+  likelyRows: number[]
+  /** The members that are not comments. */
+  rowCount: number
+  /** Some row begins with a digit, so "#2" may be a row that was commented out. */
+  hasNumbers: boolean
+  /** Some candidate is not indented under the header. */
+  isFlush: boolean
+}
+
+export const hashRow: LintRule = {
   code: 'hash-row',
   summary:
     'Rows begin with `#`, which TOON 3 allowed and TOON 4 reads as comments. Unless they make up the count exactly, taking them as data is an assumption.',
@@ -12,54 +27,20 @@ export const hashRow: Rule = {
     repaired: 'inks[1]{hex,name}:\n  "#f00",red',
     fix: 'safe',
   },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     members(header, parent) {
-      const { text } = reader.lines
-      if (header.keyed) {
+      const scan = header.keyed ? undefined : scanComments(reader, header, parent)
+      if (!scan) {
         return undefined
       }
-      const hidden: number[] = []
-      const tight: number[] = []
-      let [rows, hasNumbers, isFlush] = [0, false, false]
-      for (const ahead = reader.lines.fork(); ; ahead.advance()) {
-        for (let at = ahead.commentAt; at >= 0 && at < ahead.start; at = nextLineAt(text, at)) {
-          const end = nextLineAt(text, at)
-          const from = at + /^[ \t]*/.exec(text.slice(at, end))![0].length
-          const column = from - at + (from - skipSpaces(text, at, from))
-          const isTight = /[^\s#]/.test(text[from + 1] ?? '')
-          const isPlaced =
-            column > parent ||
-            (column === parent && rows === 0 && isTight && ahead.column <= parent)
-          const fits = header.fields
-            ? fitsRow(text, from, trimmedEnd(text, from, end - 1), header)
-            : isTight
-          if (text[from] !== '#' || !isPlaced || !fits) {
-            continue
-          }
-          hidden.push(at)
-          isFlush ||= column === parent
-          if (isTight && column > parent) {
-            tight.push(at)
-          }
-        }
-        if (ahead.column <= parent) {
-          break
-        }
-        // Where items have their hyphens, a line without one is a comment.
-        if (!header.fields && ahead.isItem) {
-          return undefined
-        }
-        hasNumbers ||= /\d/.test(text[ahead.from]!)
-        rows++
-      }
-      const isExact = rows + hidden.length === header.count
-      const meant = isExact ? hidden : tight
-      if (meant.length === 0 || rows === header.count) {
+      const { candidates, likelyRows, rowCount, hasNumbers, isFlush } = scan
+      const isExact = rowCount + candidates.length === header.count
+      const meant = isExact ? candidates : likelyRows
+      if (meant.length === 0 || rowCount === header.count) {
         return undefined
       }
-      reader.frame!.assumes = !isExact || hasNumbers || isFlush || !header.fields
-      reader.lines.notComments = new Set(meant)
-      reader.resumeAt(reader.taken.following)
+      reader.markCountAssumed(!isExact || hasNumbers || isFlush || !header.fields)
+      reader.rereadCommentsAsData(meant)
       return undefined
     },
     member(header, members, from, to) {
@@ -68,15 +49,15 @@ export const hashRow: Rule = {
         return undefined
       }
       const end = header.fields ? firstCellEnd(text, from, to, header) : to
-      const edit = quoting(from, end, text.slice(from, end))
+      const edit = quoteEdit(from, end, text.slice(from, end))
       if (!header.fields) {
         edit.text = `- ${edit.text}`
       }
       const fix =
-        text[from + 1] === ' ' || reader.frame?.assumes
+        text[from + 1] === ' ' || reader.frame?.isCountAssumed
           ? assumed('Assumes that it is data, not commented out.', edit)
           : safe('Quotes the cell.', edit)
-      tell({
+      addFinding({
         at: from,
         message: 'This looks like data, but a line that begins with "#" is a comment.',
         fix,
@@ -85,4 +66,52 @@ export const hashRow: Rule = {
       return true
     },
   }),
+}
+
+/** Looks ahead through an array's lines for comments that may be members. */
+function scanComments(
+  reader: TolerantReader,
+  header: Header,
+  parent: number,
+): CommentScan | undefined {
+  const { text } = reader.lines
+  const scan: CommentScan = {
+    candidates: [],
+    likelyRows: [],
+    rowCount: 0,
+    hasNumbers: false,
+    isFlush: false,
+  }
+  for (const ahead = reader.lines.fork(); ; ahead.advance()) {
+    const isPastArray = ahead.column <= parent
+    for (let at = ahead.commentAt; at >= 0 && at < ahead.start; at = nextLineAt(text, at)) {
+      const end = nextLineAt(text, at)
+      const from = at + text.slice(at, end).search(/[^ \t]|$/)
+      // Indentation from the first tab on counts double.
+      const column = from - at + (from - skipSpaces(text, at, from))
+      const touchesText = /[^\s#]/.test(text[from + 1] ?? '')
+      const isIndented = column > parent
+      const isFlush = column === parent && scan.rowCount === 0 && touchesText && isPastArray
+      const fits = header.fields
+        ? fitsRow(text, from, trimmedEnd(text, from, end - 1), header)
+        : touchesText
+      if (text[from] !== '#' || !(isIndented || isFlush) || !fits) {
+        continue
+      }
+      scan.candidates.push(at)
+      scan.isFlush ||= isFlush
+      if (touchesText && isIndented) {
+        scan.likelyRows.push(at)
+      }
+    }
+    if (isPastArray) {
+      return scan
+    }
+    // Where items have their hyphens, a line without one is a comment.
+    if (!header.fields && ahead.isItem) {
+      return undefined
+    }
+    scan.hasNumbers ||= /\d/.test(text.charAt(ahead.from))
+    scan.rowCount++
+  }
 }

@@ -1,14 +1,15 @@
 import { insert, remove } from '../../core/edit'
 import { DELIMITER_NAMES } from '../../toon/header'
 import { countCells, findUnquoted, skipSpaces } from '../../toon/token'
-import { assumed, type Rule } from '../rule'
+import { assumed, type LintRule } from '../rule'
+import { CLOSE_BRACKET } from '../shapes'
 
-export const inlineValues: Rule = {
+export const inlineValues: LintRule = {
   code: 'inline-values',
   summary:
     'The count is missing or wrong, and the values are in brackets or split by an undeclared delimiter.',
   example: { broken: 'tags[3]: a|b|c', repaired: 'tags[3|]: a|b|c', fix: 'assumed' },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     body(header, from, to, _column, key) {
       const { text } = reader
       const start = skipSpaces(text, header.end, to)
@@ -20,7 +21,9 @@ export const inlineValues: Rule = {
         return undefined
       }
       const isWrapped =
-        text[start] === '[' && to - start > 2 && findUnquoted(text, start, to, 0x5d) === to - 1
+        text[start] === '[' &&
+        to - start > '[]'.length &&
+        findUnquoted(text, start, to, CLOSE_BRACKET) === to - 1
       const mayBeOther = !isWrapped && cells === 1 && text[header.countSpan.end] === ']'
       const other = ['|', '\t'].find((sign) => mayBeOther && splitsValues(text, start, to, sign))
       if (!isWrapped && !other) {
@@ -28,7 +31,7 @@ export const inlineValues: Rule = {
       }
 
       reader.enter('inline', from, key, header)
-      reader.frame!.assumes = true
+      reader.markCountAssumed()
       const values = other
         ? reader.cells({ ...header, delimiter: other }, start, to)
         : reader.cells(header, start + 1, to - 1)
@@ -47,7 +50,7 @@ export const inlineValues: Rule = {
       const cause = other
         ? `split by the ${DELIMITER_NAMES[other]}, which the header does not declare`
         : 'in brackets'
-      tell({ at: start, message: `These values are ${cause}.`, fix })
+      addFinding({ at: start, message: `These values are ${cause}.`, fix })
       return values
     },
   }),

@@ -1,13 +1,13 @@
 import { explainFault } from '../../toon/explain'
-import { assumed, type Rule, safe } from '../rule'
-import { quoting } from '../shapes'
+import { assumed, type LintRule, safe } from '../rule'
+import { quoteEdit } from '../shapes'
 
-export const invalidEscape: Rule = {
+export const invalidEscape: LintRule = {
   code: 'invalid-escape',
   summary:
     'A string has an escape that TOON lacks. JSON’s `\\/` and surrogate pairs are safe to respell; any other reading is an assumption.',
   example: { broken: 'url: "a\\/b \\ud83d\\ude00"', repaired: 'url: "a/b 😀"', fix: 'safe' },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     fault(fault) {
       if (fault.kind !== 'escape') {
         return undefined
@@ -16,7 +16,7 @@ export const invalidEscape: Rule = {
       const asJson = parseJsonString(token)
       const finding = { at: fault.at, message: explainFault(fault, reader.text) }
       if (asJson?.isWellFormed() === false) {
-        tell({
+        addFinding({
           ...finding,
           message:
             'This string holds half of a surrogate pair; it was probably cut inside an emoji.',
@@ -31,7 +31,7 @@ export const invalidEscape: Rule = {
         : parseJsonString(token.replace(/\\./g, (pair) => (pair === "\\'" ? "'" : pair)))
       // The two backslashes that begin a UNC path are both meant.
       const value = respelt ?? token.slice(1, -1).replace(/^(\\\\(?=\w))|\\(["'\\])/g, '$1$2')
-      const edit = quoting(fault.start, fault.end, value)
+      const edit = quoteEdit(fault.start, fault.end, value)
       let fix = safe('Respells the escapes.', edit)
       if (respelt === undefined) {
         fix = assumed(
@@ -41,7 +41,7 @@ export const invalidEscape: Rule = {
       } else if (asJson === undefined) {
         fix = assumed("Assumes that \\' means an apostrophe.", edit)
       }
-      tell({ ...finding, fix })
+      addFinding({ ...finding, fix })
       return value
     },
   }),

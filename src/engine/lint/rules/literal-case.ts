@@ -1,18 +1,23 @@
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 
 const MEANT = new Map(
   ['True', 'TRUE', 'False', 'FALSE', 'Null', 'NULL'].map((word) => [word, word.toLowerCase()]),
 ).set('~', 'null')
 
-export const literalCase: Rule = {
+const LONGEST_WORD = 'FALSE'.length
+
+export const literalCase: LintRule = {
   code: 'literal-case',
   summary: '`True`, `False`, `NULL` and `~` are read as strings.',
   example: { broken: 'debug: False', repaired: 'debug: false' },
-  watch: (_text, tell) => ({
+  watch: (_text, addFinding) => ({
     scalar(value, { start }) {
-      const meant = typeof value === 'string' && value.length <= 5 && MEANT.get(value)
+      const meant = typeof value === 'string' && value.length <= LONGEST_WORD && MEANT.get(value)
       if (meant) {
-        tell({ at: start, message: `${value} is read as a string. Write ${meant}, or quote it.` })
+        addFinding({
+          at: start,
+          message: `${value} is read as a string. Write ${meant}, or quote it.`,
+        })
       }
     },
   }),

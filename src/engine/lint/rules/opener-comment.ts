@@ -1,16 +1,18 @@
 import { insert, remove } from '../../core/edit'
-import { assumed, type Rule } from '../rule'
+import { assumed, type LintRule } from '../rule'
 
 const COMMENTED = /^([^:"#]+(?::[|\t]?\][^:"#]*)?:) +(# .*)$/
 
-export const openerComment: Rule = {
+export const openerComment: LintRule = {
   code: 'opener-comment',
   summary: 'A comment follows a key or header that has lines under it, and is read as its value.',
   example: { broken: 'db: # main\n  port: 1', repaired: '# main\ndb:\n  port: 1', fix: 'assumed' },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     field(object, from, to, column) {
-      const [, opener, comment] =
-        (reader.lines.column > column && COMMENTED.exec(reader.text.slice(from, to))) || []
+      if (reader.lines.column <= column) {
+        return undefined
+      }
+      const [, opener, comment] = COMMENTED.exec(reader.text.slice(from, to)) ?? []
       if (!opener || !comment) {
         return undefined
       }
@@ -21,7 +23,7 @@ export const openerComment: Rule = {
         above,
         remove(end, to),
       )
-      tell({
+      addFinding({
         at: to - comment.length,
         message: 'A comment must have a line of its own; this is read as a value.',
         fix,

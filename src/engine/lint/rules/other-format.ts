@@ -1,55 +1,54 @@
 import { Lines } from '../../toon/lines'
 import { isJsonContainer } from '../../toon/lookalike'
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 import { hasColon } from '../shapes'
+import { INDENT_WIDTH } from '../tolerant-reader'
 
-const SIGNS: [name: string, RegExp][] = [
-  ['HTML or XML', /^<(?:[!?]|[a-z][\w:-]*(?:>|\s+[\w:-]+=|\s*\/>))/i],
-  ['TOML or INI', /^\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n\s*[\w.-]+ ?=/i],
-  ['TOML or INI', /^(?:[\w.-]+ ?=.*(?:\r?\n)+){1,20}\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n/i],
-  ['a Markdown table', /^\|.*\|\r?\n\|? ?:?-{2,}/],
-  ['CSV', /^[^:\n,[]+,[^:\n]*\n[^\s,][^\n,]*,/],
-  ['TSV or semicolon-separated CSV', /^[^:\n;\t[]+([;\t])[^:\n]*\n[^\s;][^\n;\t]*\1/],
+/** How much of a document's start is tested. */
+const SAMPLE_LENGTH = 2000
+
+const SIGNATURES: { name: string; pattern: RegExp }[] = [
+  { name: 'HTML or XML', pattern: /^<(?:[!?]|[a-z][\w:-]*(?:>|\s+[\w:-]+=|\s*\/>))/i },
+  { name: 'TOML or INI', pattern: /^\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n\s*[\w.-]+ ?=/i },
+  {
+    name: 'TOML or INI',
+    pattern: /^(?:[\w.-]+ ?=.*(?:\r?\n)+){1,20}\[{1,2}[a-z_][\w.-]*\]{1,2}\r?\n/i,
+  },
+  { name: 'a Markdown table', pattern: /^\|.*\|\r?\n\|? ?:?-{2,}/ },
+  { name: 'CSV', pattern: /^[^:\n,[]+,[^:\n]*\n[^\s,][^\n,]*,/ },
+  {
+    name: 'TSV or semicolon-separated CSV',
+    pattern: /^[^:\n;\t[]+([;\t])[^:\n]*\n[^\s;][^\n;\t]*\1/,
+  },
 ]
 
-export const otherFormat: Rule = {
+export const otherFormat: LintRule = {
   code: 'other-format',
   summary:
     'The file is JSON, HTML, CSV, TOML, Markdown or prose. A warning when TOON can read it, for it is then misread.',
   example: { broken: '{\n  "id": 1\n}', repaired: 'id: 1' },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     document() {
       const { lines } = reader
       const name =
-        nameOf(lines.text, lines.from) ?? (isProse() ? 'Markdown or plain text' : undefined)
+        formatNameOf(lines.text, lines.from) ??
+        (isProse(lines) ? 'Markdown or plain text' : undefined)
       if (!name) {
         return undefined
       }
-      tell({
+      addFinding({
         at: lines.from,
         message: `This is ${name}, not TOON. /v1/encode converts data from other formats.`,
       })
       return {}
-
-      function isProse(): boolean {
-        if (lines.isItem) {
-          return false
-        }
-        for (const ahead = lines.fork(); !ahead.done; ahead.advance()) {
-          if (hasColon(lines.text, ahead.from, ahead.to) || ahead.column > 0) {
-            return false
-          }
-        }
-        return lines.text.slice(lines.from, lines.to).includes(' ')
-      }
     },
   }),
-  watch: (text, tell) => ({
+  watch: (text, addFinding) => ({
     end() {
-      const at = new Lines(text, 2, 'tolerant').from
-      const name = nameOf(text, at)
+      const at = new Lines(text, INDENT_WIDTH, 'tolerant').from
+      const name = formatNameOf(text, at)
       if (name) {
-        tell({
+        addFinding({
           at,
           message: `This looks like ${name}. As TOON it is valid, but it is read as something else.`,
         })
@@ -58,7 +57,22 @@ export const otherFormat: Rule = {
   }),
 }
 
-function nameOf(text: string, from: number): string | undefined {
-  const start = text.slice(from, from + 2000)
-  return isJsonContainer(start) ? 'JSON' : SIGNS.find(([, sign]) => sign.test(start))?.[0]
+function formatNameOf(text: string, from: number): string | undefined {
+  const start = text.slice(from, from + SAMPLE_LENGTH)
+  return isJsonContainer(start)
+    ? 'JSON'
+    : SIGNATURES.find(({ pattern }) => pattern.test(start))?.name
+}
+
+/** Whether the text begins with words, and has no colon or indentation anywhere. */
+function isProse(lines: Lines): boolean {
+  if (lines.isItem) {
+    return false
+  }
+  for (const ahead = lines.fork(); !ahead.done; ahead.advance()) {
+    if (hasColon(lines.text, ahead.from, ahead.to) || ahead.column > 0) {
+      return false
+    }
+  }
+  return lines.text.slice(lines.from, lines.to).includes(' ')
 }

@@ -1,42 +1,45 @@
 import { explainFault } from '../../toon/explain'
 import { DELIMITER_NAMES, type Header } from '../../toon/header'
 import { countCells } from '../../toon/token'
-import type { Finding, Rule } from '../rule'
+import type { LintRule } from '../rule'
 
-export const rowWidth: Rule = {
+/** A table of at least this many rows, all wrong in the same way, gets one finding. */
+const MIN_ROWS_TO_BLAME_HEADER = 3
+
+export const rowWidth: LintRule = {
   code: 'row-width',
   summary:
-    'A row has more or fewer cells than its header has fields. When every row is off alike, that is told once.',
+    'A row has more or fewer cells than its header has fields. When every row is off alike, that is reported once.',
   example: {
     broken: 'log[1]{id,note}:\n  1,slow, then fine',
     repaired: 'log[1]{id,note}:\n  1,"slow, then fine"',
   },
-  recover(reader, tell) {
-    // Tables do not nest, so one run of like faults is open at a time. It ends with the table or with a different row.
+  recover(reader, addFinding) {
+    // Tables do not nest, so one run of like faults is open at a time. It ends with the table or
+    // with a different row.
     let run: { starts: number[]; message: string } | undefined
     const flush = (isWholeTable: boolean): void => {
       if (!run) {
         return
       }
       const { starts, message } = run
-      const findings: Finding[] =
-        isWholeTable && starts.length > 2
-          ? [
-              {
-                at: starts[0]!,
-                message: `${message} All ${starts.length} rows are like this, so check the header.`,
-              },
-            ]
-          : starts.map((at) => ({ at, message }))
       run = undefined
-      findings.forEach(tell)
+      const [first] = starts
+      if (isWholeTable && first !== undefined && starts.length >= MIN_ROWS_TO_BLAME_HEADER) {
+        const advice = `All ${starts.length} rows are like this, so check the header.`
+        addFinding({ at: first, message: `${message} ${advice}` })
+        return
+      }
+      for (const at of starts) {
+        addFinding({ at, message })
+      }
     }
     return {
       fault(fault) {
         if (fault.kind !== 'width') {
           return undefined
         }
-        if (reader.troubledAt === reader.taken.start) {
+        if (reader.isLineUnfixable) {
           return true
         }
         const { header, found, start, end } = fault

@@ -1,13 +1,13 @@
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 
-export const singleQuotes: Rule = {
+export const singleQuotes: LintRule = {
   code: 'single-quotes',
   summary: 'Single quotes are read as part of the string.',
   example: { broken: "name: 'Rex'", repaired: 'name: Rex' },
-  watch: (_text, tell) => ({
+  watch: (_text, addFinding) => ({
     key({ name, start }) {
       if (name.startsWith("'")) {
-        tell({
+        addFinding({
           at: start,
           message: 'TOON quotes with ", so this is read as a key that begins with a single quote.',
         })
@@ -21,7 +21,10 @@ export const singleQuotes: Rule = {
       ) {
         return
       }
-      tell({ at: start, message: 'TOON quotes with ", so these single quotes stay in the value.' })
+      addFinding({
+        at: start,
+        message: 'TOON quotes with ", so these single quotes stay in the value.',
+      })
     },
   }),
 }

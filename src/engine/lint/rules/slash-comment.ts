@@ -1,6 +1,6 @@
-import { assumed, type Rule } from '../rule'
+import { assumed, type LintRule } from '../rule'
 
-export const slashComment: Rule = {
+export const slashComment: LintRule = {
   code: 'slash-comment',
   summary: 'A comment begins with `//`.',
   example: {
@@ -8,20 +8,18 @@ export const slashComment: Rule = {
     repaired: '# the main store\nport: 1',
     fix: 'assumed',
   },
-  recover(reader, tell) {
+  recover(reader, addFinding) {
     function readComment(from: number): true | undefined {
       if (from !== reader.taken.from || !reader.text.startsWith('// ', from)) {
         return undefined
       }
       const fix = assumed('Assumes that the line is a comment.', {
         start: from,
-        end: from + 2,
+        end: from + '//'.length,
         text: '#',
       })
-      tell({ at: from, message: 'A TOON comment begins with "#", not "//".', fix })
-      if (reader.frame) {
-        reader.frame.assumes = true
-      }
+      addFinding({ at: from, message: 'A TOON comment begins with "#", not "//".', fix })
+      reader.markCountAssumed()
       return true
     }
     return {

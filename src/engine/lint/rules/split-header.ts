@@ -1,10 +1,10 @@
 import { remove } from '../../core/edit'
 import { countCells } from '../../toon/token'
-import { assumed, moving, type Rule, safe } from '../rule'
+import { assumed, type LintRule, safe, withReindent } from '../rule'
 import { hasColon } from '../shapes'
 import { readLooseHeader } from './header-syntax'
 
-export const splitHeader: Rule = {
+export const splitHeader: LintRule = {
   code: 'split-header',
   summary:
     'A header stands apart from its key, or inline values stand on the line below their header.',
@@ -13,7 +13,7 @@ export const splitHeader: Rule = {
     repaired: 'pets[1]{id,name}:\n  1,Rex',
     fix: 'safe',
   },
-  recover(reader, tell) {
+  recover(reader, addFinding) {
     const { text } = reader
     const isHeader = (from: number, to: number): boolean =>
       hasColon(text, from, to) && readLooseHeader(reader, from, from, to) !== undefined
@@ -28,10 +28,10 @@ export const splitHeader: Rule = {
         if (!isEmpty && !isHeader(from, end)) {
           return undefined
         }
-        tell({
+        addFinding({
           at: from,
           message,
-          fix: moving(
+          fix: withReindent(
             safe('Joins them.', { start: key.end, end: from, text: isEmpty ? ': ' : '' }),
           ),
         })
@@ -39,7 +39,7 @@ export const splitHeader: Rule = {
         if (isEmpty) {
           return reader.inlineValue(from, end, key)
         }
-        reader.stepExplained = reader.lines.column > column
+        reader.excuseNextIndent(reader.lines.column > column)
         return reader.array(from, from, end, column, key)
       },
       inlineValue(start, end, key) {
@@ -50,7 +50,7 @@ export const splitHeader: Rule = {
         if (reader.lines.column <= column || text[end - 1] !== ':' || !isHeader(start, end)) {
           return undefined
         }
-        tell({ at: start, message, fix: safe('Joins them.', remove(key.end, start)) })
+        addFinding({ at: start, message, fix: safe('Joins them.', remove(key.end, start)) })
         return reader.array(start, start, end, column, key)
       },
       members(header, parent) {
@@ -71,8 +71,8 @@ export const splitHeader: Rule = {
         const fix = isLikely
           ? assumed('Assumes that every delimiter separates two values.', edit)
           : safe('Joins them.', edit)
-        reader.frame!.assumes = isLikely
-        tell({
+        reader.markCountAssumed(isLikely)
+        addFinding({
           at: from,
           message: 'Values separated by a delimiter go on the line of their header.',
           fix,

@@ -1,6 +1,6 @@
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 
-export const strayIndent: Rule = {
+export const strayIndent: LintRule = {
   code: 'stray-indent',
   summary:
     'Lines are indented under one that already has its value. They could be its children, its siblings or more of its text.',
@@ -8,16 +8,14 @@ export const strayIndent: Rule = {
     broken: 'note: the first half\n  and the second',
     repaired: 'note: the first half and the second',
   },
-  recover: (reader, tell) => ({
+  recover: (reader, addFinding) => ({
     misaligned() {
       const message =
         'This is indented under a line that cannot have children. Join it to that line, or line it up with it.'
-      if (reader.troubledAt !== reader.taken.start) {
-        tell({ at: reader.lines.from, message })
+      if (!reader.isLineUnfixable) {
+        addFinding({ at: reader.lines.from, message })
       }
-      if (reader.frame) {
-        reader.frame.doubtful = true
-      }
+      reader.markCountUnreliable()
       return false
     },
   }),

@@ -1,23 +1,26 @@
 import { plural } from '../../core/text'
 import { trimmedEnd } from '../../toon/token'
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 
-export const trailingSpace: Rule = {
+export const trailingSpace: LintRule = {
   code: 'trailing-space',
-  summary: 'Lines end in spaces, which are ignored (spec §13.3). Told once.',
+  summary: 'Lines end in spaces, which are ignored (spec §13.3). Reported once.',
   example: { broken: 'id: 1 \nok: true', repaired: 'id: 1\nok: true' },
-  watch: (text, tell) => ({
+  watch: (text, addFinding) => ({
     end() {
-      let [first, count] = [-1, 0]
+      let first = -1
+      let count = 0
       for (const { index } of text.matchAll(/ (?=\r?\n|$)/g)) {
-        if (count++ === 0) {
+        if (count === 0) {
           first = trimmedEnd(text, 0, index)
         }
+        count++
       }
-      const others =
-        count > 1 ? ` So ${count > 2 ? 'do' : 'does'} ${plural(count - 1, 'later line')}.` : ''
+      const later = count - 1
+      const verb = later > 1 ? 'do' : 'does'
+      const others = later > 0 ? ` So ${verb} ${plural(later, 'later line')}.` : ''
       if (count > 0) {
-        tell({
+        addFinding({
           at: first,
           message: `This line ends in spaces, which are no part of its value.${others}`,
         })

@@ -1,8 +1,8 @@
 import { plural } from '../../core/text'
-import { assumed, moving, type Rule, safe } from '../rule'
+import { assumed, type LintRule, safe, withReindent } from '../rule'
 import { fitsRow, hasKeyColon } from '../shapes'
 
-export const unevenIndent: Rule = {
+export const unevenIndent: LintRule = {
   code: 'uneven-indent',
   summary:
     'A line is out of line with its siblings. A table row can only be a row, so that is safe to mend.',
@@ -11,7 +11,7 @@ export const unevenIndent: Rule = {
     repaired: 'db:\n  host: a\n  port: 1',
     fix: 'assumed',
   },
-  recover(reader, tell) {
+  recover(reader, addFinding) {
     let last = { frame: reader.frame, column: -1 }
     return {
       misaligned(expected) {
@@ -29,10 +29,10 @@ export const unevenIndent: Rule = {
         const fix = isRow
           ? safe('Lines it up.')
           : assumed('Assumes that it belongs with the lines above it, and lines it up.')
-        tell({
+        addFinding({
           at: from,
           message: `This line is indented by ${plural(column, 'column')}, and its siblings by ${expected}.`,
-          fix: moving(fix),
+          fix: withReindent(fix),
         })
         return true
       },

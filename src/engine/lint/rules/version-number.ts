@@ -1,15 +1,15 @@
-import type { Rule } from '../rule'
+import type { LintRule } from '../rule'
 
 const VERSION_NAME =
   /(?:^|[_. -])(?:v|ver|versions?|releases?)$|[a-z]Versions?$|^(?:Version|VERSION)$/
 const SOFTWARE_NAME =
   /^(?:python|node|ruby|go|php|java|perl|rust|swift|kotlin|ubuntu|kubernetes|k8s|api|sdk|schema|spec)$/i
 
-export const versionNumber: Rule = {
+export const versionNumber: LintRule = {
   code: 'version-number',
   summary: 'A version such as `1.10` is read as the number 1.1.',
   example: { broken: 'python: 3.10', repaired: 'python: "3.10"' },
-  watch: (text, tell) => ({
+  watch: (text, addFinding) => ({
     scalar(value, { form, name, start, end }) {
       if (typeof value !== 'number' || text[end - 1] !== '0') {
         return
@@ -21,7 +21,7 @@ export const versionNumber: Rule = {
       // A column of numbers with two decimals is nearly always money.
       const isVersion = VERSION_NAME.test(name) || (form !== 'row' && SOFTWARE_NAME.test(name))
       if (isVersion) {
-        tell({
+        addFinding({
           at: start,
           message: `${token} is read as the number ${value}. If it is a version, quote it.`,
         })

@@ -2,11 +2,12 @@ import { type Edit, insert } from '../../core/edit'
 import { plural } from '../../core/text'
 import type { Value } from '../../core/value'
 import type { Key } from '../../toon/header'
-import { assumed, type Fix, type Rule, safe } from '../rule'
-import { hasColon, hasKeyColon, impliedHeader, isImplied, quoting } from '../shapes'
+import { assumed, type Fix, type LintRule, safe } from '../rule'
+import { hasColon, hasKeyColon, impliedHeader, isImplied, quoteEdit } from '../shapes'
+import { INDENT_WIDTH } from '../tolerant-reader'
 import { isBullet } from './bullet'
 
-export const yamlList: Rule = {
+export const yamlList: LintRule = {
   code: 'yaml-list',
   summary:
     'A list has hyphens but no `[count]` in its header. A warning when TOON can read the items as keys.',
@@ -15,7 +16,8 @@ export const yamlList: Rule = {
     repaired: 'tags[2]:\n  - red\n  - "http://a.test"',
     fix: 'safe',
   },
-  recover(reader, tell) {
+  recover(reader, addFinding) {
+    // One fix for each list that is being read, innermost last. Its items add their edits to it.
     const fixes: Fix[] = []
     const startsList = (): boolean =>
       reader.lines.isItem || isBullet(reader.text, reader.lines.from)
@@ -24,21 +26,23 @@ export const yamlList: Rule = {
       at: number,
       parent: number,
       key: Key | undefined,
-      header: (count: number) => Edit,
+      headerEdit: (count: number) => Edit,
     ): Value {
       const implied = impliedHeader(at)
       const fix = safe('Declares the count.')
       fixes.push(fix)
       reader.enter('list', at, key, implied)
       const items = reader.members(implied, parent) as Value[]
-      const isSure = !reader.frame?.doubtful
+      const isSure = !reader.frame?.isCountUnreliable
       reader.leave()
       fixes.pop()
-      fix.edits.push(header(items.length))
+      fix.edits.push(headerEdit(items.length))
       fix.movesLines = !key
-      reader.hasStrays ||= !isSure
+      if (!isSure) {
+        reader.forbidReindent()
+      }
       const message = `This is a YAML list. In TOON its header declares its ${plural(items.length, 'item')}: "[${items.length}]:".`
-      tell({ at, message, fix: isSure ? fix : undefined })
+      addFinding({ at, message, fix: isSure ? fix : undefined })
       return items
     }
 
@@ -48,7 +52,7 @@ export const yamlList: Rule = {
           return undefined
         }
         const { start, from, column } = reader.lines
-        const list = readList(from, column - 2, undefined, (count) =>
+        const list = readList(from, column - INDENT_WIDTH, undefined, (count) =>
           insert(start, `[${count}]:${reader.lineEnd}`),
         )
         if (!reader.lines.done) {
@@ -73,24 +77,19 @@ export const yamlList: Rule = {
       },
       item(from, to) {
         const { text, frame } = reader
-        if (!frame || !isImplied(frame.header)) {
+        const fix = fixes.at(-1)
+        if (!fix || !frame || !isImplied(frame.header)) {
           return undefined
         }
         if (text.startsWith('- ', from)) {
-          frame.doubtful = true
+          reader.markCountUnreliable()
         }
         const line = text.slice(from, to)
         if (/^'(?:[^']|'')*'$/.test(line) && line.includes(':')) {
           const value = line.slice(1, -1).replaceAll("''", "'")
-          const fix = fixes.at(-1)!
-          Object.assign(
-            fix,
-            assumed('Declares the count. Assumes that single quotes are quotes, as in YAML.'),
-            {
-              edits: fix.edits,
-            },
-          )
-          fix.edits.push(quoting(from, to, value))
+          fix.level = 'assumed'
+          fix.does = 'Declares the count. Assumes that single quotes are quotes, as in YAML.'
+          fix.edits.push(quoteEdit(from, to, value))
           reader.countValue()
           return value
         }
@@ -98,22 +97,19 @@ export const yamlList: Rule = {
         if (!hasColon(text, from, to) || hasKeyColon(text, from, to) || text[from] === '"') {
           return undefined
         }
-        if (
-          reader.lines.column > reader.taken.column ||
-          /^[\w.-]*\[\d+:/.test(text.slice(from, to))
-        ) {
+        if (reader.lines.column > reader.taken.column || /^[\w.-]*\[\d+:/.test(line)) {
           return undefined
         }
         reader.countValue()
-        fixes.at(-1)?.edits.push(quoting(from, to, text.slice(from, to)))
-        return text.slice(from, to)
+        fix.edits.push(quoteEdit(from, to, line))
+        return line
       },
     }
   },
-  watch: (_text, tell) => ({
+  watch: (_text, addFinding) => ({
     key({ name, start }) {
       if (name.startsWith('- ')) {
-        tell({
+        addFinding({
           at: start,
           message:
             'This looks like a list item, but without a "[count]" header above it, it is read as a key that begins with "- ".',
