@@ -3,6 +3,10 @@
 import { readFileSync } from 'node:fs'
 import Module, { createRequire } from 'node:module'
 
+const SEMI_SPACE_MB = 2
+/** V8's young generation is three semi-spaces. */
+const YOUNG_GENERATION_MB = 3 * SEMI_SPACE_MB
+
 export function cappedMiniflare(heapMb) {
   const file = createRequire(import.meta.url).resolve('miniflare')
   const source = readFileSync(file, 'utf8')
@@ -10,8 +14,11 @@ export function cappedMiniflare(heapMb) {
   if (!source.includes(call)) {
     throw new Error('This version of Miniflare cannot be given V8 flags in this way.')
   }
-  // The young generation is three semi-spaces.
-  const v8Flags = JSON.stringify([`--max-old-space-size=${heapMb - 6}`, '--max-semi-space-size=2'])
+  const oldSpaceMb = heapMb - YOUNG_GENERATION_MB
+  const v8Flags = JSON.stringify([
+    `--max-old-space-size=${oldSpaceMb}`,
+    `--max-semi-space-size=${SEMI_SPACE_MB}`,
+  ])
   const module = Object.assign(new Module(file), {
     filename: file,
     paths: Module._nodeModulePaths(file),

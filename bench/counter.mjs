@@ -11,9 +11,8 @@ const COUNTERS = {
     return (text) => countTokens(text, options)
   },
   'ai-tokenizer': async () => {
-    const tokenizer = new (await import('ai-tokenizer')).Tokenizer(
-      await import('ai-tokenizer/encoding/o200k_base'),
-    )
+    const { Tokenizer } = await import('ai-tokenizer')
+    const tokenizer = new Tokenizer(await import('ai-tokenizer/encoding/o200k_base'))
     return (text) => tokenizer.count(text)
   },
   tiktoken: async () => {

@@ -5,29 +5,42 @@ import { median, sum, table, timeOnce, times } from './measure.mjs'
 
 const NAMES = ['toon-edge', 'gpt-tokenizer', 'ai-tokenizer', 'tiktoken']
 
-export async function run({ dir, timed }) {
+const ROUNDS = 3
+
+export async function run(context) {
+  compareCounters(context)
+  await measureVocabularies()
+}
+
+function compareCounters({ dir, timed }) {
   const megabytes = sum(timed.map((text) => Buffer.byteLength(text))) / 1e6
-  const rounds = [1, 2, 3].map(() =>
-    NAMES.map((name) =>
-      JSON.parse(
-        execFileSync(process.execPath, ['bench/counter.mjs', name, ...(dir ? [dir] : [])]),
-      ),
-    ),
+  const rounds = Array.from({ length: ROUNDS }, () =>
+    Object.fromEntries(NAMES.map((name) => [name, runCounter(name, dir)])),
   )
-  const of = (index, figure) => median(rounds.map((round) => round[index][figure]))
-  const cell = (index, figure) =>
-    `${(megabytes / (of(index, figure) / 1000)).toFixed(1)} MB/s (${times(of(index, figure) / of(0, figure))})`
+  const medianOf = (name, figure) => median(rounds.map((round) => round[name][figure]))
+  const cell = (name, figure) => {
+    const ms = medianOf(name, figure)
+    const megabytesPerSecond = megabytes / (ms / 1000)
+    return `${megabytesPerSecond.toFixed(1)} MB/s (${times(ms / medianOf('toon-edge', figure))})`
+  }
   table(
     'Counting with o200k_base (in brackets: its time over ours)',
     ['Counter', 'New text', 'Repeated text', 'Tokens'],
-    NAMES.map((name, index) => [
+    NAMES.map((name) => [
       name,
-      cell(index, 'fresh'),
-      cell(index, 'repeated'),
-      of(index, 'tokens'),
+      cell(name, 'fresh'),
+      cell(name, 'repeated'),
+      medianOf(name, 'tokens'),
     ]),
   )
+}
 
+function runCounter(name, dir) {
+  const args = dir ? [name, dir] : [name]
+  return JSON.parse(execFileSync(process.execPath, ['bench/counter.mjs', ...args]))
+}
+
+async function measureVocabularies() {
   const { countTokens } = await importSource('engine/tokens/count', 'engine/tokens/tokenizer')
   const rows = []
   for (const name of ['o200k_base', 'cl100k_base']) {

@@ -7,11 +7,14 @@ quarry ridge summit tundra upland valley willow yarrow zephyr Zürich São 東�
     /\s+/,
   )
 
-/** A seeded source of choices. */
-export function dice(seed) {
+const LCG_MULTIPLIER = 1664525
+const LCG_INCREMENT = 1013904223
+
+/** Random choices that repeat for a seed, from a linear congruential generator. */
+export function seededRandom(seed) {
   let state = seed
   const below = (limit) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
+    state = (Math.imul(state, LCG_MULTIPLIER) + LCG_INCREMENT) >>> 0
     return Math.floor((state / 2 ** 32) * limit)
   }
   const pick = (choices) => choices[below(choices.length)]
@@ -23,7 +26,7 @@ export function dice(seed) {
 }
 
 export function customers(count, seed = 1) {
-  const { below, pick, words } = dice(seed)
+  const { below, pick, words } = seededRandom(seed)
   return Array.from({ length: count }, (_, index) => ({
     id: index + 1,
     name: words(2),
@@ -34,11 +37,12 @@ export function customers(count, seed = 1) {
   }))
 }
 
-/** As APIs really answer: nested, with optional keys, links and lists. */
+/** Records shaped like a real API's: nested, with optional keys, links and lists. */
 export function tickets(count, seed = 1) {
-  const { below, pick, words } = dice(seed)
+  const { below, pick, words } = seededRandom(seed)
   return Array.from({ length: count }, () => {
-    const [id, login] = [below(1e8), `user${below(12)}`]
+    const id = below(1e8)
+    const login = `user${below(12)}`
     return {
       id,
       url: `https://api.example.com/v2/projects/atlas/tickets/${id}`,

@@ -24,8 +24,9 @@ export async function run({ timed, warm }) {
     runs.push(await raceFresh(timed, warm))
   }
   const cell = (pass, index) => {
-    const over = (figure) => median(runs.map((passes) => figure(passes[pass])))
-    return `${over((ms) => ms[index]).toFixed(0)} ms (${times(over((ms) => ms[index] / ms[0]))})`
+    const ms = median(runs.map((passes) => passes[pass][index]))
+    const ratio = median(runs.map((passes) => passes[pass][index] / passes[pass][0]))
+    return `${ms.toFixed(0)} ms (${times(ratio)})`
   }
   table(
     `Encoding every file over HTTP, in workerd: the median of ${STARTS} starts (in brackets: its time over ours)`,
@@ -38,13 +39,13 @@ export async function run({ timed, warm }) {
   )
 }
 
-/** Each has a workerd of its own, or one would warm the encoder for the next. */
+/** Each contender has a workerd of its own, or one would warm the encoder for the next. */
 async function raceFresh(timed, warm) {
   const workers = await Promise.all([startOurs(), ...Object.keys(PEERS).map(startPeer)])
-  const over = (texts) => workers.map((worker) => () => inTurn(texts, worker.call))
+  const contenders = (texts) => workers.map((worker) => () => inTurn(texts, worker.call))
   try {
-    await race(over(warm), 5)
-    return { unseen: await race(over(timed), 1), again: await race(over(timed), 5) }
+    await race(contenders(warm), 5)
+    return { unseen: await race(contenders(timed), 1), again: await race(contenders(timed), 5) }
   } finally {
     await Promise.all(workers.map(({ stop }) => stop()))
   }

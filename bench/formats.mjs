@@ -40,7 +40,9 @@ export async function run({ ask }) {
     const { formats } = JSON.parse(
       (await ask('/v1/compare?max_tokens=1000', JSON.stringify(data))).bytes,
     )
-    const held = formats.filter(({ tokens }) => tokens !== null).sort((a, b) => a.tokens - b.tokens)
+    const cheapestFirst = formats
+      .filter(({ tokens }) => tokens !== null)
+      .sort((a, b) => a.tokens - b.tokens)
     table(
       `${name} in each format that can hold it`,
       [
@@ -50,7 +52,7 @@ export async function run({ ask }) {
         'Rows in 1,000 tokens',
         'Characters to review one edit',
       ],
-      held.map(({ format, tokens, ratio, rows_in_budget, review_chars }) => [
+      cheapestFirst.map(({ format, tokens, ratio, rows_in_budget, review_chars }) => [
         format,
         tokens,
         ratio.toFixed(2),

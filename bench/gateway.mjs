@@ -3,6 +3,7 @@ import { startInspected } from './inspected.mjs'
 import { percent, race, table, times } from './measure.mjs'
 
 const TURNS = 20
+const ROUNDS = 7
 
 export async function run({ timed, warm }) {
   const mock = await startMock((_request, response) => response.end('{}'))
@@ -17,12 +18,12 @@ export async function run({ timed, warm }) {
     await send(requestOf(warm))
     const { headers } = await send(requestOf(timed))
 
-    // Trailing spaces make a result one that has not been seen.
+    // The gateway caches by text, so different trailing whitespace makes each result new to it.
     const results = Array.from(
       { length: TURNS },
       (_, turn) => timed[turn % timed.length] + '\n'.repeat(turn),
     )
-    const rounds = Array.from({ length: 7 }, (_, round) =>
+    const rounds = Array.from({ length: ROUNDS }, (_, round) =>
       results.map((text) => text + ' '.repeat(round + 1)),
     )
     const fresh = rounds.map(requestOf)

@@ -5,12 +5,16 @@ import { table } from './measure.mjs'
 
 /** With its buffers and the vocabularies, a heap of this size stays within a Worker's 128 MB. */
 const CAP_MB = 95
-const [BODY, SMALL_BODY] = [4 * 2 ** 20 - 200, 512 * 1024 - 200]
+/** Room under a body limit for the brackets or the header around the generated parts. */
+const MARGIN_BYTES = 200
+const BODY = 4 * 2 ** 20 - MARGIN_BYTES
+/** YAML input and /v1/compare have a lower limit. */
+const SMALL_BODY = 512 * 1024 - MARGIN_BYTES
 
-/** As many parts as fit the body limit, or `most`. */
-function fill(make, separator, most = Infinity, limit = BODY) {
+/** Joins as many generated parts as fit in `limit` bytes, and no more than `maxParts`. */
+function fill(make, separator, maxParts = Infinity, limit = BODY) {
   const parts = []
-  for (let size = 0; parts.length < most; ) {
+  for (let size = 0; parts.length < maxParts; ) {
     const part = make(parts.length)
     size += Buffer.byteLength(part + separator)
     if (size > limit) {
@@ -21,12 +25,14 @@ function fill(make, separator, most = Infinity, limit = BODY) {
   return parts.join(separator)
 }
 const id = (index) => index.toString(36)
-const counted = (make, header, most) => {
-  const rows = fill(make, '\n', most)
+/** A TOON table, whose row count replaces the `N` in its header. */
+const toonTable = (make, header, maxRows) => {
+  const rows = fill(make, '\n', maxRows)
   return `${header.replace('N', rows.split('\n').length)}\n${rows}`
 }
 
-const JSONS = {
+// The part counts below sit just under the service's limits on values, keys and lines.
+const JSON_SHAPES = {
   'empty objects': () => `[${fill(() => '{}', ',', 499_000)}]`,
   'objects with keys of their own': () => `[${fill((n) => `{"k${id(n)}":"語"}`, ',', 249_000)}]`,
   'as many shapes as allowed': () =>
@@ -36,22 +42,24 @@ const JSONS = {
     `[${fill((n) => `${1 + (n % 9)}e${400 + Math.floor(n / 9)}`, ',', 499_000)}]`,
   'rows with lists': () => `[${fill((n) => `{"a":"u/${id(n)}","b":[${n % 9}]}`, ',', 124_000)}]`,
 }
-const TOONS = {
-  'a long table': () => counted((n) => `  k${id(n)}`, 'log[N]{a}:', 249_000),
+const TOON_SHAPES = {
+  'a long table': () => toonTable((n) => `  k${id(n)}`, 'log[N]{a}:', 249_000),
   'as many keys as PATCH allows': () => fill((n) => `k${id(n)}:\n  a: 語\n  b: 1`, '\n', 149_000),
   'one wide object': () => fill((n) => `k${id(n)}: 語`, '\n', 499_000),
 }
-const DRIFTED = {
+const BROKEN_TOON_SHAPES = {
   'a fault on every line': () => fill((n) => `k${id(n)}[N]: 1`, '\n', 199_000),
   'as many fixes as allowed': () =>
     fill((n) => `k${id(n)}${n < 39_000 ? '[N]' : ''}: 語`, '\n', 400_000),
-  'a long table with one fault': () => TOONS['a long table']().replace(/\d+/, 'N'),
+  'a long table with one fault': () => TOON_SHAPES['a long table']().replace(/\d+/, 'N'),
 }
 
-const each = (shapes, ...paths) =>
+/** One case for each shape on each path. */
+const casesFor = (shapes, ...paths) =>
   paths.flatMap((path) => Object.entries(shapes).map(([name, make]) => ({ path, name, make })))
-const asResult = (make) => () => JSON.stringify({ messages: [{ role: 'tool', content: make() }] })
-const small = {
+const asToolResult = (make) => () =>
+  JSON.stringify({ messages: [{ role: 'tool', content: make() }] })
+const YAML_SHAPES = {
   'short values': () => `[${fill(() => '{a: 1}', ',', Infinity, SMALL_BODY)}]`,
   'as many digits as allowed': () => `[${fill(() => '1', ',', 119_000)}]`,
   'as many keys as allowed': () => fill((n) => `k${id(n)}: 1`, '\n', 59_000, SMALL_BODY),
@@ -61,75 +69,75 @@ const small = {
 }
 
 const CASES = [
-  ...each(
-    JSONS,
+  ...casesFor(
+    JSON_SHAPES,
     '/v1/encode',
     '/v1/encode?pack=max&format=auto',
     '/v1/encode?max_tokens=900000',
     '/v1/encode?outline=true',
   ),
-  ...each(
-    { 'rows with lists': JSONS['rows with lists'] },
+  ...casesFor(
+    { 'rows with lists': JSON_SHAPES['rows with lists'] },
     '/v1/encode?where.b=not.has.1&sort=a&fields=a&format=csv',
   ),
-  ...each(TOONS, '/v1/decode', '/v1/decode?format=json-pretty'),
-  ...each(
-    { 'a 15 MiB answer': () => counted(() => '  1', `[N]{${'語'.repeat(19)}}:`, 245_000) },
+  ...casesFor(TOON_SHAPES, '/v1/decode', '/v1/decode?format=json-pretty'),
+  ...casesFor(
+    { 'a 15 MiB answer': () => toonTable(() => '  1', `[N]{${'語'.repeat(19)}}:`, 245_000) },
     '/v1/decode',
   ),
-  ...each(DRIFTED, '/v1/validate', '/v1/repair'),
-  ...each({ 'one letter': () => 'x'.repeat(BODY) }, '/v1/tokens'),
-  ...each(
+  ...casesFor(BROKEN_TOON_SHAPES, '/v1/validate', '/v1/repair'),
+  ...casesFor({ 'one letter': () => 'x'.repeat(BODY) }, '/v1/tokens'),
+  ...casesFor(
     { 'one column': () => `a\n${fill((n) => `k${id(n)}`, '\n', 249_000)}` },
     '/v1/encode?from=csv',
   ),
-  ...each(
+  ...casesFor(
     { 'small objects': () => fill((n) => `{"k${id(n % 99_000)}":1}`, '\n', 249_000) },
     '/v1/encode?from=jsonl',
   ),
-  ...each(
+  ...casesFor(
     { 'empty tables': () => fill((n) => `[k${id(n)}]`, '\n', 99_000) },
     '/v1/encode?from=toml',
   ),
-  ...each(small, '/v1/encode?from=yaml'),
-  ...each(
+  ...casesFor(YAML_SHAPES, '/v1/encode?from=yaml'),
+  ...casesFor(
     { 'empty objects': () => `[${fill(() => '{}', ',', Infinity, SMALL_BODY)}]` },
     '/v1/compare?max_tokens=90000',
   ),
-  ...each(
+  ...casesFor(
     {
-      'rows with lists': asResult(JSONS['rows with lists']),
+      'rows with lists': asToolResult(JSON_SHAPES['rows with lists']),
       '31 MiB of images': () => JSON.stringify({ messages: [], image: 'A'.repeat(31 * 2 ** 20) }),
     },
     '/v1/compress',
     '/proxy/llm/v1/chat/completions',
   ),
-  ...each(
-    { 'as many shapes as allowed': JSONS['as many shapes as allowed'] },
+  ...casesFor(
+    { 'as many shapes as allowed': JSON_SHAPES['as many shapes as allowed'] },
     '/proxy/echo/?toon.pack=tables',
   ),
-  ...Object.entries(TOONS).map(([name, make]) => ({
+  ...Object.entries(TOON_SHAPES).map(([name, make]) => ({
     path: '/v1/memory/a/docs/a',
     label: 'Memory: PUT, slice, PATCH, audit, drift',
     name,
     make,
     method: 'PUT',
-    later: [
-      ['/v1/memory/a/docs/a?max_tokens=500', undefined, 'GET'],
-      [
-        '/v1/memory/a/docs/a',
-        `[{"op":"add","path":"${name.includes('table') ? '/log/-' : '/z'}","value":{"a":1}}]`,
-        'PATCH',
-      ],
-      ['/v1/memory/a/audit', undefined, 'GET'],
-      [
-        '/v1/memory/a/drift',
-        JSON.stringify({
+    followUps: [
+      { method: 'GET', path: '/v1/memory/a/docs/a?max_tokens=500' },
+      {
+        method: 'PATCH',
+        path: '/v1/memory/a/docs/a',
+        body: `[{"op":"add","path":"${name.includes('table') ? '/log/-' : '/z'}","value":{"a":1}}]`,
+      },
+      { method: 'GET', path: '/v1/memory/a/audit' },
+      {
+        path: '/v1/memory/a/drift',
+        body: JSON.stringify({
           ref: 'a',
           question: 'Why?',
           panel: Array(8).fill({ upstream: 'llm', model: 'm' }),
         }),
-      ],
+      },
     ],
   })),
   ...Object.entries({ 'as many entries as allowed': 120_000, 'more than that': 124_000 }).map(
@@ -138,12 +146,11 @@ const CASES = [
       label: 'Memory: PUT, prune half, preview the rest, prune it',
       name,
       make: () =>
-        `${counted((n) => `  k${id(n)},語,1`, 'log[N]{a,b,c}:', count)}\n_natures:\n  log: journal`,
+        `${toonTable((n) => `  k${id(n)},語,1`, 'log[N]{a,b,c}:', count)}\n_natures:\n  log: journal`,
       method: 'PUT',
-      later: ['"keep":60000,"apply":true', '"keep":0', '"keep":0,"apply":true'].map((more) => [
-        '/v1/memory/a/prune',
-        `{"ref":"a#log",${more}}`,
-      ]),
+      followUps: ['"keep":60000,"apply":true', '"keep":0', '"keep":0,"apply":true'].map(
+        (options) => ({ path: '/v1/memory/a/prune', body: `{"ref":"a#log",${options}}` }),
+      ),
     }),
   ),
 ]
@@ -154,7 +161,7 @@ export async function run() {
     response.writeHead(200, { 'content-type': 'application/json' }).end(url === '/' ? bytes : '{}'),
   )
   const UPSTREAMS = { echo: { url: mock.url }, llm: { url: mock.url, kind: 'openai' } }
-  const survives = async (work) => {
+  const inFreshWorker = async (work) => {
     const worker = await startInspected({ UPSTREAMS }, Miniflare)
     try {
       return await work((path, body, method) =>
@@ -172,21 +179,21 @@ export async function run() {
   }
 
   const results = new Map()
-  for (const { path, label = `\`${path}\``, name, make, method, later = [] } of CASES) {
-    const result = await survives(async (ask) => {
+  for (const { path, label = `\`${path}\``, name, make, method, followUps = [] } of CASES) {
+    const result = await inFreshWorker(async (ask) => {
       const statuses = [await ask(path, make(), method)]
-      for (const call of later) {
-        statuses.push(await ask(...call).catch(() => 'OUT OF MEMORY'))
+      for (const next of followUps) {
+        statuses.push(await ask(next.path, next.body, next.method).catch(() => 'OUT OF MEMORY'))
       }
       return statuses.join(' ')
     })
     results.set(label, [...(results.get(label) ?? []), `${name}: ${result}`])
   }
-  const body = JSONS['as many shapes as allowed']()
-  const crowd = await survives(async (ask) =>
+  const body = JSON_SHAPES['as many shapes as allowed']()
+  const concurrent = await inFreshWorker(async (ask) =>
     (await Promise.all(Array.from({ length: 12 }, () => ask('/v1/encode', body)))).sort().join(' '),
   )
-  results.set('`/v1/encode`, 12 at once', [crowd])
+  results.set('`/v1/encode`, 12 at once', [concurrent])
   mock.stop()
   table(
     `Worst shapes at the limits, each in a fresh workerd whose heap is capped at ${CAP_MB} MB`,

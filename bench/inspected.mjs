@@ -5,16 +5,13 @@ import { Miniflare } from 'miniflare'
 import WebSocket from 'ws'
 import { importSource } from '../scripts/bundle.mjs'
 import { root } from '../scripts/project.mjs'
-import { send } from './measure.mjs'
+import { clientOf } from './measure.mjs'
 
 const KEY = 'tek_bench'
 
 export async function startInspected(settings = {}, Runtime = Miniflare) {
   const { workerOptions } = await importSource('cli/worker-options')
-  const probe = createServer().listen(0, '127.0.0.1')
-  await once(probe, 'listening')
-  const inspectorPort = probe.address().port
-  await new Promise((closed) => probe.close(closed))
+  const inspectorPort = await freePort()
 
   const API_KEYS = [{ name: 'bench', key: KEY, spaces: { '*': 'write' }, upstreams: ['*'] }]
   const options = workerOptions(root, { API_KEYS, ...settings })
@@ -44,11 +41,11 @@ export async function startInspected(settings = {}, Runtime = Miniflare) {
   return {
     origin,
     inspect,
-    ask: (path, body, more) =>
-      send(origin + path, { body, ...more, headers: { 'x-toon-key': KEY, ...more?.headers } }),
-    /** In MB. Unless it is collected first, garbage counts too. */
+    ask: clientOf({ url: origin, key: KEY }),
+    /** The heap in use, in MB. With `collect: false`, garbage counts too. */
     async heap({ collect = true } = {}) {
       if (collect) {
+        // Taking a snapshot forces a garbage collection.
         await inspect('HeapProfiler.takeHeapSnapshot')
       }
       return (await inspect('Runtime.getHeapUsage')).usedSize / 1e6
@@ -58,4 +55,12 @@ export async function startInspected(settings = {}, Runtime = Miniflare) {
       await worker.dispose()
     },
   }
+}
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const { port } = probe.address()
+  await new Promise((closed) => probe.close(closed))
+  return port
 }

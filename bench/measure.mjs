@@ -22,6 +22,7 @@ export const sum = (numbers) => numbers.reduce((total, number) => total + number
 export const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 1)}x`
 export const percent = (part) => `${(100 * part).toFixed(1)}%`
 
+/** Prints a Markdown table. */
 export function table(title, header, rows) {
   const lines = [header, header.map(() => '---'), ...rows].map(
     (cells) => `| ${cells.join(' | ')} |`,
@@ -31,20 +32,23 @@ export function table(title, header, rows) {
 
 const agent = new Agent({ keepAlive: true })
 
-/** A lean client, so that the server's time is what shows. It throws on a status that was not expected. */
+/**
+ * Sends a request with less overhead than `fetch`, so that a timing is mostly the server's.
+ * It throws on a status that is not in `expect`.
+ */
 export function send(url, { method = 'POST', body, headers, expect = [200] } = {}) {
   return new Promise((resolve, reject) => {
     const onResponse = (response) =>
       response.toArray().then((chunks) => {
-        const answer = {
+        const result = {
           status: response.statusCode,
           headers: response.headers,
           bytes: Buffer.concat(chunks),
         }
-        if (expect.includes(answer.status)) {
-          resolve(answer)
+        if (expect.includes(result.status)) {
+          resolve(result)
         } else {
-          reject(new Error(`${url}: ${answer.status} ${answer.bytes.subarray(0, 300)}`))
+          reject(new Error(`${url}: ${result.status} ${result.bytes.subarray(0, 300)}`))
         }
       }, reject)
     request(url, { method, headers, agent }, onResponse).on('error', reject).end(body)
@@ -60,6 +64,7 @@ export function clientOf({ url, key }) {
     send(url + path, { body, ...options, headers: { 'x-toon-key': key, ...options?.headers } })
 }
 
+/** Awaits `work` on each item, one after another. */
 export async function inTurn(items, work) {
   for (const item of items) {
     await work(item)

@@ -5,6 +5,11 @@ import { importSource } from '../scripts/bundle.mjs'
 import { customers } from './data.mjs'
 import { inTurn, percent, race, table, timeOnce, times } from './measure.mjs'
 
+const CONCURRENT_APPENDS = 50
+const R2_WRITE_INTERVAL_MS = 1000
+/** R2's error code for too many writes to one key. */
+const R2_RATE_LIMITED = 10058
+
 export async function run({ ask }) {
   const put = (name, text) =>
     ask(`/v1/memory/bench/docs/${name}`, text, { method: 'PUT', expect: [200, 201] })
@@ -13,7 +18,7 @@ export async function run({ ask }) {
   await put('registry', readFileSync('examples/team/registry.toon'))
   const idsOf = async (query) =>
     JSON.parse((await get(`registry?${query}&format=json`)).bytes).map(({ id }) => id)
-  const members = await idsOf('lens=backup')
+  const backupIds = await idsOf('lens=backup')
   const ways = {
     'The `backup` lens': 'lens=backup',
     'Keyword match on "backup"': 'path=services&where.purpose=like.*backup*',
@@ -22,13 +27,13 @@ export async function run({ ask }) {
   const rows = []
   for (const [name, query] of Object.entries(ways)) {
     const ids = await idsOf(query || 'path=services')
-    const found = ids.filter((id) => members.includes(id)).length
+    const found = ids.filter((id) => backupIds.includes(id)).length
     rows.push([
       name,
       ids.length,
       (await get(`registry?${query}`)).headers['x-tokens'],
       percent(found / ids.length),
-      percent(found / members.length),
+      percent(found / backupIds.length),
     ])
   }
   table(
@@ -56,7 +61,7 @@ export async function run({ ask }) {
     [
       [`A repeated lens read on ${sizes[1]}, against one on ${sizes[0]}`, times(large / small)],
       [
-        '50 concurrent appends, on local R2 held to one write a second per key',
+        `${CONCURRENT_APPENDS} concurrent appends, on local R2 held to one write a second per key`,
         await appendUnderLimit(),
       ],
     ],
@@ -81,8 +86,8 @@ async function appendUnderLimit() {
       ]),
     )
     bucket.put = async (key, ...rest) => {
-      if (Date.now() - (writtenAt.get(key) ?? 0) < 1000) {
-        throw new Error('(10058)')
+      if (Date.now() - (writtenAt.get(key) ?? 0) < R2_WRITE_INTERVAL_MS) {
+        throw new Error(`(${R2_RATE_LIMITED})`)
       }
       writtenAt.set(key, Date.now())
       return real.put(key, ...rest)
@@ -94,8 +99,10 @@ async function appendUnderLimit() {
         by: 'bench',
         change: { kind: 'patch', json: JSON.stringify([{ op: 'add', path: '/log/-', value }]) },
       })
-    const ms = await timeOnce(() => Promise.all(Array.from({ length: 50 }, append)))
-    return `${/\d+/.exec(await (await real.get('bench/log.toon')).text())[0]} landed in ${(ms / 1000).toFixed(1)} s`
+    const ms = await timeOnce(() => Promise.all(Array.from({ length: CONCURRENT_APPENDS }, append)))
+    const stored = await real.get('bench/log.toon')
+    const [entryCount] = /\d+/.exec(await stored.text())
+    return `${entryCount} committed in ${(ms / 1000).toFixed(1)} s`
   } finally {
     await local.dispose()
   }

@@ -1,6 +1,6 @@
 import { inTurn, median, percent, race, sum, table, times } from './measure.mjs'
 
-const ASKS = [
+const QUERIES = [
   'format=toon',
   'format=auto',
   'format=toon&pack=tables',
@@ -9,16 +9,24 @@ const ASKS = [
   'format=auto&pack=max',
 ]
 
-export async function run({ ask, timed, warm }) {
+/** JSON takes about 3.5 characters a token, so one token for every 7 is half a file. */
+const CHARS_PER_BUDGET_TOKEN = 7
+
+export async function run(context) {
+  await measureSavings(context)
+  await measureTimes(context)
+}
+
+async function measureSavings({ ask, timed }) {
   const rows = []
   let baselines
-  for (const query of ASKS) {
-    const answers = []
+  for (const query of QUERIES) {
+    const responseHeaders = []
     await inTurn(timed, async (body) =>
-      answers.push((await ask(`/v1/encode?${query}`, body)).headers),
+      responseHeaders.push((await ask(`/v1/encode?${query}`, body)).headers),
     )
-    const tokens = answers.map((headers) => Number(headers['x-tokens']))
-    baselines = answers.map((headers) => Number(headers['x-tokens-baseline']))
+    const tokens = responseHeaders.map((headers) => Number(headers['x-tokens']))
+    baselines = responseHeaders.map((headers) => Number(headers['x-tokens-baseline']))
     const savings = tokens.map((count, index) => 1 - count / baselines[index])
     rows.push([
       `\`${query}\``,
@@ -33,22 +41,25 @@ export async function run({ ask, timed, warm }) {
     ['Options', 'Tokens', 'Saved in all', 'Median file', 'Files that cost more'],
     rows,
   )
+}
 
+async function measureTimes({ ask, timed, warm }) {
   const queries = {
     'plain encode': () => '',
     '`pack=tables`': () => 'pack=tables',
     '`pack=max`': () => 'pack=max',
     '`pack=max&format=auto`': () => 'pack=max&format=auto',
     '`max_tokens=2000`': () => 'max_tokens=2000',
-    '`max_tokens` of half the file': (body) => `max_tokens=${Math.ceil(body.length / 7)}`,
+    '`max_tokens` of half the file': (body) =>
+      `max_tokens=${Math.ceil(body.length / CHARS_PER_BUDGET_TOKEN)}`,
   }
-  const over = (texts) =>
+  const contenders = (texts) =>
     Object.values(queries).map(
       (query) => () =>
         inTurn(texts, (body) => ask(`/v1/encode?${query(body)}`, body, { expect: [200, 422] })),
     )
-  await race(over(warm), 2)
-  const ms = await race(over(timed), 5)
+  await race(contenders(warm), 2)
+  const ms = await race(contenders(timed), 5)
   table(
     'Time to pack and to fit a budget, in workerd',
     ['Request', 'Time', 'Against plain'],

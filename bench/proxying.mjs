@@ -27,22 +27,20 @@ export async function run({ timed, warm }) {
       (id) => worker.ask('/v1/encode', files[id]),
       (id) => get(`file/${id}`, '*/*'),
     ]
-    const over = (from, texts) =>
-      calls.map(
-        (call) => () =>
-          inTurn(
-            texts.map((_text, index) => from + index),
-            call,
-          ),
-      )
-    await race(over(timed.length, warm), 3)
-    const [transcoded, encoded, passed] = await race(over(0, timed))
+    const ids = [...files.keys()]
+    const timedIds = ids.slice(0, timed.length)
+    const warmIds = ids.slice(timed.length)
+    const contenders = (fileIds) => calls.map((call) => () => inTurn(fileIds, call))
+    await race(contenders(warmIds), 3)
+    const [transcoded, encoded, passed] = await race(contenders(timedIds))
 
     const before = await worker.heap()
     const { bytes } = await get('huge', 'application/toon')
-    const [withGarbage, after] = [await worker.heap({ collect: false }), await worker.heap()]
+    const withGarbage = await worker.heap({ collect: false })
+    const after = await worker.heap()
 
-    let [answers, faults] = [0, 0]
+    let answers = 0
+    let faults = 0
     const until = Date.now() + LOAD_MS
     const client = async (_unused, index) => {
       while (Date.now() < until) {

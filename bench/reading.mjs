@@ -9,12 +9,12 @@ export async function run({ timed, warm }) {
     'Our reader': readToon,
     'Our validator, with warnings': lint,
   }
-  const over = (texts) => {
+  const contenders = (texts) => {
     const documents = texts.map((text) => encode(JSON.parse(text)))
     return Object.values(readers).map((read) => () => documents.map((text) => read(text)))
   }
-  await race(over(warm), 3)
-  const ms = await race(over(timed))
+  await race(contenders(warm), 3)
+  const ms = await race(contenders(timed))
   table(
     'Reading TOON',
     ['Reader', 'Time', 'Speed against the reference'],

@@ -1,4 +1,5 @@
-// npm run bench -- [DIR] [--only a,b]: DIR holds JSON files to measure on, in place of generated data.
+// npm run bench -- [DIR] [--only a,b]
+// DIR holds JSON files to measure on, in place of generated data.
 import { cpus } from 'node:os'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'

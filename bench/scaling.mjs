@@ -1,10 +1,14 @@
 import { encode } from '@toon-format/toon'
-import { dice, tickets } from './data.mjs'
+import { seededRandom, tickets } from './data.mjs'
 import { race, table, times } from './measure.mjs'
 
+const FIRST_CJK_IDEOGRAPH = 0x4e00
+
 const cjk = (length) => {
-  const { below } = dice(3)
-  return Array.from({ length }, () => String.fromCharCode(0x4e00 + below(3000))).join('')
+  const { below } = seededRandom(3)
+  return Array.from({ length }, () => String.fromCharCode(FIRST_CJK_IDEOGRAPH + below(3000))).join(
+    '',
+  )
 }
 const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index))
 
@@ -29,77 +33,87 @@ const DAMAGE = {
     ).join('\n'),
 }
 
-/** Each makes its input at scale `n`. */
+const MAY_BE_REFUSED = [200, 422]
+
+/** `make(n)` gives a case's input at scale `n`. */
 const CASES = [
-  ['/v1/tokens', 'one letter', (n) => 'x'.repeat(100_000 * n)],
-  ['/v1/tokens', 'spaces', (n) => ' '.repeat(100_000 * n)],
-  ['/v1/tokens', 'unspaced CJK', (n) => cjk(50_000 * n)],
-  ['/v1/encode', 'records', (n) => JSON.stringify(tickets(800 * n))],
-  ['/v1/encode', 'one long string', (n) => JSON.stringify(['='.repeat(50_000 * n)])],
-  [
-    '/v1/encode',
-    '64-bit ids',
-    (n) => `[${repeat(10_000 * n, (index) => 2n ** 62n + BigInt(index))}]`,
-  ],
+  { path: '/v1/tokens', name: 'one letter', make: (n) => 'x'.repeat(100_000 * n) },
+  { path: '/v1/tokens', name: 'spaces', make: (n) => ' '.repeat(100_000 * n) },
+  { path: '/v1/tokens', name: 'unspaced CJK', make: (n) => cjk(50_000 * n) },
+  { path: '/v1/encode', name: 'records', make: (n) => JSON.stringify(tickets(800 * n)) },
+  {
+    path: '/v1/encode',
+    name: 'one long string',
+    make: (n) => JSON.stringify(['='.repeat(50_000 * n)]),
+  },
+  {
+    path: '/v1/encode',
+    name: '64-bit ids',
+    make: (n) => `[${repeat(10_000 * n, (index) => 2n ** 62n + BigInt(index))}]`,
+  },
   ...['pack=max', 'max_tokens=20000'].flatMap((query) =>
-    Object.entries(TABLES).map(([name, make]) => [
-      `/v1/encode?${query}`,
+    Object.entries(TABLES).map(([name, make]) => ({
+      path: `/v1/encode?${query}`,
       name,
-      (n) => JSON.stringify(make(n)),
-      { expect: [200, 422] },
-    ]),
+      make: (n) => JSON.stringify(make(n)),
+      expect: MAY_BE_REFUSED,
+    })),
   ),
-  [
-    '/v1/encode?from=csv',
-    'rows',
-    (n) => `id,note\n${repeat(12_000 * n, (id) => `${id},"a, ""b"""\n`).join('')}`,
-  ],
-  [
-    '/v1/encode?from=csv',
-    'a wide row',
-    (n) => `${repeat(8000 * n, (id) => `c${id}`)}\n${repeat(8000 * n, () => '"1"')}\n`,
-  ],
-  [
-    '/v1/encode?from=jsonl',
-    'rows',
-    (n) =>
+  {
+    path: '/v1/encode?from=csv',
+    name: 'rows',
+    make: (n) => `id,note\n${repeat(12_000 * n, (id) => `${id},"a, ""b"""\n`).join('')}`,
+  },
+  {
+    path: '/v1/encode?from=csv',
+    name: 'a wide row',
+    make: (n) => `${repeat(8000 * n, (id) => `c${id}`)}\n${repeat(8000 * n, () => '"1"')}\n`,
+  },
+  {
+    path: '/v1/encode?from=jsonl',
+    name: 'rows',
+    make: (n) =>
       tickets(800 * n)
         .map((row) => JSON.stringify(row))
         .join('\n'),
-  ],
-  [
-    '/v1/encode?from=yaml',
-    'keys and aliases',
-    (n) => `a: &a 1\n${repeat(3000 * n, (id) => `k${id}: *a\n`).join('')}`,
-  ],
-  [
-    '/v1/encode?from=toml',
-    'tables',
-    (n) => repeat(5000 * n, (id) => `[t${id}]\nat = 2026-01-02\n`).join(''),
-  ],
-  [
-    '/v1/encode?format=blocks',
-    'texts',
-    (n) => JSON.stringify(repeat(6000 * n, (id) => `<text${id} \n`)),
-  ],
-  ['/v1/compare?max_tokens=1000', 'records', (n) => JSON.stringify(tickets(100 * n))],
-  ['/v1/decode', 'records', (n) => encode(tickets(800 * n))],
-  [
-    '/v1/decode',
-    'tables between blank lines',
-    (n) => repeat(6000 * n, (index) => `t${index}[1]{a}:\n  1\n`).join('\n'),
-  ],
-  ['/v1/decode', 'a run of spaces', (n) => `a: b${' '.repeat(100_000 * n)}c`],
+  },
+  {
+    path: '/v1/encode?from=yaml',
+    name: 'keys and aliases',
+    make: (n) => `a: &a 1\n${repeat(3000 * n, (id) => `k${id}: *a\n`).join('')}`,
+  },
+  {
+    path: '/v1/encode?from=toml',
+    name: 'tables',
+    make: (n) => repeat(5000 * n, (id) => `[t${id}]\nat = 2026-01-02\n`).join(''),
+  },
+  {
+    path: '/v1/encode?format=blocks',
+    name: 'texts',
+    make: (n) => JSON.stringify(repeat(6000 * n, (id) => `<text${id} \n`)),
+  },
+  {
+    path: '/v1/compare?max_tokens=1000',
+    name: 'records',
+    make: (n) => JSON.stringify(tickets(100 * n)),
+  },
+  { path: '/v1/decode', name: 'records', make: (n) => encode(tickets(800 * n)) },
+  {
+    path: '/v1/decode',
+    name: 'tables between blank lines',
+    make: (n) => repeat(6000 * n, (index) => `t${index}[1]{a}:\n  1\n`).join('\n'),
+  },
+  { path: '/v1/decode', name: 'a run of spaces', make: (n) => `a: b${' '.repeat(100_000 * n)}c` },
   ...['/v1/validate', '/v1/repair?level=assumed'].flatMap((path) =>
-    Object.entries(DAMAGE).map(([name, make]) => [path, name, make, { expect: [200, 422] }]),
+    Object.entries(DAMAGE).map(([name, make]) => ({ path, name, make, expect: MAY_BE_REFUSED })),
   ),
 ]
 
 export async function run({ ask }) {
   const rows = []
-  for (const [path, name, make, options] of CASES) {
+  for (const { path, name, make, expect } of CASES) {
     const [small, large] = await race(
-      [make(1), make(10)].map((body) => () => ask(path, body, options)),
+      [make(1), make(10)].map((body) => () => ask(path, body, { expect })),
       4,
     )
     rows.push([`\`${path}\``, name, `${large.toFixed(0)} ms`, times(large / small)])

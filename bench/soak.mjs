@@ -2,27 +2,44 @@ import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { encode } from '@toon-format/toon'
 import { startMock } from '../scripts/mock-server.mjs'
-import { customers, dice, tickets } from './data.mjs'
+import { customers, seededRandom, tickets } from './data.mjs'
 import { startInspected } from './inspected.mjs'
-import { table } from './measure.mjs'
+import { ANY_STATUS, table } from './measure.mjs'
 
 const CLIENTS = 64
-const [WARM_MS, LOAD_MS] = [20_000, 60_000]
-const ANY_STATUS = Array.from({ length: 400 }, (_, index) => 200 + index)
+const WARM_MS = 20_000
+const LOAD_MS = 60_000
+const MCP_HEADERS = {
+  'content-type': 'application/json',
+  accept: 'application/json, text/event-stream',
+}
+const ENCODE_QUERIES = [
+  '',
+  'pack=max',
+  'max_tokens=200',
+  'format=yaml',
+  'format=csv',
+  'outline=true',
+  'where.id=ge.1',
+  'nope=1',
+]
+const STRAY_CHARACTERS = ['"', '\n', '[', ',', '\\', '\t', '{', '\0']
+const MAX_DELETED_CHARS = 40
 
 export async function run() {
-  const { below, pick } = dice(7)
-  const [json, toon] = [
-    JSON.stringify(tickets(20)),
-    encode({ log: customers(20), _lenses: { pro: { path: 'log', where: { plan: 'Pro' } } } }),
-  ]
+  const { below, pick } = seededRandom(7)
+  const json = JSON.stringify(tickets(20))
+  const toon = encode({
+    log: customers(20),
+    _lenses: { pro: { path: 'log', where: { plan: 'Pro' } } },
+  })
+  /** Half the time, replaces a short stretch of the text with a stray character. */
   const damage = (text) => {
     const at = below(text.length)
-    return below(2)
-      ? text
-      : text.slice(0, at) +
-          pick(['"', '\n', '[', ',', '\\', '\t', '{', '\0']) +
-          text.slice(at + below(40))
+    if (below(2)) {
+      return text
+    }
+    return text.slice(0, at) + pick(STRAY_CHARACTERS) + text.slice(at + below(MAX_DELETED_CHARS))
   }
   const mock = await startMock((_request, response) =>
     response.writeHead(200, { 'content-type': 'application/json' }).end(damage(json)),
@@ -32,49 +49,53 @@ export async function run() {
   })
   const messages = JSON.stringify({ messages: [{ role: 'tool', content: json }] })
   const doc = () => `/v1/memory/soak/docs/d${below(8)}`
+  const toolCall = JSON.stringify({
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name: 'convert', arguments: { data: json } },
+  })
   const REQUESTS = [
-    () => [
-      `/v1/encode?${pick(['', 'pack=max', 'max_tokens=200', 'format=yaml', 'format=csv', 'outline=true', 'where.id=ge.1', 'nope=1'])}`,
-      damage(json),
-    ],
-    () => [`/v1/encode?from=${pick(['csv', 'yaml', 'toml', 'jsonl', 'blocks'])}`, damage(toon)],
-    () => [
-      pick(['/v1/decode', '/v1/validate', '/v1/repair?level=assumed', '/v1/tokens', '/v1/compare']),
-      damage(toon),
-    ],
-    () => [pick(['/v1/compress', '/proxy/llm/v1/chat/completions']), damage(messages)],
-    () => ['/proxy/api/x?toon.pack=tables', undefined, 'GET'],
-    () => [doc(), damage(toon), 'PUT'],
-    () => [doc(), damage(`[{"op":"replace","path":"/log/0/seats","value":${below(99)}}]`), 'PATCH'],
-    () => [`${doc()}?lens=pro`, undefined, 'GET'],
-    () => [
-      '/mcp',
-      damage(
-        JSON.stringify({
-          jsonrpc: '2.0',
-          id: 1,
-          method: 'tools/call',
-          params: { name: 'convert', arguments: { data: json } },
-        }),
-      ),
-    ],
+    () => ({ path: `/v1/encode?${pick(ENCODE_QUERIES)}`, body: damage(json) }),
+    () => ({
+      path: `/v1/encode?from=${pick(['csv', 'yaml', 'toml', 'jsonl', 'blocks'])}`,
+      body: damage(toon),
+    }),
+    () => ({
+      path: pick([
+        '/v1/decode',
+        '/v1/validate',
+        '/v1/repair?level=assumed',
+        '/v1/tokens',
+        '/v1/compare',
+      ]),
+      body: damage(toon),
+    }),
+    () => ({
+      path: pick(['/v1/compress', '/proxy/llm/v1/chat/completions']),
+      body: damage(messages),
+    }),
+    () => ({ method: 'GET', path: '/proxy/api/x?toon.pack=tables' }),
+    () => ({ method: 'PUT', path: doc(), body: damage(toon) }),
+    () => ({
+      method: 'PATCH',
+      path: doc(),
+      body: damage(`[{"op":"replace","path":"/log/0/seats","value":${below(99)}}]`),
+    }),
+    () => ({ method: 'GET', path: `${doc()}?lens=pro` }),
+    () => ({ path: '/mcp', body: damage(toolCall), headers: MCP_HEADERS }),
   ]
   const counts = { '2xx': 0, '4xx': 0, '5xx': 0, broken: 0 }
   const load = (ms) => {
     const until = Date.now() + ms
     const client = async () => {
       while (Date.now() < until) {
-        const [path, body, method] = pick(REQUESTS)()
-        const headers =
-          path === '/mcp'
-            ? { 'content-type': 'application/json', accept: 'application/json, text/event-stream' }
-            : {}
-        counts[
-          await worker.ask(path, body, { method, headers, expect: ANY_STATUS }).then(
-            ({ status }) => `${String(status)[0]}xx`,
-            () => 'broken',
-          )
-        ]++
+        const { path, body, method, headers } = pick(REQUESTS)()
+        const outcome = await worker.ask(path, body, { method, headers, expect: ANY_STATUS }).then(
+          ({ status }) => `${String(status)[0]}xx`,
+          () => 'broken',
+        )
+        counts[outcome]++
       }
     }
     return Promise.all(Array.from({ length: CLIENTS }, client))

@@ -25,6 +25,8 @@ const post = (to, body, type) =>
     headers: { 'x-toon-key': server.key, 'content-type': type },
   })
 
+const postForJson = async (to, body, type) => (await post(to, body, type)).json()
+
 const results = []
 const check = (name, passed) => {
   results.push(passed)
@@ -51,46 +53,65 @@ function referenceAccepts(toon) {
 }
 
 try {
+  checkCases()
+  await checkSpecFixtures()
+  await checkApiResponses()
+  await checkToonFiles()
+} finally {
+  mock.stop()
+  await server.stop()
+}
+
+const failed = results.filter((passed) => !passed).length
+console.log(`${results.length - failed} passed, ${failed} failed`)
+process.exitCode = failed ? 1 : 0
+
+function checkCases() {
   const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url], {
     stdio: 'inherit',
   })
   check('cases', cases.status === 0)
+}
 
+async function checkSpecFixtures() {
   for (const { name, input, expected, options, shouldError } of JSON.parse(
     read('spec/decode.json'),
   )) {
-    const answer = await post(`/v1/decode?${queryOf(options)}`, input, 'text/toon')
-    const value = await answer.json()
+    const response = await post(`/v1/decode?${queryOf(options)}`, input, 'text/toon')
+    const value = await response.json()
     check(
       `decode: ${name}`,
-      shouldError ? answer.status === 400 : isDeepStrictEqual(value, expected),
+      shouldError ? response.status === 400 : isDeepStrictEqual(value, expected),
     )
   }
   for (const { name, input, expected, options } of JSON.parse(read('spec/encode.json'))) {
-    const answer = await post(
+    const response = await post(
       `/v1/encode?${queryOf(options)}`,
       JSON.stringify(input),
       'application/json',
     )
-    check(`encode: ${name}`, (await answer.text()) === expected)
+    check(`encode: ${name}`, (await response.text()) === expected)
   }
+}
+
+async function checkApiResponses() {
   for (const file of readdirSync(join(dir, 'corpus/api'))) {
     const json = read('api', file)
     const toon = await (await post('/v1/encode', json, 'application/json')).text()
-    const back = await (await post('/v1/decode', toon, 'text/toon')).json()
+    const back = await postForJson('/v1/decode', toon, 'text/toon')
     check(`round trip: ${file}`, encode(back) === encode(JSON.parse(json)))
     const minified = JSON.stringify(JSON.parse(json))
-    const shrunk = await (
-      await post(
-        '/v1/compress',
-        JSON.stringify({ messages: [{ role: 'tool', content: minified }] }),
-        'application/json',
-      )
-    ).json()
+    const shrunk = await postForJson(
+      '/v1/compress',
+      JSON.stringify({ messages: [{ role: 'tool', content: minified }] }),
+      'application/json',
+    )
     const from = shrunk.transforms_applied[0]?.replace('packed-', '') ?? 'json'
-    const readBack = await (
-      await post(`/v1/decode?unpack=true&from=${from}`, shrunk.messages[0].content, 'text/plain')
-    ).json()
+    const readBack = await postForJson(
+      `/v1/decode?unpack=true&from=${from}`,
+      shrunk.messages[0].content,
+      'text/plain',
+    )
     check(
       `tool result: ${file}`,
       isDeepStrictEqual(readBack, JSON.parse(minified)) && shrunk.tokens_saved >= 0,
@@ -109,36 +130,31 @@ try {
       )
     }
   }
+}
 
-  const mended = { broken: 0, safe: 0, assumed: 0 }
+async function checkToonFiles() {
+  const files = { broken: 0, safe: 0, assumed: 0 }
   for (const file of readdirSync(join(dir, 'corpus/toon'))) {
     const toon = read('toon', file)
-    const { valid } = await (await post('/v1/validate', toon, 'text/toon')).json()
+    const { valid } = await postForJson('/v1/validate', toon, 'text/toon')
     check(`verdict: ${file}`, valid === referenceAccepts(toon))
     if (valid) {
       continue
     }
-    mended.broken++
+    files.broken++
     for (const level of ['safe', 'assumed']) {
-      const result = await (await post(`/v1/repair?level=${level}`, toon, 'text/toon')).json()
+      const result = await postForJson(`/v1/repair?level=${level}`, toon, 'text/toon')
       check(`${level} repair: ${file}`, result.valid === referenceAccepts(result.text))
       if (result.valid) {
-        mended[level]++
+        files[level]++
       }
     }
   }
   console.log(
-    `Of ${mended.broken} broken files, ${mended.safe} are mended safely and ${mended.assumed} with assumptions.`,
+    `Of ${files.broken} broken files, ${files.safe} are repaired safely and ${files.assumed} with assumptions.`,
   )
   check(
-    'most broken files are mended',
-    mended.safe >= mended.broken / 3 && mended.assumed >= 0.75 * mended.broken,
+    'most broken files are repaired',
+    files.safe >= files.broken / 3 && files.assumed >= 0.75 * files.broken,
   )
-} finally {
-  mock.stop()
-  await server.stop()
 }
-
-const failed = results.filter((passed) => !passed).length
-console.log(`${results.length - failed} passed, ${failed} failed`)
-process.exitCode = failed ? 1 : 0

@@ -37,19 +37,13 @@ await whenChanged(
         }
       }
     }
-    classes[0x0a] = classes[0x0d] = source.CLASSES.NEWLINE
+    for (const lineEnd of ['\n', '\r']) {
+      classes[lineEnd.charCodeAt(0)] = source.CLASSES.NEWLINE
+    }
 
     mkdirSync(join(root, 'generated'), { recursive: true })
     for (const name of source.TOKENIZER_NAMES) {
-      const tokens = []
-      for (const line of require(`js-tiktoken/ranks/${name}`)
-        .bpe_ranks.split('\n')
-        .filter(Boolean)) {
-        const [, firstRank, ...spellings] = line.split(' ')
-        for (const [index, base64] of spellings.entries()) {
-          tokens[Number(firstRank) + index] = Buffer.from(base64, 'base64')
-        }
-      }
+      const tokens = tokensByRank(name)
       writeFileSync(
         join(root, `generated/${name}.bin`),
         new Uint8Array(source.packVocabulary(tokens, classes)),
@@ -62,7 +56,8 @@ await whenChanged(
   ['src/playground', 'scripts/generate.mjs', 'package-lock.json'],
   'generated/.pages',
   async () => {
-    const [source, pages] = [join(root, 'src/playground'), join(root, 'generated/public')]
+    const source = join(root, 'src/playground')
+    const pages = join(root, 'generated/public')
     const entryPoints = ['playground.ts', 'playground.css', 'reference.ts'].map((file) =>
       join(source, file),
     )
@@ -80,3 +75,16 @@ await whenChanged(
     }
   },
 )
+
+/** In js-tiktoken's tables, a line is a marker, a first rank, and consecutive tokens in base64. */
+function tokensByRank(vocabularyName) {
+  const lines = require(`js-tiktoken/ranks/${vocabularyName}`).bpe_ranks.split('\n')
+  const tokens = []
+  for (const line of lines.filter(Boolean)) {
+    const [, firstRank, ...encodedTokens] = line.split(' ')
+    for (const [index, base64] of encodedTokens.entries()) {
+      tokens[Number(firstRank) + index] = Buffer.from(base64, 'base64')
+    }
+  }
+  return tokens
+}

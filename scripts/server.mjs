@@ -6,6 +6,9 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { root } from './project.mjs'
 
+const KEPT_OUTPUT_CHARS = 100_000
+
+/** Without `dataDir`, it stores its data in a temporary folder that `stop` removes. */
 export async function startServer({
   env = {},
   args = [],
@@ -24,15 +27,15 @@ export async function startServer({
   })
   let output = ''
   const url = await new Promise((ready, fail) => {
-    const hear = (chunk) => {
-      output = (output + chunk).slice(-100_000)
+    const onOutput = (chunk) => {
+      output = (output + chunk).slice(-KEPT_OUTPUT_CHARS)
       const address = /ready at (\S+)\n/.exec(chunk)
       if (address) {
         ready(address[1])
       }
     }
-    child.stdout.on('data', hear)
-    child.stderr.on('data', hear)
+    child.stdout.on('data', onOutput)
+    child.stderr.on('data', onOutput)
     child.once('close', () => fail(new Error(output)))
   })
   const stop = async (signal = 'SIGTERM') => {

@@ -8,7 +8,7 @@ export interface Answer {
   text: string
   /** For a refusal: its code, and its cause with the hint. */
   code?: string
-  trouble?: string
+  error?: string
 }
 
 /** Options that are empty are left out. */
@@ -41,41 +41,41 @@ export async function call(path: string, query: Query = {}, body?: string | Blob
       return answer
     }
     const { code, detail, hint, line } = JSON.parse(answer.text)
-    return { ...answer, code, trouble: `${line ? `Line ${line}: ` : ''}${detail} ${hint}` }
+    return { ...answer, code, error: `${line ? `Line ${line}: ` : ''}${detail} ${hint}` }
   } catch {
     return failed('The server could not be reached.')
   }
 }
 
-const failed = (trouble: string): Answer => ({
+const failed = (error: string): Answer => ({
   ok: false,
   headers: new Headers(),
   text: '',
-  trouble,
+  error,
 })
 
 export function savingOf(
   headers: Headers,
   against: string,
-): [text: string, tone: 'good' | 'bad' | ''] {
-  const [tokens = 0, baseline = 0] = ['x-tokens', 'x-tokens-baseline'].map((name) =>
-    Number(headers.get(name)),
-  )
+): { text: string; tone: 'good' | 'bad' | '' } {
+  const tokens = Number(headers.get('x-tokens'))
+  const baseline = Number(headers.get('x-tokens-baseline'))
   const percent = headers.get('x-tokens-saved-percent')?.replace('-', '')
-  const [cost, before] = [
-    `${tokens.toLocaleString('en')} tokens`,
-    `${against} (${baseline.toLocaleString('en')})`,
-  ]
+  const cost = `${tokens.toLocaleString('en')} tokens`
+  const before = `${against} (${baseline.toLocaleString('en')})`
   if (tokens === baseline) {
-    return [`${cost}, the same as ${against}`, '']
+    return { text: `${cost}, the same as ${against}`, tone: '' }
   }
   return tokens < baseline
-    ? [`${cost}: ${percent}% fewer than ${before}`, 'good']
-    : [`${cost}: ${percent}% more than ${before}`, 'bad']
+    ? { text: `${cost}: ${percent}% fewer than ${before}`, tone: 'good' }
+    : { text: `${cost}: ${percent}% more than ${before}`, tone: 'bad' }
 }
 
-/** For work that a newer call overtakes: the function that it returns says whether this call is still the latest. */
-export function turns(): () => () => boolean {
+/**
+ * Lets a task drop a stale response. Call the result when a task starts: it gives an `isCurrent`
+ * function, which is true until the next task starts.
+ */
+export function taskSequence(): () => () => boolean {
   let latest = 0
   return () => {
     const own = ++latest

@@ -7,19 +7,21 @@ interface Compared {
   ratio: number | null
 }
 
-export function showChart({ text, trouble }: Answer): void {
+export function showChart({ text, error }: Answer): void {
   byId('comparison').hidden = false
-  if (trouble) {
-    byId('chart').replaceChildren(element('p', { className: 'quiet' }, trouble))
+  if (error) {
+    byId('chart').replaceChildren(element('p', { className: 'quiet' }, error))
     return
   }
   const formats: Compared[] = JSON.parse(text).formats
-  const held = formats
+  const cheapestFirst = formats
     .flatMap(({ tokens, ...rest }) => (tokens === null ? [] : { tokens, ...rest }))
     .sort((a, b) => a.tokens - b.tokens)
-  const rows = held.map(({ format, tokens, ratio }) => {
-    const bar = element('div', { className: tokens === held[0]!.tokens ? 'bar good' : 'bar' })
-    bar.style.width = `${(100 * tokens) / held.at(-1)!.tokens}%`
+  const fewest = cheapestFirst[0]?.tokens
+  const most = cheapestFirst.at(-1)?.tokens ?? 0
+  const rows = cheapestFirst.map(({ format, tokens, ratio }) => {
+    const bar = element('div', { className: tokens === fewest ? 'bar good' : 'bar' })
+    bar.style.width = `${(100 * tokens) / most}%`
     return [format, bar, tokens, ratio?.toFixed(2) ?? '']
   })
   const others = formats.filter(({ tokens }) => tokens === null).map(({ format }) => format)

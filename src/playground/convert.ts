@@ -1,4 +1,4 @@
-import { call, type Query, savingOf, turns, urlOf } from './api'
+import { call, type Query, savingOf, taskSequence, urlOf } from './api'
 import { showChart } from './chart'
 import { showCommand } from './command'
 import { byId, element, field, say } from './dom'
@@ -33,21 +33,22 @@ const BY_EXTENSION: Record<string, string> = {
   csv: 'csv',
   tsv: 'tsv',
 }
-const PAUSE_MS = 250
+const DEBOUNCE_MS = 250
 const SHOWN_BYTES = 500_000
 
 /** A file goes up as its own bytes, whatever its encoding, until its text is edited. */
 let file: File | undefined
-const [nextRead, nextConversion] = [turns(), turns()]
+const nextRead = taskSequence()
+const nextConversion = taskSequence()
 
 export function startConverting(): void {
   for (const [id, names] of Object.entries(CHOICES)) {
     byId(id).append(...names.map((value) => element('option', { value }, value || 'detect')))
   }
   let timer = 0
-  const soon = (work: () => void) => (): void => {
+  const debounced = (work: () => void) => (): void => {
     clearTimeout(timer)
-    timer = setTimeout(work, PAUSE_MS)
+    timer = setTimeout(work, DEBOUNCE_MS)
   }
   byId('input').addEventListener('input', () => {
     file = undefined
@@ -56,7 +57,7 @@ export function startConverting(): void {
   byId('input').addEventListener('beforeinput', forgetExtension)
   byId('from').addEventListener('input', () => delete byId('from').dataset.byExtension)
   for (const id of ['input', 'path', 'from', 'key']) {
-    byId(id).addEventListener('input', soon(reread))
+    byId(id).addEventListener('input', debounced(reread))
   }
   for (const id of ['format', 'pack', 'max_tokens', 'level', 'outline']) {
     byId(id).addEventListener('input', convert)
@@ -115,12 +116,15 @@ async function open(chosen: File | undefined): Promise<void> {
     return
   }
   const bytes = new Uint8Array(await chosen.slice(0, SHOWN_BYTES).arrayBuffer())
-  load(
-    new TextDecoder(
-      bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8',
-    ).decode(bytes),
-    chosen,
-  )
+  load(new TextDecoder(encodingOf(bytes)).decode(bytes), chosen)
+}
+
+/** The first byte of a byte order mark is enough, since neither can start UTF-8. */
+function encodingOf(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff) {
+    return 'utf-16le'
+  }
+  return bytes[0] === 0xfe ? 'utf-16be' : 'utf-8'
 }
 
 const body = (): string | File => file ?? field('input').value
@@ -158,10 +162,11 @@ async function convert(): Promise<void> {
   // A wrapped row would read as two, but minified JSON is one long line.
   const wrap = answer.text.includes('\n') ? 'off' : 'soft'
   Object.assign(field('output'), { value: answer.ok ? answer.text : '', hidden: !answer.ok, wrap })
-  if (answer.trouble) {
-    say('saving', answer.trouble, 'bad')
+  if (answer.error) {
+    say('saving', answer.error, 'bad')
   } else {
-    say('saving', ...savingOf(answer.headers, source === 'json' ? 'minified JSON' : 'the input'))
+    const saving = savingOf(answer.headers, source === 'json' ? 'minified JSON' : 'the input')
+    say('saving', saving.text, saving.tone)
   }
   say(
     'notes',

@@ -1,4 +1,4 @@
-import { type Answer, call, type Query, savingOf, turns } from './api'
+import { type Answer, call, type Query, savingOf, taskSequence } from './api'
 import { button, byId, diffLines, element, field, say, show, table } from './dom'
 
 interface Listed {
@@ -15,7 +15,9 @@ interface Audit {
 }
 
 let space = ''
-const [nextSpace, nextRead, nextHistory] = [turns(), turns(), turns()]
+const nextSpace = taskSequence()
+const nextRead = taskSequence()
+const nextHistory = taskSequence()
 
 export function startMemory(): void {
   byId('open-space').onsubmit = (event) => {
@@ -27,7 +29,7 @@ export function startMemory(): void {
 
 async function get(path: string, query?: Query): Promise<Answer | undefined> {
   const answer = await call(`/v1/memory/${encodeURIComponent(space)}/${path}`, query)
-  say('memory-status', answer.trouble ?? '', 'bad')
+  say('memory-status', answer.error ?? '', 'bad')
   return answer.ok ? answer : undefined
 }
 
@@ -50,10 +52,11 @@ async function openSpace(cursor = ''): Promise<void> {
     doc.revision,
     doc.tokens ?? '',
   ])
+  const nextCursor = page.cursor
   show(
     'documents',
     table(['Document', 'Revision', 'Tokens'], rows),
-    ...(page.cursor ? [button('Next page', () => openSpace(page.cursor!))] : []),
+    ...(nextCursor ? [button('Next page', () => openSpace(nextCursor))] : []),
   )
   const audit = await get('audit', { cursor })
   if (audit && isCurrent()) {
@@ -94,13 +97,13 @@ async function read(doc: Listed, query: Query): Promise<void> {
       { ariaPressed: String(lens === (query.lens ?? '')) },
     ),
   )
-  const [saving, className] = savingOf(answer.headers, 'the whole document')
+  const saving = savingOf(answer.headers, 'the whole document')
   const title = element('h2', {}, `${doc.name}, revision ${answer.headers.get('x-revision')}`)
   show(
     'document',
     title,
     element('div', { className: 'controls' }, ...choices),
-    element('p', { className }, saving),
+    element('p', { className: saving.tone }, saving.text),
     element('pre', {}, answer.text),
   )
   if (hadFocus) {

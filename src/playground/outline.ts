@@ -12,7 +12,7 @@ let picked: string[] = []
 
 /** A box for each field of each path. Those that were ticked stay so, if they are still there. */
 export function showOutline({ ok, text }: Answer): void {
-  // Text that is broken for a moment has no boxes, and must not cost the ticks.
+  // Invalid input has no checkboxes, so keep the last selection until it is valid again.
   if (byId('outline').querySelector('input')) {
     picked = pickedFields()
   }

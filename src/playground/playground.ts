@@ -6,7 +6,10 @@ function showPage(): void {
   const current = location.hash === '#memory' ? 'memory' : 'convert'
   for (const page of ['convert', 'memory']) {
     byId(`${page}-page`).hidden = page !== current
-    document.querySelector(`a[href="#${page}"]`)!.ariaCurrent = page === current ? 'page' : null
+    const link = document.querySelector(`a[href="#${page}"]`)
+    if (link) {
+      link.ariaCurrent = page === current ? 'page' : null
+    }
   }
 }
 

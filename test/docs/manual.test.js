@@ -41,8 +41,12 @@ test("the manual's curl examples work, and print what is shown under them", asyn
   const local = examples.filter(([, script]) => /curl .*localhost:8787\/v1/s.test(script))
   expect(local.length).toBeGreaterThan(5)
   for (const [, script, shown = ''] of local) {
-    const failing = script.includes('/v1/validate') ? '' : 'curl() { command curl --fail "$@"; }\n'
-    const code = `${failing}KEY=${server.key}\n${script.replaceAll('localhost:8787', server.url).replace(/^KEY=.*/m, '')}`
+    // The validation examples show a refusal. Any other HTTP error must fail the script.
+    const failOnError = script.includes('/v1/validate')
+      ? ''
+      : 'curl() { command curl --fail "$@"; }\n'
+    const commands = script.replaceAll('localhost:8787', server.url).replace(/^KEY=.*/m, '')
+    const code = `${failOnError}KEY=${server.key}\n${commands}`
     const { stdout } = await promisify(execFile)('bash', ['-e', '-c', code])
     for (const line of shown.trimEnd().split('\n')) {
       expect(stdout.toLowerCase(), script).toContain(line.toLowerCase())
@@ -60,7 +64,7 @@ test('the example documents have no warnings', async () => {
   }
 })
 
-test('every link in the manual leads somewhere, and the hint is quoted exactly', () => {
+test('every link in the manual leads somewhere', () => {
   for (const page of PAGES) {
     for (const [link, file, anchor] of read(page).matchAll(
       /\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g,
@@ -72,6 +76,9 @@ test('every link in the manual leads somewhere, and the hint is quoted exactly',
       }
     }
   }
+})
+
+test("the manual quotes the gateway's hint exactly", () => {
   expect(read('docs/llm-gateway.md').replace('\\<', '<')).toContain(HINT)
 })
 
@@ -79,26 +86,29 @@ test('real answers are as the OpenAPI file says, for every operation with a sche
   const ajv = new Ajv2020({ strict: false })
   const journal = 'log[2]: a,b\nflag: True\n_natures:\n  log: journal'
   const calls = [
-    ['encode', '?format=json', '[{"a":1}]'],
-    ['encode', '?format=csv', '{"a":{}}'],
-    ['decode', '', 'a[2]: 1'],
-    ['countTokens', '', 'text'],
-    ['compare', '?max_tokens=9', '{"a":[{"b":1},{"b":null}]}'],
-    ['validate', '', 'a[N]: 1'],
-    ['repair', '', 'a[N]: True'],
-    ['compress', '', '{"messages":[{"role":"tool","content":"[ 1, 2 ]"}]}'],
-    ['writeDocument', '', journal],
-    ['patchDocument', '', '[{"op":"add","path":"/log/-","value":"c"}]'],
-    ['listDocuments'],
-    ['readDocument'],
-    ['readHistory'],
-    ['readHistory', '?diff=1..2'],
-    ['loadContext', '', '{"load":["a#log"]}'],
-    ['audit'],
-    ['prune', '', '{"ref":"a#log","keep":1}'],
-    ['probeDrift', '', '{"ref":"a","question":"Why?","panel":[{"upstream":"self","model":"m"}]}'],
-    ['deleteDocument'],
-    ['health'],
+    { id: 'encode', query: '?format=json', body: '[{"a":1}]' },
+    { id: 'encode', query: '?format=csv', body: '{"a":{}}' },
+    { id: 'decode', body: 'a[2]: 1' },
+    { id: 'countTokens', body: 'text' },
+    { id: 'compare', query: '?max_tokens=9', body: '{"a":[{"b":1},{"b":null}]}' },
+    { id: 'validate', body: 'a[N]: 1' },
+    { id: 'repair', body: 'a[N]: True' },
+    { id: 'compress', body: '{"messages":[{"role":"tool","content":"[ 1, 2 ]"}]}' },
+    { id: 'writeDocument', body: journal },
+    { id: 'patchDocument', body: '[{"op":"add","path":"/log/-","value":"c"}]' },
+    { id: 'listDocuments' },
+    { id: 'readDocument' },
+    { id: 'readHistory' },
+    { id: 'readHistory', query: '?diff=1..2' },
+    { id: 'loadContext', body: '{"load":["a#log"]}' },
+    { id: 'audit' },
+    { id: 'prune', body: '{"ref":"a#log","keep":1}' },
+    {
+      id: 'probeDrift',
+      body: '{"ref":"a","question":"Why?","panel":[{"upstream":"self","model":"m"}]}',
+    },
+    { id: 'deleteDocument' },
+    { id: 'health' },
   ]
   const operations = Object.entries(openapi.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => ({ path, method, ...operation })),
@@ -106,9 +116,9 @@ test('real answers are as the OpenAPI file says, for every operation with a sche
   const described = operations
     .filter(({ path }) => !/^\/(proxy|mcp)/.test(path))
     .map(({ operationId }) => operationId)
-  expect(new Set(calls.map(([id]) => id))).toEqual(new Set(described))
+  expect(new Set(calls.map(({ id }) => id))).toEqual(new Set(described))
 
-  for (const [id, query = '', body] of calls) {
+  for (const { id, query = '', body } of calls) {
     const { path, method, responses } = operations.find(({ operationId }) => operationId === id)
     const url = server.url + path.replace('{space}', 'spec').replace('{doc}', 'a') + query
     const answer = await fetch(url, {
@@ -118,7 +128,11 @@ test('real answers are as the OpenAPI file says, for every operation with a sche
     })
     const { content, headers = {} } = responses[answer.status] ?? responses.default
     const type = answer.headers.get('content-type')?.split(';')[0]
-    expect(Object.keys(content ?? { undefined }), id).toContain(`${type}`)
+    if (content) {
+      expect(Object.keys(content), id).toContain(type)
+    } else {
+      expect(type, id).toBeUndefined()
+    }
     for (const [name] of answer.headers) {
       if (/^x-(tok|toon|rows|source)/.test(name) && id !== 'compare' && id !== 'compress') {
         expect(Object.keys(headers).map((known) => known.toLowerCase())).toContain(name)
@@ -131,6 +145,6 @@ test('real answers are as the OpenAPI file says, for every operation with a sche
       { ...content[type].schema, components: openapi.components },
       await answer.json(),
     )
-    expect([id, isValid, ajv.errors]).toEqual([id, true, null])
+    expect(isValid, `${id}: ${ajv.errorsText()}`).toBe(true)
   }
 })

@@ -22,7 +22,9 @@ describe.each([
   [4, Hono4],
   [5, Hono5],
 ])('the middleware on Node, with Hono %i', (_version, Hono) => {
-  let [server, mock, get] = []
+  let server
+  let mock
+  let get
   beforeAll(async () => {
     mock = await startMock(({ url }, response) =>
       response
@@ -59,20 +61,16 @@ describe.each([
     async (path) => {
       const { text, headers, bytes } = await get(path, TOON)
       expect(text).toMatch(/^\[40\]\{id,name\}:[\s\S]*39,entry 39$/)
-      expect([
-        headers['content-encoding'],
-        Number(headers['content-length'] ?? bytes.length),
-      ]).toEqual([undefined, bytes.length])
+      expect(headers['content-encoding']).toBeUndefined()
+      expect(Number(headers['content-length'] ?? bytes.length)).toBe(bytes.length)
     },
   )
 
-  test('sends on what it cannot read, with true headers', async () => {
+  test('passes through a body that it cannot read, with correct headers', async () => {
     const { text, headers } = await get('/fetched/broken', TOON)
-    expect([text, headers['content-encoding'], headers['x-toon-skipped']]).toEqual([
-      '{',
-      undefined,
-      'invalid-json',
-    ])
+    expect(text).toBe('{')
+    expect(headers['content-encoding']).toBeUndefined()
+    expect(headers['x-toon-skipped']).toBe('invalid-json')
   })
 
   test('shows handlers plain JSON requests', async () => {
@@ -102,8 +100,15 @@ describe.each([
 test('compress gives the cheapest form and its true cost', () => {
   const { text, tokens, saved } = compress(rows)
   expect(tokens).toBeLessThanOrEqual(compress(rows, { format: 'toon', pack: 'off' }).tokens)
-  expect([tokens, saved]).toEqual([countTokens(text), countTokens(json) - countTokens(text)])
+  expect(tokens).toBe(countTokens(text))
+  expect(saved).toBe(countTokens(json) - countTokens(text))
+})
+
+test('compress keeps a BigInt exact, and refuses NaN', () => {
   expect(compress({ id: 2n ** 64n }, { format: 'json' }).text).toBe('{"id":18446744073709551616}')
   expect(() => compress({ ratio: Number.NaN })).toThrow(/NaN at "ratio"/)
+})
+
+test('the middleware refuses an unknown option when it is created', () => {
   expect(() => toon({ feilds: ['id'] })).toThrow(/feilds/)
 })

@@ -55,10 +55,8 @@ test.each(Object.keys(SOURCES))(
     writeFileSync(join(dir, 'package.json'), '{"type":"module"}')
     run(dir, 'npm', 'install', '--no-audit', 'hono@4', SOURCES[source]())
     const cli = join(dir, 'node_modules/.bin/toon-edge')
-    expect([run(dir, cli, '--version').trim(), run(dir, cli, '--help')]).toEqual([
-      version,
-      expect.stringContaining('--port'),
-    ])
+    expect(run(dir, cli, '--version').trim()).toBe(version)
+    expect(run(dir, cli, '--help')).toContain('--port')
 
     const server = await startServer({ cli })
     onTestFinished(() => server.stop())
@@ -67,10 +65,11 @@ test.each(Object.keys(SOURCES))(
       body: '{"n":1}',
       headers: { 'x-toon-key': server.key },
     })
-    const pages = await Promise.all(
-      ['/', '/docs', '/assets/playground.js'].map((path) => fetch(server.url + path)),
-    )
-    expect([written, ...pages].map(({ status }) => status)).toEqual([201, 200, 200, 200])
+    expect(written.status).toBe(201)
+    for (const path of ['/', '/docs', '/assets/playground.js']) {
+      const page = await fetch(server.url + path)
+      expect(page.status, path).toBe(200)
+    }
 
     writeFileSync(join(dir, 'app.ts'), `${APP}// @ts-expect-error\ntoon({ pack: 'tight' })\n`)
     run(
@@ -84,9 +83,9 @@ test.each(Object.keys(SOURCES))(
       'app.ts',
     )
     writeFileSync(join(dir, 'app.js'), APP)
-    const ask =
+    const script =
       "import app from './app.js'; console.log(await (await app.request('/', { headers: { accept: 'text/toon' } })).text())"
-    expect(run(dir, process.execPath, '--input-type=module', '--eval', ask)).toBe('tokens: 3\n')
+    expect(run(dir, process.execPath, '--input-type=module', '--eval', script)).toBe('tokens: 3\n')
 
     const deploy = [
       'deploy',

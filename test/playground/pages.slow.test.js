@@ -6,7 +6,7 @@ import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { startServer } from '../../scripts/server.mjs'
 
-const SHOTS = '.cache/screenshots'
+const SCREENSHOT_DIR = '.cache/screenshots'
 const MARKUP = '<img src=x onerror=alert(1)>'
 
 const onPath = (name) => process.env.PATH.split(delimiter).map((dir) => join(dir, name))
@@ -14,9 +14,10 @@ const executablePath =
   process.env.CHROMIUM ??
   ['chromium', 'chromium-browser', 'google-chrome'].flatMap(onPath).find(existsSync)
 
-let [server, browser] = []
+let server
+let browser
 beforeAll(async () => {
-  mkdirSync(SHOTS, { recursive: true })
+  mkdirSync(SCREENSHOT_DIR, { recursive: true })
   server = await startServer()
   browser = await chromium.launch({ executablePath, args: ['--disable-quic'] })
 })
@@ -35,17 +36,17 @@ async function visit(path, options) {
   const page = await context.newPage()
   const faults = []
   page.on('pageerror', (error) => faults.push(error.message))
-  page.on(
-    'console',
-    (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
-  )
-  page.on(
-    'request',
-    (request) =>
-      request.url().startsWith(server.url) ||
-      request.url().startsWith('data:') ||
-      faults.push(request.url()),
-  )
+  page.on('console', (message) => {
+    if (/Content Security Policy/.test(message.text())) {
+      faults.push(message.text())
+    }
+  })
+  page.on('request', (request) => {
+    const url = request.url()
+    if (!url.startsWith(server.url) && !url.startsWith('data:')) {
+      faults.push(url)
+    }
+  })
   onTestFinished(async () => {
     await context.close()
     expect(faults).toEqual([])
@@ -60,13 +61,14 @@ async function visit(path, options) {
 const shows = (read, expected) => expect.poll(read, { timeout: 10_000 }).toMatch(expected)
 const outputOf = (page) => () => page.inputValue('#output')
 const textOf = (page, selector) => () => page.innerText(selector)
-const shoot = (page, name) => page.screenshot({ path: `${SHOTS}/${name}.png`, fullPage: true })
+const saveScreenshot = (page, name) =>
+  page.screenshot({ path: `${SCREENSHOT_DIR}/${name}.png`, fullPage: true })
 
 test('it converts at once, charts the formats, and copies a curl command that gives the same answer', async () => {
   const page = await visit('/')
   await shows(textOf(page, '#saving'), /fewer than minified JSON/)
   expect(await page.locator('.bar').count()).toBeGreaterThan(5)
-  await shoot(page, 'playground')
+  await saveScreenshot(page, 'playground')
 
   await page.getByLabel('title').focus()
   await page.keyboard.press('Space')
@@ -92,10 +94,8 @@ test("a loss is shown as one, a file keeps its encoding, and users' text stays t
     buffer: Buffer.from(`\uFEFF${MARKUP};n\né;1\n`, 'utf16le'),
   })
   await shows(outputOf(page), /é,1/)
-  expect([await page.innerText('#outline'), await page.locator('img').count()]).toEqual([
-    expect.stringContaining(MARKUP),
-    0,
-  ])
+  expect(await page.innerText('#outline')).toContain(MARKUP)
+  expect(await page.locator('img').count()).toBe(0)
 })
 
 test('a field with a comma can be picked, and stays so while the text is broken', async () => {
@@ -127,7 +127,7 @@ test('broken TOON shows its faults by line and its repair, in the dark and on a 
   await page.selectOption('#sample', 'Broken TOON')
   await shows(textOf(page, '#diff'), /\+tags\[2\]:/)
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(375)
-  await shoot(page, 'phone')
+  await saveScreenshot(page, 'phone')
   await page.getByRole('button', { name: 'Line 4' }).click()
   expect(
     await page.$eval('#input', (input) =>
@@ -164,7 +164,7 @@ test('with a key it browses a space: a lens, the history and the audit', async (
   await shows(textOf(page, '#document'), /fewer than the whole document[\s\S]*\[5\]/)
   await shows(textOf(page, '#history'), MARKUP)
   await shows(textOf(page, '#audit'), /journal#entries\s+journal/)
-  await shoot(page, 'memory')
+  await saveScreenshot(page, 'memory')
 })
 
 test('the reference page sends its example as it stands, and filters and fields as the API spells them', async () => {
@@ -187,5 +187,5 @@ test('the reference page sends its example as it stands, and filters and fields 
     await page.waitForTimeout(500)
   }
   await execute(/\[1\]\{status,id\}:/)
-  await shoot(page, 'reference')
+  await saveScreenshot(page, 'reference')
 })

@@ -6,10 +6,10 @@ const API_KEYS = JSON.stringify([
   { name: 'reader', key: 'tek_reader', spaces: { 'team-*': 'read' } },
 ])
 
-let spaces = 0
+let spaceCount = 0
 
-/** A client for a space of its own, or for the one named. */
-export function space(name = `team-${spaces++}`) {
+/** A memory client with a write key, for the named space or else for a new one. */
+export function space(name = `team-${spaceCount++}`) {
   const send = (method) => (path, body, headers) =>
     call(method, `/v1/memory/${name}/${path}`, {
       body: typeof body === 'object' ? JSON.stringify(body) : body,

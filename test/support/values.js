@@ -1,6 +1,7 @@
-// Seeded generators that lean towards whatever is awkward in TOON.
+// Seeded generators that favour the values which are hard to write in TOON.
 import fc from 'fast-check'
 
+/** Asserts a property. `SEED` picks other cases, and `RUNS` multiplies their number. */
 export const holds = (property, numRuns = 300) =>
   fc.assert(property, {
     seed: Number(process.env.SEED ?? 20261225),
@@ -36,6 +37,7 @@ export const key = fc.oneof(
 export const primitive = fc.oneof(
   awkwardText,
   fc.integer({ min: -5, max: 500 }),
+  // Adding zero turns -0, which TOON writes as 0, into 0.
   fc.double({ noNaN: true, noDefaultInfinity: true }).map((number) => number + 0),
   fc.constantFrom(true, false, null),
 )
