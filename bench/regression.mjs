@@ -15,7 +15,7 @@ const TOKEN_BUDGETS = [200, 2000]
 /** These describe the connection or the moment. Every other header must match. */
 const TRANSPORT_HEADERS = new Set(['date', 'connection', 'keep-alive', 'transfer-encoding'])
 const EXCERPT_BYTES = 60
-const TIMED_ROUNDS = 3
+const TIMED_ROUNDS = 7
 
 export async function run({ dir, timed, warm }) {
   const release = buildRelease()
