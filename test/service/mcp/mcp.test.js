@@ -10,8 +10,8 @@ import { startServer } from '../../../scripts/server.mjs'
 import { unpack } from '../../../src/engine/pack/unpack'
 import { readSource } from '../../../src/engine/pipeline/source'
 import { rewritingEvents } from '../../../src/http/server-sent-events'
-import { raw } from '../../node/http'
-import { holds } from '../../values'
+import { raw } from '../../support/raw-request'
+import { holds } from '../../support/values'
 
 const data = { people: customers(20) }
 const content = [{ type: 'text', text: JSON.stringify(data) }]
@@ -35,7 +35,8 @@ function realServer() {
   return server
 }
 
-let [upstream, server] = []
+let upstream
+let server
 beforeAll(async () => {
   const handlers = Object.fromEntries(
     ['json', 'sse'].map((responseMode) => [
@@ -78,26 +79,22 @@ describe.each([
   }
 
   describe.each(['json', 'sse'])('the proxy, on a server that prefers %s', (form) => {
-    test('shrinks a result, and keeps its structured twin and any error', async () => {
+    test('shrinks a result, and keeps its structuredContent and any error', async () => {
       const { tools, call } = await connect(`/proxy/keep/${form}`)
       const result = await call('list_people')
-      expect([readBack(result), result.structuredContent, 'outputSchema' in tools[0]]).toEqual([
-        data,
-        data,
-        true,
-      ])
+      expect(readBack(result)).toEqual(data)
+      expect(result.structuredContent).toEqual(data)
+      expect(tools[0]).toHaveProperty('outputSchema')
       expect(result.content[0].text.length).toBeLessThan(content[0].text.length)
       expect((await call('fail')).content).toEqual(content)
     })
 
-    test('can drop the twin together with its schema, but nothing that the text lacks', async () => {
+    test('can drop structuredContent and its schema, unless the text lacks its data', async () => {
       const { tools, call } = await connect(`/proxy/drop/${form}`)
       const result = await call('list_people')
-      expect([readBack(result), result.structuredContent, tools[0].outputSchema]).toEqual([
-        data,
-        undefined,
-        undefined,
-      ])
+      expect(readBack(result)).toEqual(data)
+      expect(result.structuredContent).toBeUndefined()
+      expect(tools[0].outputSchema).toBeUndefined()
       expect((await call('summary')).structuredContent).toEqual(data)
     })
   })
@@ -170,10 +167,14 @@ const post = (body, headers) =>
     },
   })
 
-test('/mcp keeps big numbers in its arguments exact, and checks Origin', async () => {
+test('/mcp keeps big numbers in its arguments exact', async () => {
   const body =
     '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"convert","arguments":{"data":{"id":9007199254740993}}}}'
   expect((await post(body)).text).toContain('9007199254740993')
+})
+
+test('/mcp refuses a call from another origin', async () => {
+  const body = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}'
   expect((await post(body, { origin: 'https://else.example' })).status).toBe(403)
 })
 

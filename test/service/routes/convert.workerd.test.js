@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
-import { call, post } from '../../worker/client'
+import { call, post } from '../../support/worker-client'
 
 const birds =
   '{"birds":[{"id":1,"name":"Tit"},{"id":2,"name":"Jay"},{"id":3,"name":"Owl"},{"id":4,"name":"Kite"}]}'
@@ -45,7 +45,8 @@ describe('negotiation', () => {
 describe('savings', () => {
   test('are measured from minified JSON, and a loss is shown as one', async () => {
     const { headers, text } = await post('/v1/encode', JSON.stringify(JSON.parse(deep), null, 8))
-    const [tokens, baseline] = [await tokensIn(text), await tokensIn(deep)]
+    const tokens = await tokensIn(text)
+    const baseline = await tokensIn(deep)
     expect(tokens).toBeGreaterThan(baseline)
     expect(headers).toMatchObject({
       'x-tokens': `${tokens}`,
@@ -92,7 +93,8 @@ describe('values', () => {
 
   test('half a surrogate pair is refused with its path', async () => {
     const { status, json } = await post('/v1/encode', '{"a":[{"b.c":"x\\udc00"}]}')
-    expect([status, json.path]).toEqual([422, 'a.0.b~2c'])
+    expect(status).toBe(422)
+    expect(json.path).toBe('a.0.b~2c')
   })
 })
 
@@ -135,10 +137,13 @@ describe('bodies', () => {
     expect(answer.json).toMatchObject({ status, hint: expect.any(String), ...facts })
   })
 
-  test('decode takes JSON that is labelled, and miscounts when not strict', async () => {
+  test('decode takes JSON that is labelled', async () => {
     expect((await post('/v1/decode', birds, { 'content-type': 'application/json' })).text).toBe(
       birds,
     )
+  })
+
+  test('decode accepts a wrong count when it is not strict', async () => {
     expect((await post('/v1/decode?strict=false', 'a[3]: 1,2')).text).toBe('{"a":[1,2]}')
   })
 

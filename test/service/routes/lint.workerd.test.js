@@ -1,17 +1,18 @@
 import { expect, test } from 'vitest'
-import { post } from '../../worker/client'
+import { post } from '../../support/worker-client'
 
 test('validate lists every fault with its place and its fix', async () => {
   const { status, json } = await post('/v1/validate', 'a[N]: 1\nok: True\nt[1]{x}:\n  1,2')
-  expect([status, json.valid, json.errors, json.warnings]).toEqual([422, false, 2, 1])
-  expect(json.diagnostics.map(({ code, line, column, fix }) => [code, line, column, fix])).toEqual([
-    ['missing-count', 1, 3, 'safe'],
-    ['literal-case', 2, 5, null],
-    ['row-width', 4, 3, null],
+  expect(status).toBe(422)
+  expect(json).toMatchObject({ valid: false, errors: 2, warnings: 1 })
+  expect(json.diagnostics).toMatchObject([
+    { code: 'missing-count', line: 1, column: 3, fix: 'safe' },
+    { code: 'literal-case', line: 2, column: 5, fix: null },
+    { code: 'row-width', line: 4, column: 3, fix: null },
   ])
 })
 
-test('as text it shows the line and a caret, and no control characters', async () => {
+test('a text report shows the line and a caret, and no control characters', async () => {
   const { text } = await post('/v1/validate?name=cfg/a.toon', 'ok: 1\nt[N]: \u001b[2J', {
     accept: 'text/plain',
   })
@@ -20,16 +21,14 @@ test('as text it shows the line and a caret, and no control characters', async (
   )
 })
 
-test('it lists 100 and counts the rest, and warnings never crowd out an error', async () => {
+test('validate lists 100 faults and counts the rest, and warnings never crowd out an error', async () => {
   const { json } = await post(
     '/v1/validate',
     `${Array.from({ length: 300 }, (_, index) => `k${index}: True`).join('\n')}\nt[N]: a`,
   )
-  expect([json.diagnostics.length, json.total, json.diagnostics.at(-1).code]).toEqual([
-    100,
-    301,
-    'missing-count',
-  ])
+  expect(json.diagnostics).toHaveLength(100)
+  expect(json.total).toBe(301)
+  expect(json.diagnostics.at(-1).code).toBe('missing-count')
 })
 
 test('warnings=error fails a valid file that has a warning', async () => {
@@ -72,8 +71,6 @@ test('decode names the real cause, repairs when asked, and says what it did', as
   })
   expect((await post('/v1/decode?repair=assumed', 't[3]: a,b')).status).toBe(400)
   const { text, headers } = await post('/v1/decode?repair=safe&recount=true', 't[3]: a,b')
-  expect([text, headers['x-toon-notes']]).toEqual([
-    '{"t":["a","b"]}',
-    expect.stringContaining('count-too-high at line 1'),
-  ])
+  expect(text).toBe('{"t":["a","b"]}')
+  expect(headers['x-toon-notes']).toContain('count-too-high at line 1')
 })
