@@ -1,5 +1,5 @@
-// Miniflare with a real limit on the heap, past which workerd dies. Local workerd enforces none, and Miniflare has no
-// option for V8's flags, so they are written into its source as it loads.
+// Miniflare with a real limit on the heap, past which workerd dies. Local workerd enforces none,
+// and Miniflare has no option for V8's flags, so they are written into its source as it loads.
 import { readFileSync } from 'node:fs'
 import Module, { createRequire } from 'node:module'
 

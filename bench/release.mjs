@@ -1,4 +1,5 @@
-// A released commit, built beside the working tree, so that a benchmark can measure both in one run.
+// A released commit, built beside the working tree, so that a benchmark can measure both in one
+// run.
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join, resolve } from 'node:path'

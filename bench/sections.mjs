@@ -1,4 +1,5 @@
-// Sections to try the density score on. Their labels are model-labelled, and the same model wrote the score.
+// Sections to try the density score on. Their labels are model-labelled, and the same model wrote
+// the score.
 const rows = (names, ...all) =>
   all.map((cells) =>
     Object.fromEntries(names.split(',').map((name, index) => [name, cells[index]])),

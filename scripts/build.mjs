@@ -8,7 +8,8 @@ import { root, run, whenChanged, wranglerPath } from './project.mjs'
 
 const PUBLIC_TYPES = ['index', 'library/options', 'library/compress', 'library/middleware']
 
-// The libraries are bundled, so that a user installs none of them. Those written as CommonJS need a `require`.
+// The libraries are bundled, so that a user installs none of them. Those written as CommonJS need a
+// `require`.
 const REQUIRE =
   "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);"
 const standalone = (banner) => ({

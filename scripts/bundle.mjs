@@ -4,7 +4,9 @@ import { pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
 import { root } from './project.mjs'
 
-/** Bundles TypeScript for Node, where a `.bin` import becomes a read of that file in `generated/`. */
+/**
+ * Bundles TypeScript for Node, where a `.bin` import becomes a read of that file in `generated/`.
+ */
 export function bundleForNode(entry, outfile, options = {}) {
   const tablesAsFiles = {
     name: 'tables-as-files',

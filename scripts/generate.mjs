@@ -9,7 +9,8 @@ import { root, whenChanged } from './project.mjs'
 
 const require = createRequire(import.meta.url)
 
-// Unicode 16, as in tiktoken. Node's own tables would make the counts depend on the version that built them.
+// Unicode 16, as in tiktoken. Node's own tables would make the counts depend on the version that
+// built them.
 const PROPERTIES = {
   UPPER: ['General_Category/Uppercase_Letter', 'General_Category/Titlecase_Letter'],
   LOWER: ['General_Category/Lowercase_Letter'],

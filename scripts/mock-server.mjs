@@ -1,7 +1,10 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 
-/** A loopback upstream for tests and benchmarks. The handler gets the request with its whole body as `bytes`. */
+/**
+ * A loopback upstream for tests and benchmarks. The handler gets the request with its whole body as
+ * `bytes`.
+ */
 export async function startMock(handle) {
   const server = createServer(async (request, response) => {
     try {

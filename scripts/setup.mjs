@@ -1,4 +1,5 @@
-// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work alone on a fresh clone.
+// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work alone
+// on a fresh clone.
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { root, run, wranglerPath } from './project.mjs'

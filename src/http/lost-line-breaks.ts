@@ -25,7 +25,7 @@ const LINE_FORMAT_PROBLEM = /^(invalid-(toon|csv|yaml|toml|document)|unknown-for
  * Runs `read` on a body, unless `curl -d @file` seems to have removed its line breaks. Such text
  * is often still valid, with another meaning. If `read` fails, the hint names this cause.
  */
-export function noticingStripped<Result>(
+export function withLineBreakCheck<Result>(
   { text, mayHaveLostLineBreaks }: Body,
   read: () => Result,
 ): Result {

@@ -1,4 +1,5 @@
-// The library's public types. They import nothing, so that they hold whatever versions the user has installed.
+// The library's public types. They import nothing, so that they hold whatever versions the user has
+// installed.
 
 export type TokenizerName = 'o200k_base' | 'cl100k_base'
 
@@ -39,7 +40,10 @@ export interface Options {
 export interface MiddlewareOptions extends Options {
   /** `false` leaves out the savings headers. */
   tokens?: boolean
-  /** The first whose `match` (a path, with `*` as wildcard) fits has the answer transcoded, asked for or not. */
+  /**
+   * The first whose `match` (a path, with `*` as wildcard) fits has the answer transcoded, asked
+   * for or not.
+   */
   rules?: (Options & { match: string; skip?: boolean })[]
 }
 

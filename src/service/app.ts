@@ -10,42 +10,47 @@ import { assertOwnHost, identify, settingsOf } from './request/access'
 import type { App, AppContext, AppEnv } from './request/context'
 import { corsByRoute } from './request/cors'
 import { logRequest } from './request/log'
-import { compareFormats } from './routes/compare'
-import { compress } from './routes/compress'
-import { decode, encode } from './routes/convert'
-import { repairDocument, validate } from './routes/lint'
-import { mcp } from './routes/mcp'
-import { auditSpace, drift, pruneJournal } from './routes/memory/govern'
-import { context, history, listDocs, readDoc } from './routes/memory/read'
-import { deleteDoc, patchDoc, putDoc } from './routes/memory/write'
-import { pages } from './routes/pages'
-import { proxy } from './routes/proxy'
-import { health, openapi } from './routes/service'
-import { tokens } from './routes/tokens'
+import { compareRoute } from './routes/compare'
+import { compressRoute } from './routes/compress'
+import { decodeRoute, encodeRoute } from './routes/convert'
+import { mcpRoute } from './routes/mcp'
+import { auditRoute, driftRoute, pruneRoute } from './routes/memory/govern'
+import {
+  contextRoute,
+  historyRoute,
+  listDocumentsRoute,
+  readDocumentRoute,
+} from './routes/memory/read'
+import { deleteDocumentRoute, patchDocumentRoute, putDocumentRoute } from './routes/memory/write'
+import { pagesRoute } from './routes/pages'
+import { proxyRoute } from './routes/proxy'
+import { healthRoute, openapiRoute } from './routes/service'
+import { tokensRoute } from './routes/tokens'
+import { repairRoute, validateRoute } from './routes/validate'
 
-const OPERATIONS = [
-  encode,
-  decode,
-  tokens,
-  compareFormats,
-  validate,
-  repairDocument,
-  compress,
-  proxy,
-  mcp,
-  listDocs,
-  readDoc,
-  putDoc,
-  patchDoc,
-  deleteDoc,
-  history,
-  context,
-  auditSpace,
-  pruneJournal,
-  drift,
-  health,
-  openapi,
-  pages,
+const ROUTES = [
+  encodeRoute,
+  decodeRoute,
+  tokensRoute,
+  compareRoute,
+  validateRoute,
+  repairRoute,
+  compressRoute,
+  proxyRoute,
+  mcpRoute,
+  listDocumentsRoute,
+  readDocumentRoute,
+  putDocumentRoute,
+  patchDocumentRoute,
+  deleteDocumentRoute,
+  historyRoute,
+  contextRoute,
+  auditRoute,
+  pruneRoute,
+  driftRoute,
+  healthRoute,
+  openapiRoute,
+  pagesRoute,
 ]
 
 /** The Worker's HTTP app: the steps that every request takes, and then the routes. */
@@ -53,7 +58,7 @@ export const app: App = new OpenAPIHono<AppEnv>()
 
 app.use(finishResponse, corsByRoute, identifyCaller, withinCapacity)
 
-for (const register of OPERATIONS) {
+for (const register of ROUTES) {
   register(app)
 }
 
@@ -95,7 +100,7 @@ function noRoute(c: AppContext): Response {
     )
     return problemResponse(problem, { Allow: allowed.join(', ') })
   }
-  const known = new Set(app.routes.map((route) => route.path).filter((route) => route !== '/*'))
+  const known = new Set(app.routes.map(({ path }) => path).filter((pattern) => pattern !== '/*'))
   return problemResponse(
     new Problem('no-such-route', `There is no route ${quoted(path)}.`, {
       hint: didYouMean(path, known),

@@ -26,7 +26,9 @@ afterAll(async () => {
   await server.stop()
 })
 
-/** A page that fails its test on a script error, a breach of the CSP, or a request to anywhere else. */
+/**
+ * A page that fails its test on a script error, a breach of the CSP, or a request to anywhere else.
+ */
 async function visit(path, options) {
   const context = await browser.newContext({
     viewport: { width: 1280, height: 860 },

@@ -26,7 +26,10 @@ export function throttled() {
   })
 }
 
-/** Call number `failing` fails, `before` or `after` it takes effect. With `crashes`, so does every later call. */
+/**
+ * Call number `failing` fails, `before` or `after` it takes effect. With `crashes`, so does every
+ * later call.
+ */
 export function faulty(failing, when, crashes) {
   let calls = 0
   const bucket = wrapped(async (_method, _key, call) => {

@@ -1,7 +1,10 @@
 import { once } from 'node:events'
 import { request } from 'node:http'
 
-/** A request as curl would send it: unlike fetch, this neither tidies the path nor inflates the answer. */
+/**
+ * A request as curl would send it: unlike fetch, this neither tidies the path nor inflates the
+ * answer.
+ */
 export async function raw(url, path, { method = 'GET', headers = {}, body } = {}) {
   const [response] = await once(request(url, { method, path, headers }).end(body), 'response')
   const bytes = Buffer.concat(await response.toArray())

@@ -42,7 +42,9 @@ export const primitive = fc.oneof(
   fc.constantFrom(true, false, null),
 )
 
-/** Values of every form that TOON has: objects, lists, tables, nested field groups and keyed tables. */
+/**
+ * Values of every form that TOON has: objects, lists, tables, nested field groups and keyed tables.
+ */
 export function valuesOf(keys, primitives) {
   const objectOf = (values) =>
     fc.array(fc.tuple(keys, values), { maxLength: 4 }).map(Object.fromEntries)

@@ -3,7 +3,10 @@ import worker from '../../src/worker'
 
 let calls = 0
 
-/** Calls the Worker with its real bindings. Each call comes from a new address, clear of the rate limit. */
+/**
+ * Calls the Worker with its real bindings. Each call comes from a new address, clear of the rate
+ * limit.
+ */
 export async function call(method, path, { body, headers, settings } = {}) {
   const all = { 'cf-connecting-ip': `caller-${calls++}`, ...headers }
   const request = new Request(`http://localhost${path}`, { method, body, headers: all })

@@ -101,7 +101,9 @@ function compareDecimals(a: Decimal, b: Decimal): number {
   return a.digits < b.digits ? -a.sign : a.sign
 }
 
-/** As JavaScript prints numbers, except that a long integer such as a 128-bit id keeps its digits. */
+/**
+ * As JavaScript prints numbers, except that a long integer such as a 128-bit id keeps its digits.
+ */
 function printDecimal({ sign, digits, point }: Decimal): string {
   const minus = sign < 0 ? '-' : ''
   const place = Number(point)

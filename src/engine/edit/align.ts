@@ -47,11 +47,13 @@ function diffRuns(before: Value[], after: Value[], origins: Map<Value, Value>): 
     return isContainer(old) === isContainer(next) && isSameValue(old, next)
   }
 
-  // The common ends are set aside, so appending or dropping many rows stays within the diff's limit.
+  // The common ends are set aside, so appending or dropping many rows stays within the diff's
+  // limit.
   const shorter = Math.min(before.length, after.length)
   let head = 0
   let tail = 0
-  // Untouched containers are matched first, so that an equal row at the head cannot take their place.
+  // Untouched containers are matched first, so that an equal row at the head cannot take their
+  // place.
   while (tail < shorter && isSameContainer(before.at(-1 - tail), after.at(-1 - tail))) {
     tail++
   }

@@ -4,7 +4,10 @@ import type { SyntaxNode } from './tree'
 
 const COMMENT_LINE = /(?<=^|\n) *#[^\n]*\n/g
 
-/** Collects edits to whole lines. Comments inside whatever is removed or rewritten are kept, above it. */
+/**
+ * Collects edits to whole lines. Comments inside whatever is removed or rewritten are kept, above
+ * it.
+ */
 export class LineEditor {
   readonly edits: Edit[] = []
   private readonly lineEnd: string
@@ -27,7 +30,9 @@ export class LineEditor {
     this.replaceLines(node, [], 0)
   }
 
-  /** `lead` takes the place of the first line's indentation, for a field that stands on a hyphen. */
+  /**
+   * `lead` takes the place of the first line's indentation, for a field that stands on a hyphen.
+   */
   replaceLines(
     { start, end }: Pick<SyntaxNode, 'start' | 'end'>,
     lines: string[],
@@ -46,7 +51,10 @@ export class LineEditor {
   }
 }
 
-/** Gives `change` the text as a LineEditor needs it, and restores its BOM and its lack of a last line end. */
+/**
+ * Gives `change` the text as a LineEditor needs it, and restores its BOM and its lack of a last
+ * line end.
+ */
 export function asWholeLines(text: string, change: (lines: string) => string): string {
   const bom = text.startsWith(BOM) ? BOM : ''
   const addedLineEnd = text.endsWith('\n') ? '' : lineEndOf(text)

@@ -27,7 +27,8 @@ export function patchText(text: string, before: Value, operations: PatchOperatio
   }
   return asWholeLines(text, (lines) => {
     const edited = editInPlace(lines, before, patched)
-    // Odd but valid text, such as a cell with a lone quote, can change what an edit beside it means.
+    // Odd but valid text, such as a cell with a lone quote, can change what an edit beside it
+    // means.
     return edited !== undefined && readsAs(edited, after) ? edited : rewriteAll(lines, after)
   })
 }

@@ -7,12 +7,15 @@ import {
   type ValueObject,
 } from '../core/value'
 import type { Header, Key } from '../toon/header'
+import { INDENT_WIDTH } from '../toon/lines'
 import { align } from './align'
 import type { LineEditor } from './line-editor'
-import { cellsOf, fieldLines, INDENT_WIDTH, itemLines, spellKey, spellToken } from './spelling'
+import { cellsOf, fieldLines, itemLines, spellKey, spellToken } from './spelling'
 import { childAt, type SyntaxNode } from './tree'
 
-/** One row before a patch and after it. An added row has no `node`, and a removed one no `after`. */
+/**
+ * One row before a patch and after it. An added row has no `node`, and a removed one no `after`.
+ */
 interface RowChange {
   node?: SyntaxNode
   /** Only the rows of a keyed table have one. */

@@ -1,13 +1,11 @@
 import { DELIMITERS } from '@toon-format/toon'
 import { getOwn, isContainer, isObject, type Primitive, type Value } from '../core/value'
 import type { Field } from '../toon/header'
+import { INDENT_WIDTH } from '../toon/lines'
 import { type ToonStyle, writeToon } from '../toon/write'
 
 // Each piece is cut from what the encoder writes for a small value around it, so that edits quote
 // and escape exactly as the encoder does.
-
-/** The spaces in one level of indentation. */
-export const INDENT_WIDTH = 2
 
 /** A primitive as TOON writes it, quoted if the delimiter requires that. */
 export function spellToken(value: Primitive, delimiter = ','): string {
@@ -35,7 +33,9 @@ export function itemLines(value: Value): string[] {
   return lines.map((line) => line.slice(INDENT_WIDTH))
 }
 
-/** A row's cells in the header's order, or undefined if the value does not have exactly its fields. */
+/**
+ * A row's cells in the header's order, or undefined if the value does not have exactly its fields.
+ */
 export function cellsOf(row: Value | undefined, fields: Field[]): Primitive[] | undefined {
   if (!isObject(row) || Object.keys(row).length !== fields.length) {
     return undefined

@@ -1,6 +1,8 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff'
 
-/** A diff takes quadratic time, so past this many changed lines the whole text is shown as replaced. */
+/**
+ * A diff takes quadratic time, so past this many changed lines the whole text is shown as replaced.
+ */
 const MAX_CHANGED_LINES = 2000
 const CONTEXT_LINES = 3
 const NO_NEWLINE_NOTE = '\\ No newline at end of file\n'

@@ -3,7 +3,10 @@ import type { Header, Key } from '../toon/header'
 import type { Form } from '../toon/listener'
 import { readToon } from '../toon/read'
 
-/** Where a value stands in the text. For a scalar, `start` is its token's; else it is where its key or header begins. */
+/**
+ * Where a value stands in the text. For a scalar, `start` is its token's; else it is where its key
+ * or header begins.
+ */
 export interface SyntaxNode {
   form: Form | 'scalar'
   start: number
@@ -14,7 +17,10 @@ export interface SyntaxNode {
   children: SyntaxNode[] | undefined
 }
 
-/** Finds where each part of `value` stands in its text. To save memory, the containers in `skipped` get no children. */
+/**
+ * Finds where each part of `value` stands in its text. To save memory, the containers in `skipped`
+ * get no children.
+ */
 export function syntaxTreeOf(
   text: string,
   value: Value,

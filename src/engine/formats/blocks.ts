@@ -17,7 +17,10 @@ export function isLongText(value: Value): value is string {
   return typeof value === 'string' && (value.length >= LONG_TEXT_LENGTH || value.includes('\n'))
 }
 
-/** TOON in which each long string is `<text 1>`, and below it that string as it is, between `<text 1 path>` and `</text>`. */
+/**
+ * TOON in which each long string is `<text 1>`, and below it that string as it is, between `<text 1
+ * path>` and `</text>`.
+ */
 export function writeBlocks(value: Value, style: WriteSettings): string {
   assertWellFormed(value)
   const tag = unusedTag(value)

@@ -18,7 +18,10 @@ const DELIMITER_PLURALS: Record<string, string> = {
 /** In order of preference, when two split the text equally well. */
 const DELIMITERS = ['|', '\t', ';', ',']
 
-/** CSV and TSV as spreadsheets and people save them. `expected` is the delimiter that the label implies. */
+/**
+ * CSV and TSV as spreadsheets and people save them. `expected` is the delimiter that the label
+ * implies.
+ */
 export function readDelimited(
   source: string,
   expected: ',' | '\t',
@@ -65,7 +68,9 @@ function guessDelimiter(text: string, expected: string): string {
   return sniffDelimiter(text, candidates)?.delimiter ?? expected
 }
 
-/** Broken quoting is refused in CSV. TSV often has no quoting at all, so there the quotes are text. */
+/**
+ * Broken quoting is refused in CSV. TSV often has no quoting at all, so there the quotes are text.
+ */
 function readRecords(text: string, delimiter: string, notes: Notes): CsvRecord[] {
   const fault = quoteFault(text, delimiter)
   if (fault && delimiter !== '\t') {
@@ -77,7 +82,9 @@ function readRecords(text: string, delimiter: string, notes: Notes): CsvRecord[]
   return recordsOf(text, delimiter, !fault)
 }
 
-/** Yields one column at a time, so that a note on its name comes just before any note on its type. */
+/**
+ * Yields one column at a time, so that a note on its name comes just before any note on its type.
+ */
 function* columnsOf(
   { header, rows }: CsvTable,
   notes: Notes,

@@ -70,7 +70,10 @@ export function sniffDelimiter(
     .sort((a, b) => b.agreeing - a.agreeing || b.width - a.width)[0]
 }
 
-/** The first quoted cell that does not end as one. Papa Parse would read on, and join the rows that follow into it. */
+/**
+ * The first quoted cell that does not end as one. Papa Parse would read on, and join the rows that
+ * follow into it.
+ */
 export function quoteFault(text: string, delimiter: string): Problem | undefined {
   for (let open = text.indexOf('"'); open >= 0; open = text.indexOf('"', open + 1)) {
     if (open > 0 && text[open - 1] !== delimiter && text[open - 1] !== '\n') {

@@ -38,7 +38,10 @@ export function findTable(records: CsvRecord[], notes: Notes): CsvTable {
   return { header, rows }
 }
 
-/** Notes on rows that may not be data. They are kept, since dropping one on a guess would lose a value. */
+/**
+ * Notes on rows that may not be data. They are kept, since dropping one on a guess would lose a
+ * value.
+ */
 export function doubtsAbout({ header, rows }: CsvTable): Notes {
   const [first, ...others] = rows
   if (!first) {

@@ -24,7 +24,10 @@ export function showsDecimalComma(cell: string): boolean {
   return cell.includes(',') && DECIMAL_COMMA.test(cell) && !GROUPED.test(cell)
 }
 
-/** A column is typed only if every cell that is filled agrees, and if nothing of its text would be lost. */
+/**
+ * A column is typed only if every cell that is filled agrees, and if nothing of its text would be
+ * lost.
+ */
 export function typeColumn(
   name: string,
   cells: string[],
@@ -82,7 +85,10 @@ export function typeColumn(
   return isMostlyNumbers ? asText(`${quoted(others[0] ?? '', 20)} is no plain number`) : cells
 }
 
-/** Amounts are padded to one length, as in 19.90 and 5.00. Among versions, 1.10 stands beside 1.9 or 1.11. */
+/**
+ * Amounts are padded to one length, as in 19.90 and 5.00. Among versions, 1.10 stands beside 1.9 or
+ * 1.11.
+ */
 function looksLikeVersions(name: string, cells: string[]): boolean {
   if (VERSION_NAME.test(name)) {
     return true

@@ -31,7 +31,8 @@ export function writeDelimited(
     neutralised++
     return `'${cell}`
   }
-  // A spreadsheet set to another delimiter would begin a new cell, and so a formula, after a semicolon or tab.
+  // A spreadsheet set to another delimiter would begin a new cell, and so a formula, after a
+  // semicolon or tab.
   const needsQuotes = (cell: string): boolean =>
     /[;,\t]\s*[=+\-@]/.test(cell) || (cell === '' && grid[0]?.length === 1)
   const lines = grid.map(

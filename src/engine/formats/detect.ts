@@ -31,7 +31,10 @@ const SAMPLE_LENGTH = 32_000
 const SAMPLE_LINES = 60
 const SAMPLE_LINE_LENGTH = 2000
 
-/** The format that unlabelled text resembles. It is then read as that alone, so broken text is never misread. */
+/**
+ * The format that unlabelled text resembles. It is then read as that alone, so broken text is never
+ * misread.
+ */
 export function detectFormat(source: string): FormatName {
   const text = withLineFeeds(source)
   const start = text.trimStart()

@@ -9,7 +9,9 @@ const BYTE_ORDER_MARKS = [
   { encoding: 'utf-16be', mark: [0xfe, 0xff] },
 ]
 
-/** Decodes by the BOM, else the charset, else as UTF-8, replacing nothing. A BOM stays in the text. */
+/**
+ * Decodes by the BOM, else the charset, else as UTF-8, replacing nothing. A BOM stays in the text.
+ */
 export function decodeText(bytes: Uint8Array, charset?: string): string {
   const marked = BYTE_ORDER_MARKS.find(({ mark }) =>
     mark.every((byte, index) => bytes[index] === byte),
@@ -45,7 +47,10 @@ function looksLikeUtf16([a, b, c, d]: Uint8Array): boolean {
   return Boolean(isLittleEndian || isBigEndian)
 }
 
-/** A decoder does not say where it failed, so search for the longest start of the bytes that it takes. */
+/**
+ * A decoder does not say where it failed, so search for the longest start of the bytes that it
+ * takes.
+ */
 function undecodable(bytes: Uint8Array, encoding: string): Problem {
   let good = 0
   let bad = bytes.length + 1

@@ -77,7 +77,10 @@ export function formatNamed(name: FormatName): Format {
   return FORMATS[name]
 }
 
-/** The format that a Content-Type labels. `text/plain` is no label: it is what many clients send for anything. */
+/**
+ * The format that a Content-Type labels. `text/plain` is no label: it is what many clients send for
+ * anything.
+ */
 export function formatLabelled(contentType: string | null | undefined): FormatName | undefined {
   const type = contentType?.split(';')[0]?.trim().toLowerCase() ?? ''
   if (type.endsWith('+json')) {

@@ -47,7 +47,10 @@ const CAUSES: { pattern: RegExp; cause: string; hint: string }[] = [
   },
 ]
 
-/** Finds the first fault in text that JSON.parse refused; the engines' own messages vary and often give no place. */
+/**
+ * Finds the first fault in text that JSON.parse refused; the engines' own messages vary and often
+ * give no place.
+ */
 export function explainJson(text: string): Problem {
   let at = 0
   const problem = (detail: string, hint?: string): Problem =>

@@ -31,8 +31,9 @@ interface Tally {
 }
 
 /**
- * The native parser, with exact numbers. A number that a double cannot hold is swapped for `[mark, offset]` before
- * parsing and restored after: a reviver is many times slower, and lossless-json needs 125 MB for one 4 MB string.
+ * The native parser, with exact numbers. A number that a double cannot hold is swapped for `[mark,
+ * offset]` before parsing and restored after: a reviver is many times slower, and lossless-json
+ * needs 125 MB for one 4 MB string.
  */
 export function readJson(text: string, tally: Tally = { values: 0 }): Value {
   const exact = scan(text, tally)
@@ -74,7 +75,9 @@ function stringEnd(text: string, open: number): number {
   return text.length
 }
 
-/** Checks the limits before anything is built, and finds where the numbers begin that need keeping. */
+/**
+ * Checks the limits before anything is built, and finds where the numbers begin that need keeping.
+ */
 function scan(text: string, tally: Tally): number[] {
   const exact: number[] = []
   let depth = tally.depth ?? 0
@@ -185,7 +188,10 @@ function restore(value: Value, mark: string, text: string): Value {
   return value
 }
 
-/** A lower bound on the text's length: a table's header can stand for far more JSON than memory holds. */
+/**
+ * A lower bound on the text's length: a table's header can stand for far more JSON than memory
+ * holds.
+ */
 function measure(
   value: Value,
   size: { length: number; hasExact: boolean },
@@ -215,7 +221,10 @@ function measure(
   }
 }
 
-/** Like JSON.stringify, for a value with exact numbers. `margin` is the line break and indentation so far. */
+/**
+ * Like JSON.stringify, for a value with exact numbers. `margin` is the line break and indentation
+ * so far.
+ */
 function writeExact(value: Value, indent: string, margin: string): string {
   if (!isContainer(value)) {
     return value instanceof ExactNumber ? value.text : JSON.stringify(value)

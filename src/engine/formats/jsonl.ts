@@ -6,7 +6,9 @@ import type { Notes } from './format'
 import { readJson, writeJson } from './json'
 import { rowsToWrite } from './table'
 
-/** Reads one JSON value from each line that is not blank. The limits apply to all lines together. */
+/**
+ * Reads one JSON value from each line that is not blank. The limits apply to all lines together.
+ */
 export function readJsonLines(text: string): Value {
   const rows: Value[] = []
   const tally = { values: 1, depth: 1 }

@@ -32,7 +32,10 @@ export function rowsToWrite(value: Value, formatName: string, notes: Notes): Val
   )
 }
 
-/** A header row and then the rows, for a format that has only flat cells. No rows give no header either. */
+/**
+ * A header row and then the rows, for a format that has only flat cells. No rows give no header
+ * either.
+ */
 export function gridOf(value: Value, formatName: string, notes: Notes): Primitive[][] {
   const rows = rowsToWrite(value, formatName, notes)
   assertWellFormed(rows)

@@ -29,7 +29,10 @@ const NOT_FINITE = /^[+-]?(inf|nan)$/
 const DATE_OR_TIME = /^\d\d(?::|\d\d-)/
 const FLOAT = /^-?\d+(\.\d+|(\.\d+)?[eE][+-]?\d+)$/
 
-/** The library rounds floats and respells dates, so those are swapped for marked strings before it reads the text. */
+/**
+ * The library rounds floats and respells dates, so those are swapped for marked strings before it
+ * reads the text.
+ */
 export function readToml(text: string): Value {
   const mark = `${crypto.randomUUID().slice(-12)}:`
   const { edits, kept } = scan(text, mark)
@@ -53,7 +56,8 @@ export function readToml(text: string): Value {
     )
   }
   try {
-    // The text as it came is read first, so that its dates are checked and a fault has its true column.
+    // The text as it came is read first, so that its dates are checked and a fault has its true
+    // column.
     if (edits.length > 0) {
       read(text)
     }
@@ -69,7 +73,9 @@ export function readToml(text: string): Value {
   }
 }
 
-/** Checks the limits, and finds the edits that swap each value in `kept` for the mark and its index. */
+/**
+ * Checks the limits, and finds the edits that swap each value in `kept` for the mark and its index.
+ */
 function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } {
   const edits: Edit[] = []
   const kept: Primitive[] = []
@@ -136,7 +142,10 @@ function tablesOpenedBy(token: string): number {
   return isQuoted ? 0 : token.split('.').length - 1
 }
 
-/** The value of a token that the library would change: a date, a time, or a float that a double cannot hold. */
+/**
+ * The value of a token that the library would change: a date, a time, or a float that a double
+ * cannot hold.
+ */
 function literalToKeep(token: string): Primitive | undefined {
   if (DATE_OR_TIME.test(token)) {
     return token

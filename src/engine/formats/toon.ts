@@ -6,7 +6,10 @@ import { type Repair, repair } from '../lint/repair'
 import { readToon } from '../toon/read'
 import type { Notes, ReadSettings } from './format'
 
-/** Reads TOON for the pipeline: repaired if that was asked for, and refused with the real cause if it is broken. */
+/**
+ * Reads TOON for the pipeline: repaired if that was asked for, and refused with the real cause if
+ * it is broken.
+ */
 export function readChecked(text: string, settings: ReadSettings, notes: Notes): Value {
   if (settings.repair || settings.recount) {
     const repaired = repair(text, { level: settings.repair, recount: settings.recount })

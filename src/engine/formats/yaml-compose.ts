@@ -13,7 +13,10 @@ const MAX_MESSAGE_LENGTH = 200
 /** A lexeme that is not white space, closing punctuation or one of the lexer's control marks. */
 const CONTENT_LEXEME = /^[^\s:,\]}\p{Cc}]/u
 
-/** The documents that are not empty. It stops at the first fault, and before the composer's recursion could go too deep. */
+/**
+ * The documents that are not empty. It stops at the first fault, and before the composer's
+ * recursion could go too deep.
+ */
 export function composeDocuments(text: string, refuse: RefuseYaml): ParsedNode[] {
   // The library's check for repeated keys takes quadratic time.
   const composer = new Composer({ schema: 'core', uniqueKeys: false, merge: false })

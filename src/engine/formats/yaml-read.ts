@@ -17,7 +17,10 @@ interface MeasuredValue {
 
 const CORE_TAG = /^(?:!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq|binary|timestamp))$/
 
-/** YAML 1.2, core schema. The library parses; values are built here, so that numbers stay exact and aliases are counted. */
+/**
+ * YAML 1.2, core schema. The library parses; values are built here, so that numbers stay exact and
+ * aliases are counted.
+ */
 export function readYaml(text: string, _settings: unknown, notes: Notes): Value {
   if (Buffer.byteLength(text) > MAX_YAML_BYTES) {
     throw yamlTooLarge()

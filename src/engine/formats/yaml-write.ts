@@ -31,7 +31,8 @@ const escapedString: ScalarTag = {
 
 /** Writes YAML that readers of both 1.1 and 1.2 read as the same value. */
 export function writeYaml(value: Value): string {
-  // YAML is seldom much shorter than JSON, so this refuses most of what is too large before the slow work.
+  // YAML is seldom much shorter than JSON, so this refuses most of what is too large before the
+  // slow work.
   if (writeJson(value).length > 1.5 * MAX_YAML_BYTES) {
     throw yamlTooLarge()
   }

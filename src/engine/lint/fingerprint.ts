@@ -10,10 +10,9 @@ const SYNTAX = /^(?:>?[-+]?|---|(?:`{3,}|~{3,})[\w-]*)$/
 
 /**
  * A hash of the words of every key and value, in order. It reads bare text and knows nothing of the
- * rules or of the
- * document's structure, so a fix that drops, adds, changes or reorders a word cannot hide from it.
- * Syntax is left out wherever it stands: white space, quotes, colons, delimiters, escapes, counts,
- * hyphens and fences.
+ * rules or of the document's structure, so a fix that drops, adds, changes or reorders a word
+ * cannot hide from it. Syntax is left out wherever it stands: white space, quotes, colons,
+ * delimiters, escapes, counts, hyphens and fences.
  */
 export function fingerprint(text: string): string {
   const plain = text

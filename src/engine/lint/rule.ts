@@ -47,17 +47,15 @@ export type AddFinding = (finding: Finding) => void
  * The reader takes the second line and calls each `member` hook. The bullet rule adds a finding
  * whose fix turns "* " into "- ". The star might be part of the value, so the fix is `assumed` and
  * the rule calls `markCountAssumed()`. It pushes "test" onto the list and returns `true`, so
- * nothing
- * else reads the line. When the list ends, `missing-count` offers to write 1 for N, and because of
- * the mark that fix is `assumed` too.
+ * nothing else reads the line. When the list ends, `missing-count` offers to write 1 for N, and
+ * because of the mark that fix is `assumed` too.
  */
 export interface LintRule {
   code: string
   summary: string
   /**
    * The rule's test and its entry in the docs. `repaired` is what repair makes of `broken`, or for
-   * a
-   * rule with no fix, what a person might write.
+   * a rule with no fix, what a person might write.
    */
   example: { broken: string; repaired: string; fix?: FixLevel }
   /** Finds errors. Runs only on a document that the strict reader refused. */

@@ -2,13 +2,10 @@ import type { Edit } from '../core/edit'
 import { lineEndOf } from '../core/edit'
 import type { Value, ValueObject } from '../core/value'
 import type { Header, Key } from '../toon/header'
-import { Lines } from '../toon/lines'
+import { INDENT_WIDTH, Lines } from '../toon/lines'
 import type { Form, Listener } from '../toon/listener'
 import { type Members, Reader } from '../toon/reader'
 import type { RecoveryHooks } from './rule'
-
-/** The columns in one level of TOON. */
-export const INDENT_WIDTH = 2
 
 /** An object, array or row that the reader is inside. */
 export interface OpenScope {

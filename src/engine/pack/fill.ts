@@ -2,7 +2,10 @@ import { isNumeric } from '../core/number'
 import type { Value } from '../core/value'
 import { countTokens } from '../tokens/count'
 
-/** A column whose text is always `before`, the row's `source` and `after`. The source may be the column's own cell. */
+/**
+ * A column whose text is always `before`, the row's `source` and `after`. The source may be the
+ * column's own cell.
+ */
 export interface Fill {
   before: string
   source: string
@@ -79,7 +82,10 @@ function fillFromSource({ cells }: ColumnCells, sources: ColumnCells[]): Fill | 
   return undefined
 }
 
-/** What all of a column's strings begin and end with, up to a separator so that no word or number is split. */
+/**
+ * What all of a column's strings begin and end with, up to a separator so that no word or number is
+ * split.
+ */
 function fillFromAffixes({ key, cells }: ColumnCells): Fill | undefined {
   const texts = cells.filter((cell) => typeof cell === 'string')
   const [first] = texts

@@ -11,10 +11,13 @@ import { readJson, writeJson } from '../formats/json'
 import { type Column, parseColumns, spellColumn, spellColumns } from './columns'
 import { ABSENT, type Feature, malformed } from './notation'
 
-// TOON has tables of its own, but only of primitives. So there a packed table has no `_cols`: its rows are uniform
-// objects whose keys are the columns, and a cell that is not a primitive is JSON text.
+// TOON has tables of its own, but only of primitives. So there a packed table has no `_cols`: its
+// rows are uniform objects whose keys are the columns, and a cell that is not a primitive is JSON
+// text.
 
-/** The start of a cell that holds JSON, or of a string that is escaped so as not to look like one. */
+/**
+ * The start of a cell that holds JSON, or of a string that is escaped so as not to look like one.
+ */
 const JSON_START = /^~*[[{]/
 /** TOON rows cannot leave out their last cells, so a sparse table keeps its `_cols`. */
 const MAX_CELLS_PER_VALUE = 4

@@ -1,6 +1,7 @@
 import { Problem } from '../core/problem'
 
-// Version 1 of the notation, as docs/packing.md defines it. It is released: add a version rather than change it.
+// Version 1 of the notation, as docs/packing.md defines it. It is released: add a version rather
+// than change it.
 
 export const VERSION = 'v1'
 /** The cell of a key that a row lacks. It is also the escape character for cells. */

@@ -7,7 +7,10 @@ import { tabulate } from './tables'
 
 /** `tables` states keys and constants once. `max` also uses templates and references. */
 export type PackLevel = 'tables' | 'max'
-/** Which syntax the packed value is laidOut out for. Either layout is plain data, and unpacks from any format. */
+/**
+ * Which syntax the packed value is laidOut out for. Either layout is plain data, and unpacks from
+ * any format.
+ */
 export type PackLayout = 'toon' | 'json'
 
 /**
@@ -37,7 +40,8 @@ export function packer(
   return (layout) => {
     let used = new Set(sharedFeatures)
     let laidOut = layout === 'toon' ? toNative(content, used) : content
-    // Packing adds levels and cells, and what it writes must be within the limits of what can be read.
+    // Packing adds levels and cells, and what it writes must be within the limits of what can be
+    // read.
     const contentSize = Math.max(sizeOf(laidOut, 1), sizeOf(content, 1))
     if (contentSize + sizeOf(_omitted ?? null, 2) >= MAX_VALUES) {
       if (!looksPacked(value)) {
@@ -54,7 +58,10 @@ export function packer(
   }
 }
 
-/** Whether a value has a `_packed` key. It must be packed even at a loss, or unpacking would misread it. */
+/**
+ * Whether a value has a `_packed` key. It must be packed even at a loss, or unpacking would misread
+ * it.
+ */
 export function looksPacked(value: Value): boolean {
   return isObject(value) && Object.hasOwn(value, '_packed')
 }

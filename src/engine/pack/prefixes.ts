@@ -13,7 +13,10 @@ export interface Prefixes {
   gain: number
 }
 
-/** Chooses prefixes worth stating once, among strings with their numbers of uses. They end before `/ ? = :`. */
+/**
+ * Chooses prefixes worth stating once, among strings with their numbers of uses. They end before `/
+ * ? = :`.
+ */
 export function sharedPrefixes(
   uses: Map<string, number>,
   refTokens: number,
@@ -55,7 +58,9 @@ export function sharedPrefixes(
   return prefixes
 }
 
-/** Groups texts by what stands between `start` and the next separator. Those with none are left out. */
+/**
+ * Groups texts by what stands between `start` and the next separator. Those with none are left out.
+ */
 function groupByNextSegment(texts: string[], start: number): Map<string, string[]> {
   const groups = new Map<string, string[]>()
   for (const text of texts) {

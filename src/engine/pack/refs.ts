@@ -48,7 +48,10 @@ export function shareRepeats(
   return replaceWithRefs(root, identities, sharedStartOf, used)
 }
 
-/** Counts the uses of strings and containers, and fills in each repeated identity's `uses` and `tokens`. */
+/**
+ * Counts the uses of strings and containers, and fills in each repeated identity's `uses` and
+ * `tokens`.
+ */
 function countUses(
   root: Value,
   identities: Map<Value, ContainerIdentity>,
@@ -177,7 +180,9 @@ function identify(root: Value): Map<Value, ContainerIdentity> {
   return identities
 }
 
-/** A table keeps its column list and its rows in place; only cells and stated values are replaced. */
+/**
+ * A table keeps its column list and its rows in place; only cells and stated values are replaced.
+ */
 function mapReplaceable(container: Value[] | ValueObject, change: (value: Value) => Value): Value {
   if (Array.isArray(container) || !Object.hasOwn(container, '_cols')) {
     return mapMembers(container, change)

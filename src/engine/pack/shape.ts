@@ -23,7 +23,10 @@ export interface ShapedColumn {
   isList?: boolean
 }
 
-/** Past this many cells for each one filled, a table is mostly holes and could grow with the square of its input. */
+/**
+ * Past this many cells for each one filled, a table is mostly holes and could grow with the square
+ * of its input.
+ */
 const MAX_CELLS_PER_VALUE = 4
 /** What the `~` for an absent key costs. */
 const HOLE_TOKENS = 1.5
@@ -34,7 +37,10 @@ const KEY_CHARACTERS_PER_TOKEN = 6
 const TEXT_CHARACTERS_PER_TOKEN = 4
 const SCALAR_TOKENS = 0.5
 
-/** Plans a table for the values, or returns undefined if they make none. Rows are objects, with only primitives such as null among them. */
+/**
+ * Plans a table for the values, or returns undefined if they make none. Rows are objects, with only
+ * primitives such as null among them.
+ */
 export function tableShapeOf(values: Value[], withFills: boolean): TableShape | undefined {
   if (values.length < 2 || values.some(Array.isArray)) {
     return undefined
@@ -113,7 +119,9 @@ function findConstants(
   return gain > 0 ? { constants, gain } : { constants: new Map(), gain: 0 }
 }
 
-/** Gives a column of objects, or of lists of them, an `inner` shape if that pays. Returns the gain. */
+/**
+ * Gives a column of objects, or of lists of them, an `inner` shape if that pays. Returns the gain.
+ */
 function shapeInside(column: ShapedColumn, withFills: boolean): number {
   const { cells } = column
   if (!cells.some(isContainer)) {

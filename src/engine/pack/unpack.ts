@@ -53,7 +53,9 @@ export function unpack(value: Value): Value {
   return { ...data, _omitted }
 }
 
-/** A few bytes of packed text can stand for any amount of data, so each step counts what it makes. */
+/**
+ * A few bytes of packed text can stand for any amount of data, so each step counts what it makes.
+ */
 function limitChecker(
   maxValues: number,
   maxDepth: number,

@@ -4,7 +4,9 @@ import { type Cut, Cutter, type Omission } from '../slice/cut'
 import type { Sliced } from '../slice/slice'
 import type { Draft } from './draft'
 
-/** A large answer is taken once it fills this much of its budget, since each try is a whole encode. */
+/**
+ * A large answer is taken once it fills this much of its budget, since each try is a whole encode.
+ */
 const FULL_ENOUGH = 0.97
 /** Up to this budget tries are cheap, so the search goes on to the last row that fits. */
 const SMALL_BUDGET_TOKENS = 4000

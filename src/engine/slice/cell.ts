@@ -7,7 +7,10 @@ const MAX_VISITED_VALUES = 20_000
 const MAX_SAMPLED_ELEMENTS = 200
 const MAX_SAMPLED_KEYS = 2000
 
-/** What a dotted name reaches in a row: nothing, one cell, or one for each element of an array on the way. */
+/**
+ * What a dotted name reaches in a row: nothing, one cell, or one for each element of an array on
+ * the way.
+ */
 export function cellsAt(value: Value | undefined, path: Path, from = 0): Value[] {
   if (value === undefined) {
     return []

@@ -12,7 +12,9 @@ export interface Cut {
   omitted: Omission[]
 }
 
-/** About what one line of `_omitted` weighs besides its path. A cut that drops less saves nothing. */
+/**
+ * About what one line of `_omitted` weighs besides its path. A cut that drops less saves nothing.
+ */
 const NOTICE_WEIGHT = 30
 /** The quotes or brackets round a value, and the separator after it. */
 const PUNCTUATION_WEIGHT = 3
@@ -42,8 +44,9 @@ interface CutOptions {
 }
 
 /**
- * Cuts a value down to a level: no array keeps more than that weight of rows, so the costliest lose rows first.
- * Weights are rough lengths in characters. They only guide the search; the budget counts the real text.
+ * Cuts a value down to a level: no array keeps more than that weight of rows, so the costliest lose
+ * rows first. Weights are rough lengths in characters. They only guide the search; the budget
+ * counts the real text.
  */
 export class Cutter {
   private readonly membersCache = new Map<Value, WeighedMembers>()
@@ -53,7 +56,10 @@ export class Cutter {
     this.weight = isContainer(sliced.value) ? totalWeight(this.membersOf(sliced.value)) : 0
   }
 
-  /** A row heavier than `oversize` fits on no page whole, so it is cut inside instead of being left for the next. */
+  /**
+   * A row heavier than `oversize` fits on no page whole, so it is cut inside instead of being left
+   * for the next.
+   */
   cutTo(level: number, oversize: number): Cut {
     const omitted: Omission[] = []
     const options = { level, oversize, needsRow: true, omitted }
@@ -141,7 +147,8 @@ export class Cutter {
     if (known) {
       return known
     }
-    // An object puts integer-like keys first, so only the page knows the order that its rows were sorted into.
+    // An object puts integer-like keys first, so only the page knows the order that its rows were
+    // sorted into.
     const page = this.pageOf(container)
     let keys: string[] | undefined
     let values: Value[]

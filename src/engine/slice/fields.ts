@@ -14,7 +14,10 @@ export function fieldPicker(fields: string[]): (value: Value) => Value {
   return (value) => pick(value, root)
 }
 
-/** The fields that reach nothing. A field under an empty array or a null may exist, so it is not listed. */
+/**
+ * The fields that reach nothing. A field under an empty array or a null may exist, so it is not
+ * listed.
+ */
 export function unknownFields(value: Value, fields: string[]): string[] {
   return fields.filter((field) => findField(value, parseDotted(field), 0) === 'missing')
 }

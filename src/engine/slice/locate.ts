@@ -8,7 +8,10 @@ import { cellsAt, comparerTo, isIndex } from './cell'
 const MAX_QUOTED_PATH_LENGTH = 200
 const MAX_LISTED_KEYS = 50
 
-/** The value at a path, and that path with each `id=…` segment turned into the index or key that it picked. */
+/**
+ * The value at a path, and that path with each `id=…` segment turned into the index or key that it
+ * picked.
+ */
 export function locate(root: Value, segments: Path): { value: Value; path: Path } {
   let value = root
   const path: string[] = []

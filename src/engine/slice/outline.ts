@@ -16,7 +16,9 @@ export interface Outline {
   isWhole: boolean
 }
 
-/** The containers of a value, with all rows of an array merged. Each path is as `fields=` spells it. */
+/**
+ * The containers of a value, with all rows of an array merged. Each path is as `fields=` spells it.
+ */
 export function outlineOf(value: Value, countTokens: (value: Value) => number): Outline {
   const paths: ValueObject[] = []
   let level: { path: string; values: Value[] }[] = [{ path: '', values: [value] }]
@@ -65,7 +67,10 @@ export function outlineValue({ paths, isWhole }: Outline, count = paths.length):
   }
 }
 
-/** Counts the rows of the values at one path (null if they hold none), and groups their cells by field. */
+/**
+ * Counts the rows of the values at one path (null if they hold none), and groups their cells by
+ * field.
+ */
 function mergeRows(values: Value[]): { rows: number | null; columns: Map<string, Value[]> } {
   const columns = new Map<string, Value[]>()
   let rows: number | null = null

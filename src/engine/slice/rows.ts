@@ -25,7 +25,10 @@ export function rowsOf(value: Value): KeyedRow[] | undefined {
   return rows.every((row) => isObject(row.value)) ? rows : undefined
 }
 
-/** An object of objects that are alike. One whose members are unlike, such as `{spec, status}`, is a record. */
+/**
+ * An object of objects that are alike. One whose members are unlike, such as `{spec, status}`, is a
+ * record.
+ */
 export function isKeyedTable(value: Value): value is Record<string, ValueObject> {
   if (!isObject(value)) {
     return false

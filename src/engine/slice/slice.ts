@@ -24,7 +24,9 @@ export interface Slice {
   fields?: string[]
 }
 
-/** The result, and where in the input it came from, so that a cut can say how to ask for the rest. */
+/**
+ * The result, and where in the input it came from, so that a cut can say how to ask for the rest.
+ */
 export interface Sliced {
   value: Value
   path: Path

@@ -89,7 +89,10 @@ export function parseCondition(text: string): Condition {
   return { text, test, negated: negated !== (name === 'neq'), passesAbsent: rest === 'is.null' }
 }
 
-/** Which rows pass, given each row's cells. A condition that can never pass is a mistake, not an empty answer. */
+/**
+ * Which rows pass, given each row's cells. A condition that can never pass is a mistake, not an
+ * empty answer.
+ */
 export function rowsPassing(
   field: string,
   condition: Condition,

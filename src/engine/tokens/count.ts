@@ -76,8 +76,8 @@ function openCounter(tokenizer: TokenizerName): Counter {
 }
 
 /**
- * Structured text repeats itself, so most of it is never split: the next 15 bytes are looked up as they are, and a hit
- * gives the tokens of the whole pieces among them.
+ * Structured text repeats itself, so most of it is never split: the next 15 bytes are looked up as
+ * they are, and a hit gives the tokens of the whole pieces among them.
  */
 function countBytes(counter: Counter, text: Uint8Array, words: DataView, size: number): number {
   const { vocabulary, split, windows } = counter
@@ -102,8 +102,9 @@ function countBytes(counter: Counter, text: Uint8Array, words: DataView, size: n
       continue
     }
 
-    // On a miss, split piece by piece and cache the count up to each end that later text cannot move.
-    // Stopping at the first such end past the middle makes repeated text begin its windows at the same places.
+    // On a miss, split piece by piece and cache the count up to each end that later text cannot
+    // move. Stopping at the first such end past the middle makes repeated text begin its windows at
+    // the same places.
     const windowStart = start
     const countBefore = count
     do {
@@ -176,7 +177,10 @@ function countCached(
   return pieces[entry + 3]! >>> COUNT_SHIFT
 }
 
-/** Hashes four words to the index of an entry in a cache of 2 ** `bits` entries. The factors are arbitrary large odd numbers. */
+/**
+ * Hashes four words to the index of an entry in a cache of 2 ** `bits` entries. The factors are
+ * arbitrary large odd numbers.
+ */
 function entryFor(
   word0: number,
   word1: number,

@@ -2,14 +2,18 @@ import { NO_RANK, rankOf, type Vocabulary } from './vocabulary'
 
 const WINDOW_BYTES = 4096
 const WINDOW_GROWTH = 4
-/** A heap entry is `rank * POSITIONS + position`, so that entries sort by rank and then by position. */
+/**
+ * A heap entry is `rank * POSITIONS + position`, so that entries sort by rank and then by position.
+ */
 const POSITIONS = 2 ** 26
 
 /**
- * Counts a long piece window by window, so that time is linear and memory does not grow with the piece.
+ * Counts a long piece window by window, so that time is linear and memory does not grow with the
+ * piece.
  *
- * This is exact. A run of tokens is the encoding of its text if each neighbouring pair, encoded alone, stays that pair.
- * That holds inside a window, so only the pair at each seam needs checking; if one fails, wider windows are tried.
+ * This is exact. A run of tokens is the encoding of its text if each neighbouring pair, encoded
+ * alone, stays that pair. That holds inside a window, so only the pair at each seam needs checking;
+ * if one fails, wider windows are tried.
  */
 export function mergeLong(
   vocabulary: Vocabulary,
@@ -30,7 +34,8 @@ export function mergeLong(
         return mergeLong(vocabulary, text, start, end, windowBytes * WINDOW_GROWTH)
       }
     }
-    // Tokens in the window's last eighth may change with what follows, so the next window reads them again.
+    // Tokens in the window's last eighth may change with what follows, so the next window reads
+    // them again.
     const settled = from + size === end ? size : size - (size >> 3)
     let at = 0
     for (; at < settled; at = next[at]!) {

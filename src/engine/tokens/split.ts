@@ -1,7 +1,8 @@
 /**
- * The tokenizers' split patterns, as scanners over UTF-8: several times faster than the regular expressions, with no
- * string made per piece. Each function returns where the piece that begins at `start` ends.
- * The text must be followed by END_BYTE, which is in no class and so stops every loop.
+ * The tokenizers' split patterns, as scanners over UTF-8: several times faster than the regular
+ * expressions, with no string made per piece. Each function returns where the piece that begins at
+ * `start` ends. The text must be followed by END_BYTE, which is in no class and so stops every
+ * loop.
  */
 export type Splitter = (classes: Uint8Array, text: Uint8Array, start: number) => number
 
@@ -62,7 +63,8 @@ export const splitO200k: Splitter = (classes, text, start) => {
   if (next === LOWER) {
     at = skip(classes, text, at, WORD_TAIL)
   } else if (caselessEnd) {
-    // The pattern backtracks to the last letter that can end a word, giving up the capitals after it.
+    // The pattern backtracks to the last letter that can end a word, giving up the capitals after
+    // it.
     at = caselessEnd
   }
   return text[at] === APOSTROPHE ? contractionEnd(text, at) : at
@@ -164,7 +166,9 @@ function skip(classes: Uint8Array, text: Uint8Array, start: number, mask: number
   }
 }
 
-/** The bytes in a character. In UTF-8, that is the number of leading ones in a non-ASCII first byte. */
+/**
+ * The bytes in a character. In UTF-8, that is the number of leading ones in a non-ASCII first byte.
+ */
 function widthAt(text: Uint8Array, at: number): number {
   const byte = text[at]!
   return byte < FIRST_NON_ASCII ? 1 : Math.clz32(~byte << 24)

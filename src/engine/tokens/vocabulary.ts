@@ -1,9 +1,12 @@
 /**
- * A vocabulary as flat tables in one buffer. Opening it only lays views over the bytes, so nothing is parsed at start.
- * The build writes the buffer with `packVocabulary`.
+ * A vocabulary as flat tables in one buffer. Opening it only lays views over the bytes, so nothing
+ * is parsed at start. The build writes the buffer with `packVocabulary`.
  */
 export interface Vocabulary {
-  /** An open-addressed hash table. A slot holds rank + 1 in its low bits and part of the hash above; 0 is empty. */
+  /**
+   * An open-addressed hash table. A slot holds rank + 1 in its low bits and part of the hash above;
+   * 0 is empty.
+   */
   slots: Int32Array
   /** Where each rank's bytes begin. */
   offsets: Int32Array
@@ -14,7 +17,9 @@ export interface Vocabulary {
   bytes: Uint8Array
 }
 
-/** The rank of bytes that are not a token. It is above every real rank, so it never wins a merge. */
+/**
+ * The rank of bytes that are not a token. It is above every real rank, so it never wins a merge.
+ */
 export const NO_RANK = 0x7fffffff
 /** How many code points the table of classes covers. */
 export const CLASSED_CODE_POINTS = 0x33000

@@ -32,7 +32,9 @@ export interface TokenCounts {
 }
 
 export interface Shrunk extends TokenCounts {
-  /** The JSON to put in the result's place, and the name of its form. Absent if the result stays. */
+  /**
+   * The JSON to put in the result's place, and the name of its form. Absent if the result stays.
+   */
   replacement?: { bytes: Uint8Array; form: string }
 }
 

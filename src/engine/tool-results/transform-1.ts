@@ -38,7 +38,9 @@ export function transform1(
   return cost < costToBeat ? { json, form, tokens: cost, baseline } : undefined
 }
 
-/** The rule's options with the defaults for this kind of tool. Undefined if the result must stay. */
+/**
+ * The rule's options with the defaults for this kind of tool. Undefined if the result must stay.
+ */
 function optionsFor(
   kind: ToolKind,
   ruleOptions: ViewOptions,

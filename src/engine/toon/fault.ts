@@ -36,5 +36,8 @@ export type Fault = {
   [Kind in keyof FaultDetails]: { kind: Kind } & Span & FaultDetails[Kind]
 }[keyof FaultDetails]
 
-/** Throw to stop reading; return, and the reader goes on. For a faulty quoted token, it may return the text meant. */
+/**
+ * Throw to stop reading; return, and the reader goes on. For a faulty quoted token, it may return
+ * the text meant.
+ */
 export type Report = (fault: Fault) => unknown

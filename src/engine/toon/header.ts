@@ -14,7 +14,10 @@ export interface Field extends Key {
   group: Field[] | undefined
 }
 
-/** An array or keyed header (spec §6). Its span runs from the opening bracket to just after the colon. */
+/**
+ * An array or keyed header (spec §6). Its span runs from the opening bracket to just after the
+ * colon.
+ */
 export interface Header extends Span {
   /** NaN when no number was declared, which only a tolerant reader lets through. */
   count: number

@@ -1,13 +1,19 @@
 import { BOM } from '../core/text'
 import { HYPHEN, SPACE, TAB, trimmedEnd } from './token'
 
+/** The spaces in one level of indentation, unless a caller asks for another width. */
+export const INDENT_WIDTH = 2
+
 /** The column of the end of the text: shallower than any line, so it closes every scope. */
 const END_COLUMN = -1000
 
 const CARRIAGE_RETURN = 0x0d
 const HASH = 0x23
 
-/** A cursor over the lines that are neither blank nor comments (spec §5.1, §12). It allocates nothing per line. */
+/**
+ * A cursor over the lines that are neither blank nor comments (spec §5.1, §12). It allocates
+ * nothing per line.
+ */
 export class Lines {
   /** Where the line begins, before its indentation. */
   start = 0

@@ -16,11 +16,12 @@ import {
 export type Members = Value[] | ValueObject
 
 /**
- * The grammar of TOON 4.4, in one linear pass. Each fault goes to `report`, and reading goes on if that returns.
+ * The grammar of TOON 4.4, in one linear pass. Each fault goes to `report`, and reading goes on if
+ * that returns.
  *
  * `from` and `to` bound the content of a line that the cursor has already passed (see `take`).
- * `column` is that line's indentation, and `parent` is the column of the line that opened its scope.
- * The linter's reader overrides these methods to recover from faults.
+ * `column` is that line's indentation, and `parent` is the column of the line that opened its
+ * scope. The linter's reader overrides these methods to recover from faults.
  */
 export class Reader extends Scopes {
   /** The index of the cell that `buildRow` takes next. */
@@ -234,7 +235,8 @@ export class Reader extends Scopes {
       this.report({ kind: 'width', start: from, end: to, header, found: cells.length })
     }
     this.nextCell = 0
-    // A row of the wrong width is not built: a wide header would make each short line cost its whole width.
+    // A row of the wrong width is not built: a wide header would make each short line cost its
+    // whole width.
     const row = fits ? this.buildRow(header.fields ?? [], cells, this.depth) : {}
     this.leave()
     return row
@@ -253,7 +255,9 @@ export class Reader extends Scopes {
     return cells
   }
 
-  /** Builds a row's object, taking one cell for each field and nesting one object for each group. */
+  /**
+   * Builds a row's object, taking one cell for each field and nesting one object for each group.
+   */
   private buildRow(fields: Field[], cells: Primitive[], depth: number): ValueObject {
     const object: ValueObject = {}
     for (const { name, group, start } of fields) {

@@ -13,7 +13,10 @@ export interface ReadOptions {
   listener?: Listener
 }
 
-/** The reader's bookkeeping: which scope a line belongs to (spec §8, §12), and the limits. The grammar builds on it. */
+/**
+ * The reader's bookkeeping: which scope a line belongs to (spec §8, §12), and the limits. The
+ * grammar builds on it.
+ */
 export class Scopes {
   lines: Lines
   readonly strict: boolean

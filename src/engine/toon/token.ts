@@ -111,7 +111,9 @@ export function trimmedEnd(text: string, start: number, end: number): number {
   return at
 }
 
-/** A token with faulty quoting is kept as written, unless `report` returns the text that was meant. */
+/**
+ * A token with faulty quoting is kept as written, unless `report` returns the text that was meant.
+ */
 function readQuoted(text: string, start: number, end: number, report: Report): string {
   const inner = text.slice(start + 1, end - 1)
   const isPlain =

@@ -44,7 +44,9 @@ export function writeToon(
   return chunks.join('\n')
 }
 
-/** Refuses a value with an unpaired surrogate. UTF-8 cannot carry one, and only JSON can escape it. */
+/**
+ * Refuses a value with an unpaired surrogate. UTF-8 cannot carry one, and only JSON can escape it.
+ */
 export function assertWellFormed(value: Value): void {
   const found = findPath(
     value,

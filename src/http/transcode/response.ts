@@ -3,11 +3,11 @@ import { Problem } from '../../engine/core/problem'
 import { formatLabelled } from '../../engine/formats/formats'
 import { type Rendered, render } from '../../engine/pipeline/render'
 import { readSource } from '../../engine/pipeline/source'
+import { bufferResponse } from '../buffered-response'
 import type { Lease } from '../capacity'
 import { addVary, deleteHeaders, setHeaders } from '../headers'
 import { problemResponse } from '../respond'
 import { ANSWER_HEADERS, renderedHeaders } from '../savings'
-import { hold } from './answer-body'
 import { tagAsVariant } from './etag'
 import { linkToNextPart } from './links'
 import { nextPart } from './pagination'
@@ -75,7 +75,7 @@ export async function transcode(
     headers.set('X-Toon-Skipped', reason ?? 'not-json')
     return withBody(response.body)
   }
-  const buffered = await hold(response, WAIT_MS[format], context.lease)
+  const buffered = await bufferResponse(response, WAIT_MS[format], context.lease)
   if (buffered.text === undefined) {
     headers.set('X-Toon-Skipped', buffered.reason)
     return buffered.restore(headers)

@@ -19,7 +19,7 @@ import { writeDocument, writeRequest } from '../memory/write'
 import { assertRight } from '../request/access'
 import type { ApiKey } from '../settings/settings'
 import { payload, shapingOptions } from './convert-tools'
-import { type Caller, reportText, tool, withRemarks } from './tool'
+import { type Caller, reportAnswer, tool, withRemarks } from './tool'
 
 const space = z.string().describe('The memory space.')
 const doc = z.string().describe("The document's name, such as `rules` or `team/plan`.")
@@ -55,7 +55,7 @@ export const memoryList = tool({
   input: { space, ...pageOptions },
   async run(args, caller) {
     authorize(caller, args.space, 'read')
-    return reportText(await listDocuments(caller.bucket, args.space, args))
+    return reportAnswer(await listDocuments(caller.bucket, args.space, args))
   },
 })
 
@@ -180,7 +180,7 @@ async function write(
     diagnostics,
   } = await writeDocument(caller.writers, addressOf(args.space, args.doc), request)
   const remarks = [...notes, ...diagnostics.map(({ line, message }) => `line ${line}: ${message}`)]
-  return reportText({
+  return reportAnswer({
     name: args.doc,
     revision,
     version,

@@ -75,7 +75,9 @@ function isBlank(value: unknown): boolean {
   return value === null || value === '' || value === false
 }
 
-/** The SDK lists this schema but lets all arguments through, so that a mistaken one gets our hint. */
+/**
+ * The SDK lists this schema but lets all arguments through, so that a mistaken one gets our hint.
+ */
 function withoutValidation(schema: z.ZodObject): z.ZodObject {
   const standard = {
     ...schema['~standard'],

@@ -38,6 +38,6 @@ export function withRemarks({ text, notes, unknownFields }: Rendered, ...more: s
 }
 
 /** A tool's answer that holds a report, in the form with the fewest tokens. */
-export function reportText(report: Value): string[] {
+export function reportAnswer(report: Value): string[] {
   return [renderCheapest(reportSource(report), {}).text]
 }

@@ -7,7 +7,10 @@ import { savingsHeaders } from '../../http/savings'
 import type { Upstream } from '../settings/upstreams'
 import { relayTo, respondRelayed } from './relay'
 
-/** Shrinks the tool results inside a request. Every other byte goes up as sent, and the answer streams back. */
+/**
+ * Shrinks the tool results inside a request. Every other byte goes up as sent, and the answer
+ * streams back.
+ */
 export const proxyLlm =
   (provider: Provider) =>
   async (request: Request, upstream: Upstream, path: string): Promise<Response> => {

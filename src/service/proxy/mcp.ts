@@ -3,17 +3,19 @@ import { formatLabelled } from '../../engine/formats/formats'
 import { chooseTokenizer } from '../../engine/tokens/tokenizer'
 import { rewriteMcpMessage, toolRequestsIn } from '../../engine/tool-results/mcp-messages'
 import { isReadableCoding, readBytes } from '../../http/body'
+import { bufferResponse } from '../../http/buffered-response'
 import { leaseOf } from '../../http/capacity'
 import { savingsHeaders } from '../../http/savings'
 import { rewritingEvents } from '../../http/server-sent-events'
-import { hold } from '../../http/transcode/answer-body'
 import { BODY_HEADERS } from '../../http/transcode/request'
 import type { Upstream } from '../settings/upstreams'
 import { relayTo, respondRelayed } from './relay'
 
 const WAIT_MS = 600_000
 
-/** Streamable HTTP, with the results of `tools/call` shrunk on their way back, in JSON or in events. */
+/**
+ * Streamable HTTP, with the results of `tools/call` shrunk on their way back, in JSON or in events.
+ */
 export async function proxyMcp(
   request: Request,
   upstream: Upstream,
@@ -26,8 +28,8 @@ export async function proxyMcp(
   const bytes = await readBytes(request, MAX_LLM_REQUEST_BYTES)
   const toolRequests = toolRequestsIn(bytes)
   const relayed = await relay([bytes])
-  const { answer, headers } = relayed
-  if (toolRequests.size === 0 || answer.status !== 200 || !answer.body) {
+  const { response, headers } = relayed
+  if (toolRequests.size === 0 || response.status !== 200 || !response.body) {
     return respondRelayed(relayed)
   }
 
@@ -48,26 +50,26 @@ export async function proxyMcp(
     return respondRelayed(
       relayed,
       {},
-      answer.body.pipeThrough(rewritingEvents((data) => rewrite(data)?.text)),
+      response.body.pipeThrough(rewritingEvents((data) => rewrite(data)?.text)),
     )
   }
   if (formatLabelled(type) !== 'json') {
     return respondRelayed(relayed)
   }
-  const held = await hold(answer, WAIT_MS, leaseOf(request))
-  const rewritten = held.text === undefined ? undefined : rewrite(Buffer.from(held.text))
+  const buffered = await bufferResponse(response, WAIT_MS, leaseOf(request))
+  const rewritten = buffered.text === undefined ? undefined : rewrite(Buffer.from(buffered.text))
   const outcome = rewritten
     ? savingsHeaders({
         tokens: rewritten.tokens,
         baseline: rewritten.baseline,
         tokenizer: chooseTokenizer({}),
       })
-    : { 'X-Toon-Skipped': held.reason || 'invalid-json' }
+    : { 'X-Toon-Skipped': buffered.reason || 'invalid-json' }
   for (const [name, value] of Object.entries(outcome)) {
     headers.set(name, value)
   }
   if (rewritten?.text === undefined) {
-    return held.restore(headers)
+    return buffered.restore(headers)
   }
   dropBodyHeaders()
   return respondRelayed(relayed, { 'Content-Type': 'application/json' }, rewritten.text)

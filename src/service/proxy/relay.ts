@@ -12,7 +12,7 @@ import { targetOf, throughProxy } from './target'
 
 /** An upstream's response, not yet read. */
 export interface Relayed {
-  answer: Response
+  response: Response
   /** The headers to send to the caller. */
   headers: Headers
 }
@@ -45,23 +45,23 @@ export function relayTo(
     if (pieces) {
       deleteHeaders(requestHeaders, BODY_HEADERS)
     }
-    const answer = await forward(request, upstream, target, {
+    const response = await forward(request, upstream, target, {
       method: request.method,
       headers: requestHeaders,
       body: pieces ? streamOf(pieces) : request.body,
     })
-    const headers = headersForCaller(answer.headers, upstream, request)
+    const headers = headersForCaller(response.headers, upstream, request)
     rewriteLinks(headers, target, throughProxy(upstream, url.origin), callerOptions, request.method)
-    return { answer, headers }
+    return { response, headers }
   }
 }
 
 /** The response for the caller: the upstream's, with any extra headers or another body. */
 export function respondRelayed(
-  { answer, headers }: Relayed,
+  { response, headers }: Relayed,
   extraHeaders: Record<string, string> = {},
-  body: BodyInit | null = answer.body,
+  body: BodyInit | null = response.body,
 ): Response {
   setHeaders(headers, extraHeaders)
-  return new Response(body, { status: answer.status, statusText: answer.statusText, headers })
+  return new Response(body, { status: response.status, statusText: response.statusText, headers })
 }

@@ -3,8 +3,8 @@ import { MAX_COMPARE_BYTES } from '../../engine/core/limits'
 import { compareInput, compareOptions } from '../../engine/operations/compare'
 import { sliceOf } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'
-import { noticingStripped } from '../../http/lost-line-breaks'
-import { operation } from '../request/operation'
+import { withLineBreakCheck } from '../../http/lost-line-breaks'
+import { route } from '../request/route'
 import { dataBody, jsonAnswer } from './content'
 import { reportOptions, respondReport } from './report'
 
@@ -34,7 +34,7 @@ const comparison = z.object({
   ),
 })
 
-export const compareFormats = operation(
+export const compareRoute = route(
   {
     id: 'compare',
     method: 'post',
@@ -49,7 +49,7 @@ export const compareFormats = operation(
   async (c, options) => {
     const slice = sliceOf(options)
     const body = await readBody(c.req.raw, MAX_COMPARE_BYTES)
-    const { report, sourceFormat, notes } = noticingStripped(body, () =>
+    const { report, sourceFormat, notes } = withLineBreakCheck(body, () =>
       compareInput(body, options, slice),
     )
     return respondReport(c, report, options, { 'X-Source-Format': sourceFormat }, notes)

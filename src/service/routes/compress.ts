@@ -5,14 +5,14 @@ import { compressMessages } from '../../engine/tool-results/compress-messages'
 import { readBytes } from '../../http/body'
 import { savingsHeaders } from '../../http/savings'
 import { streamOf } from '../../http/stream'
-import { operation } from '../request/operation'
+import { route } from '../request/route'
 import { jsonAnswer, jsonBody } from './content'
 
 const messages = z
   .array(z.looseObject({ role: z.string() }))
   .describe("In OpenAI's chat format or Anthropic's.")
 
-export const compress = operation(
+export const compressRoute = route(
   {
     id: 'compress',
     method: 'post',

@@ -8,7 +8,7 @@ import {
 } from '../../engine/formats/formats'
 import { writeToon } from '../../engine/toon/write'
 import { ANSWER_HEADERS } from '../../http/savings'
-import type { Contract } from '../request/operation'
+import type { Contract } from '../request/route'
 
 // The pieces of OpenAPI that several contracts share.
 

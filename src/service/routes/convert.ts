@@ -1,13 +1,13 @@
 import * as convert from '../../engine/operations/convert'
 import { viewOf } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'
-import { noticingStripped } from '../../http/lost-line-breaks'
+import { withLineBreakCheck } from '../../http/lost-line-breaks'
 import { negotiate } from '../../http/negotiation'
 import { respond } from '../../http/respond'
-import { operation } from '../request/operation'
+import { route } from '../request/route'
 import { dataAnswer, dataBody } from './content'
 
-export const encode = operation(
+export const encodeRoute = route(
   {
     id: 'encode',
     method: 'post',
@@ -22,12 +22,12 @@ export const encode = operation(
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'toon'))
     const body = await readBody(c.req.raw)
-    const result = noticingStripped(body, () => convert.encode(body, options, view))
+    const result = withLineBreakCheck(body, () => convert.encode(body, options, view))
     return respond(c.req.raw, result, { 'X-Source-Format': result.sourceFormat })
   },
 )
 
-export const decode = operation(
+export const decodeRoute = route(
   {
     id: 'decode',
     method: 'post',
@@ -43,7 +43,7 @@ export const decode = operation(
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'json'))
     const body = await readBody(c.req.raw)
-    const source = noticingStripped(body, () => convert.readDecodeInput(body, options))
+    const source = withLineBreakCheck(body, () => convert.readDecodeInput(body, options))
     const result = convert.decode(source, options, view)
     return respond(c.req.raw, result, { 'X-Source-Format': result.sourceFormat })
   },

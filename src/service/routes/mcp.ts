@@ -7,12 +7,12 @@ import { withRetries } from '../memory/storage/bucket'
 import { admit } from '../request/access'
 import type { AppContext } from '../request/context'
 import { isListed } from '../request/cors'
-import type { Operation } from '../request/operation'
+import type { Route } from '../request/route'
 
 const JSON_RPC_PARSE_ERROR = -32700
 
 /** The service's own MCP endpoint. Its tools are in `service/mcp`. */
-export const mcp: Operation = (app) => {
+export const mcpRoute: Route = (app) => {
   app.openAPIRegistry.registerPath({
     operationId: 'mcp',
     method: 'post',

@@ -1,6 +1,6 @@
 import { Problem } from '../../engine/core/problem'
 import type { AppContext } from '../request/context'
-import type { Operation } from '../request/operation'
+import type { Route } from '../request/route'
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
@@ -14,7 +14,7 @@ const CONTENT_SECURITY_POLICY = [
 ].join('; ')
 
 /** The playground and the reference page. The Worker serves them so that it can check Host. */
-export const pages: Operation = (app) => {
+export const pagesRoute: Route = (app) => {
   app.on('GET', ['/', '/docs', '/assets/*'], async (c: AppContext) => {
     const asset = await c.env.ASSETS.fetch(c.req.raw)
     if (asset.status === 404) {

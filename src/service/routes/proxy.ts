@@ -9,7 +9,7 @@ import { proxyLlm } from '../proxy/llm'
 import { proxyMcp } from '../proxy/mcp'
 import { admit, assertMayUse, upstreamNamed } from '../request/access'
 import type { AppContext } from '../request/context'
-import type { Operation } from '../request/operation'
+import type { Route } from '../request/route'
 import type { Upstream } from '../settings/upstreams'
 
 const PROXY_BY_KIND: Record<Upstream['kind'], typeof proxyJsonApi> = {
@@ -26,7 +26,7 @@ const DEFAULT_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIO
 const ROUTE_PREFIX = /^\/[^/]*\/[^/]*/
 
 /** Sends a request on to a named upstream, through the proxy for that upstream's kind. */
-export const proxy: Operation = (app) => {
+export const proxyRoute: Route = (app) => {
   for (const method of ['get', 'post', 'put', 'patch', 'delete'] as const) {
     app.openAPIRegistry.registerPath({
       operationId: `${method}Upstream`,

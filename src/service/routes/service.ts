@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { version } from '../../../package.json'
 import type { App } from '../request/context'
-import { type Operation, operation } from '../request/operation'
+import { type Route, route } from '../request/route'
 import { jsonAnswer } from './content'
 
-export const health = operation(
+export const healthRoute = route(
   {
     id: 'health',
     method: 'get',
@@ -21,7 +21,7 @@ export const health = operation(
 )
 
 /** Serves the OpenAPI document, which is built on the first request for it. */
-export const openapi: Operation = (app) => {
+export const openapiRoute: Route = (app) => {
   let description: string | undefined
   app.openAPIRegistry.registerComponent('securitySchemes', 'key', {
     type: 'apiKey',

@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { tokenReport, tokenReportOptions } from '../../engine/operations/tokens'
 import { readBody } from '../../http/body'
-import { operation } from '../request/operation'
+import { route } from '../request/route'
 import { dataBody, jsonAnswer } from './content'
 
-export const tokens = operation(
+export const tokensRoute = route(
   {
     id: 'countTokens',
     method: 'post',

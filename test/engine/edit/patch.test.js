@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { spellPointer } from '../../../src/engine/core/path'
 import { patchText } from '../../../src/engine/edit/patch-text'
 import { readToon } from '../../../src/engine/toon/read'
-import { holds, key, primitive, valuesOf } from '../../values'
+import { holds, key, primitive, valuesOf } from '../../support/values'
 
 const patched = (text, ...operations) => patchText(text, readToon(text), operations)
 const add = (path, value) => ({ op: 'add', path, value })

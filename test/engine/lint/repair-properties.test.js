@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { diffOfEdits } from '../../../src/engine/lint/edit-diff'
 import { lint } from '../../../src/engine/lint/lint'
 import { repair } from '../../../src/engine/lint/repair'
-import { damaged, holds, object, primitive, value, valuesOf } from '../../values'
+import { damaged, holds, object, primitive, value, valuesOf } from '../../support/values'
 import { mended } from './outcomes'
 
 const DRIFTS = {

@@ -51,7 +51,10 @@ const keys = fc.oneof({ weight: 2, arbitrary: key }, markerKey)
 const cells = fc.oneof(primitive, markerText, link)
 const { value, object } = valuesOf(keys, cells)
 
-/** Many rows drawn from a few, with holes and derived text, so that every step of packing has work to do. */
+/**
+ * Many rows drawn from a few, with holes and derived text, so that every step of packing has work
+ * to do.
+ */
 const nearTable = fc
   .tuple(
     fc.array(fc.oneof({ weight: 6, arbitrary: object }, cells), { minLength: 1, maxLength: 3 }),

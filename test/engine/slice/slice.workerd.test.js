@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { post } from '../../worker/client'
+import { post } from '../../support/worker-client'
 
 const data = {
   'a.b': 1,

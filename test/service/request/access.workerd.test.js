@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { call, post } from '../../worker/client'
+import { call, post } from '../../support/worker-client'
 
 const API_KEYS = JSON.stringify([{ name: 'ci', key: 'tek_right' }])
 const encode = async (headers, settings) =>

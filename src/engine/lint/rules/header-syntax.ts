@@ -2,10 +2,11 @@ import { type Edit, insert, remove } from '../../core/edit'
 import { setOwn } from '../../core/value'
 import { explainFault } from '../../toon/explain'
 import { DELIMITER_NAMES, type Header, readFields } from '../../toon/header'
+import { INDENT_WIDTH } from '../../toon/lines'
 import { countCells, findUnquoted, OPEN_BRACKET, skipSpaces, trimmedEnd } from '../../toon/token'
 import { type LintRule, safe } from '../rule'
 import { COUNT_PLACEHOLDER, hasColon } from '../shapes'
-import { INDENT_WIDTH, type TolerantReader } from '../tolerant-reader'
+import type { TolerantReader } from '../tolerant-reader'
 
 const STRAY_SPACE = 'has a stray space'
 

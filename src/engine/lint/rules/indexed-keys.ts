@@ -2,10 +2,11 @@ import { type Edit, insert } from '../../core/edit'
 import { setOwn, type Value } from '../../core/value'
 import type { Key } from '../../toon/header'
 import type { Lines } from '../../toon/lines'
+import { INDENT_WIDTH } from '../../toon/lines'
 import { skipSpaces } from '../../toon/token'
 import { assumed, type LintRule, withReindent } from '../rule'
 import { hasKeyColon, readTextItem } from '../shapes'
-import { INDENT_WIDTH, type TolerantReader } from '../tolerant-reader'
+import type { TolerantReader } from '../tolerant-reader'
 
 /** The text that begins an element, such as "picks[1]:". */
 type LabelAt = (index: number) => string

@@ -1,6 +1,6 @@
+import { INDENT_WIDTH } from '../../toon/lines'
 import { type LintRule, safe, withReindent } from '../rule'
 import { hasKeyColon } from '../shapes'
-import { INDENT_WIDTH } from '../tolerant-reader'
 
 export const loneHyphen: LintRule = {
   code: 'lone-hyphen',

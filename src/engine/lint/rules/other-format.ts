@@ -1,8 +1,7 @@
-import { Lines } from '../../toon/lines'
+import { INDENT_WIDTH, Lines } from '../../toon/lines'
 import { isJsonContainer } from '../../toon/lookalike'
 import type { LintRule } from '../rule'
 import { hasColon } from '../shapes'
-import { INDENT_WIDTH } from '../tolerant-reader'
 
 /** How much of a document's start is tested. */
 const SAMPLE_LENGTH = 2000

@@ -2,9 +2,9 @@ import { type Edit, insert } from '../../core/edit'
 import { plural } from '../../core/text'
 import type { Value } from '../../core/value'
 import type { Key } from '../../toon/header'
-import { assumed, type Fix, type LintRule, safe } from '../rule'
+import { INDENT_WIDTH } from '../../toon/lines'
+import { type Fix, type LintRule, safe } from '../rule'
 import { hasColon, hasKeyColon, impliedHeader, isImplied, quoteEdit } from '../shapes'
-import { INDENT_WIDTH } from '../tolerant-reader'
 import { isBullet } from './bullet'
 
 export const yamlList: LintRule = {

@@ -22,9 +22,9 @@ export const FINDING_CODES = [
   'too-many-sections',
 ] as const
 
-export type Finding = { code: (typeof FINDING_CODES)[number]; ref: string; message: string }
+export type AuditFinding = { code: (typeof FINDING_CODES)[number]; ref: string; message: string }
 /** Among findings with one code, a higher weight comes first. */
-type RankedFinding = Finding & { weight: number }
+type RankedFinding = AuditFinding & { weight: number }
 
 /** With its earlier revisions a document costs four reads, and a request may make 1,000. */
 const MAX_AUDITED_DOCUMENTS = 200
@@ -40,7 +40,7 @@ export async function audit(
   bucket: Bucket,
   space: string,
   query: PageQuery,
-): Promise<{ sections: Section[]; findings: Finding[]; cursor: string | null }> {
+): Promise<{ sections: Section[]; findings: AuditFinding[]; cursor: string | null }> {
   const limit = Math.min(query.limit ?? DEFAULT_PAGE_SIZE, MAX_AUDITED_DOCUMENTS)
   const sections: Section[] = []
   const findings: RankedFinding[] = []
@@ -90,7 +90,7 @@ async function auditDocument(
   const { value } = content
   const natures = naturesByPath(value)
   const paths = sectionPaths(value, natures)
-  const addFinding = (code: Finding['code'], ref: string, message: string): void => {
+  const addFinding = (code: AuditFinding['code'], ref: string, message: string): void => {
     findings.push({ code, ref, message, weight: 0 })
   }
 

@@ -10,7 +10,7 @@ import { NATURES } from '../../memory/natures'
 import { loadReferences } from '../../memory/reference'
 import { writeDocument } from '../../memory/write'
 import { assertMayUse, requireKey, upstreamNamed } from '../../request/access'
-import { operation } from '../../request/operation'
+import { route } from '../../request/route'
 import { jsonAnswer, jsonBody } from '../content'
 import { reportOptions, respondReport } from '../report'
 import { MEMORY, openSpace, readArguments } from './space'
@@ -27,7 +27,7 @@ const section = z.object({
   signals: z.record(z.string(), z.number()),
 })
 
-export const auditSpace = operation(
+export const auditRoute = route(
   {
     ...MEMORY,
     id: 'audit',
@@ -61,7 +61,7 @@ const pruneArguments = z.object({
   apply: flag('Without it, nothing is written.'),
 })
 
-export const pruneJournal = operation(
+export const pruneRoute = route(
   {
     ...MEMORY,
     id: 'prune',
@@ -124,7 +124,7 @@ const driftReport = z.object({
   errors: z.array(member.extend({ error: z.string() })),
 })
 
-export const drift = operation(
+export const driftRoute = route(
   {
     ...MEMORY,
     id: 'probeDrift',

@@ -14,14 +14,14 @@ import { diffRevisions, listRevisions } from '../../memory/history'
 import { readDocument } from '../../memory/read'
 import { etagOf, tagsIn } from '../../memory/storage/etag'
 import { renderDocument, variantOf } from '../../memory/view'
-import { operation } from '../../request/operation'
+import { route } from '../../request/route'
 import { dataAnswer, jsonAnswer, jsonBody, text } from '../content'
 import { PRIVATE, reportOptions, respondReport } from '../report'
 import { MEMORY, openDocument, openSpace, readArguments } from './space'
 
 const cursor = z.string().nullable().describe('Null on the last page.')
 
-export const listDocs = operation(
+export const listDocumentsRoute = route(
   {
     ...MEMORY,
     id: 'listDocuments',
@@ -52,7 +52,7 @@ export const listDocs = operation(
   },
 )
 
-export const readDoc = operation(
+export const readDocumentRoute = route(
   {
     ...MEMORY,
     id: 'readDocument',
@@ -91,7 +91,7 @@ const revisionEntry = z.object({
   deleted: z.boolean(),
 })
 
-export const history = operation(
+export const historyRoute = route(
   {
     ...MEMORY,
     id: 'readHistory',
@@ -135,7 +135,7 @@ export const history = operation(
   },
 )
 
-export const context = operation(
+export const contextRoute = route(
   {
     ...MEMORY,
     id: 'loadContext',

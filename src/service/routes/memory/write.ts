@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { flag, inputOptions, repairOptions } from '../../../engine/pipeline/options'
 import { readBody } from '../../../http/body'
-import { noticingStripped } from '../../../http/lost-line-breaks'
+import { withLineBreakCheck } from '../../../http/lost-line-breaks'
 import { headerText } from '../../../http/savings'
 import type { Change } from '../../memory/change'
 import { type Incoming, toonToStore } from '../../memory/incoming'
@@ -11,7 +11,7 @@ import type { Address } from '../../memory/storage/layout'
 import { writeDocument, writeRequest } from '../../memory/write'
 import { requireKey } from '../../request/access'
 import type { AppContext } from '../../request/context'
-import { operation } from '../../request/operation'
+import { route } from '../../request/route'
 import { dataBody, diagnostics, jsonAnswer } from '../content'
 import { MEMORY, openDocument } from './space'
 
@@ -29,7 +29,7 @@ const writeReport = z.object({
   diagnostics,
 })
 
-export const putDoc = operation(
+export const putDocumentRoute = route(
   {
     ...DOCUMENT,
     id: 'writeDocument',
@@ -47,7 +47,7 @@ export const putDoc = operation(
   async (c, options) => {
     const { address } = openDocument(c, 'write')
     const body = await readBody(c.req.raw)
-    const incoming = noticingStripped(body, () =>
+    const incoming = withLineBreakCheck(body, () =>
       toonToStore(body.text, options.from ?? body.label, options),
     )
     const result = await write(c, address, { kind: 'put', text: incoming.text })
@@ -55,7 +55,7 @@ export const putDoc = operation(
   },
 )
 
-export const patchDoc = operation(
+export const patchDocumentRoute = route(
   {
     ...DOCUMENT,
     id: 'patchDocument',
@@ -78,7 +78,7 @@ export const patchDoc = operation(
   },
 )
 
-export const deleteDoc = operation(
+export const deleteDocumentRoute = route(
   {
     ...DOCUMENT,
     id: 'deleteDocument',

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parse as parseYaml } from 'yaml'
-import { holds } from '../../../values'
+import { holds } from '../../../support/values'
 import { mended } from '../outcomes'
 
 test('a block scalar becomes what YAML reads', () => {

@@ -21,7 +21,7 @@ export interface Contract<Shape extends z.ZodRawShape> {
 }
 
 /** Adds a route to the app and to its OpenAPI file. */
-export type Operation = (app: App) => void
+export type Route = (app: App) => void
 
 const problemSchema = z
   .looseObject({
@@ -44,10 +44,10 @@ const SECURITY = {
 }
 
 /** Defines a route. Access and the query are checked before the handler reads any body. */
-export function operation<Shape extends z.ZodRawShape>(
+export function route<Shape extends z.ZodRawShape>(
   contract: Contract<Shape>,
   handle: (c: AppContext, options: Options<Shape>) => Response | Promise<Response>,
-): Operation {
+): Route {
   const { id, method, path, tag, summary, description, access, body } = contract
   const query = z.object(contract.query)
   const pathParameters = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => [name, z.string()])

@@ -4,9 +4,9 @@ import * as validation from '../../engine/operations/validate'
 import { choice } from '../../engine/pipeline/options'
 import type { Offer } from '../../engine/pipeline/view'
 import { readBody } from '../../http/body'
-import { noticingStripped } from '../../http/lost-line-breaks'
+import { withLineBreakCheck } from '../../http/lost-line-breaks'
 import { namesToon, negotiate, prefersText } from '../../http/negotiation'
-import { operation } from '../request/operation'
+import { route } from '../request/route'
 import { dataBody, diagnostics, jsonAnswer, text } from './content'
 
 const report = z.object({
@@ -27,7 +27,7 @@ const repairReport = report.extend({
     .describe('Hashes of the ordered keys and values.'),
 })
 
-export const validate = operation(
+export const validateRoute = route(
   {
     id: 'validate',
     method: 'post',
@@ -44,7 +44,7 @@ export const validate = operation(
   },
   async (c, options) => {
     const body = await readBody(c.req.raw)
-    const result = noticingStripped(body, () => validation.validate(body, options))
+    const result = withLineBreakCheck(body, () => validation.validate(body, options))
     const status = result.passes ? 200 : 422
     c.header('Vary', 'Accept')
     if (prefersText(c.req.header('accept'))) {
@@ -54,7 +54,7 @@ export const validate = operation(
   },
 )
 
-export const repairDocument = operation(
+export const repairRoute = route(
   {
     id: 'repair',
     method: 'post',
@@ -77,7 +77,7 @@ export const repairDocument = operation(
   },
   async (c, options) => {
     const body = await readBody(c.req.raw)
-    const repaired = noticingStripped(body, () => repair.repairDocument(body, options))
+    const repaired = withLineBreakCheck(body, () => repair.repairDocument(body, options))
     const offer = requestedOffer(c.req.header('accept'), options.format)
     c.header('Vary', 'Accept')
     if (offer?.format === 'toon') {
@@ -89,7 +89,9 @@ export const repairDocument = operation(
   },
 )
 
-/** An Accept header that does not name TOON is ignored, so that it gets the report and not a 406. */
+/**
+ * An Accept header that does not name TOON is ignored, so that it gets the report and not a 406.
+ */
 function requestedOffer(accept: string | undefined, format?: 'json' | 'toon'): Offer | undefined {
   if (!format && !namesToon(accept)) {
     return undefined

@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import { brotliDecompressSync, inflateRawSync, unzipSync } from 'node:zlib'
-import { MAX_BODY_BYTES } from '../../engine/core/limits'
-import { Problem } from '../../engine/core/problem'
-import { decodeText } from '../../engine/formats/encoding'
-import { charsetOf } from '../body'
-import type { Lease } from '../capacity'
-import { deleteHeaders } from '../headers'
-import { concat, readUpTo } from '../stream'
+import { MAX_BODY_BYTES } from '../engine/core/limits'
+import { Problem } from '../engine/core/problem'
+import { decodeText } from '../engine/formats/encoding'
+import { charsetOf } from './body'
+import type { Lease } from './capacity'
+import { deleteHeaders } from './headers'
+import { concat, readUpTo } from './stream'
 
 /** A response that has been read, and can still be sent on unchanged. */
 export interface BufferedResponse {
@@ -28,7 +28,7 @@ const BROTLI_SAMPLE_BYTES = 64
 const WIDE_CHARSET_SAMPLE_BYTES = 4
 
 /** Reads a response as text, within the limits of size, time and memory. */
-export async function hold(
+export async function bufferResponse(
   response: Response,
   waitMs: number,
   lease: Lease | undefined,
