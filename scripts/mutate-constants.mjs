@@ -15,6 +15,8 @@ const TUNED = {
   'slice/cut.ts': changedNumbers,
   'tool-results/tool-kinds.ts': changedPatterns,
 }
+/** These size a cache, shorten a message or guide a reader, so no output depends on them. */
+const NOT_IN_OUTPUT = ['KEPT_DRAFTS', 'MAX_QUOTED_NAME_LENGTH', 'END_LOOKAHEAD']
 const RELATIVE_STEP = 0.25
 const ENTRY = `
   export { compress } from './src/index'
@@ -57,6 +59,9 @@ function mutantsIn(path, change) {
 function* changedNumbers(source) {
   const constants = /^((?:export )?const ([A-Z_\d]+) = )([\d_.]+)$/gm
   for (const [line, declaration, name, digits] of source.matchAll(constants)) {
+    if (NOT_IN_OUTPUT.includes(name)) {
+      continue
+    }
     const value = Number(digits.replaceAll('_', ''))
     const share = value * RELATIVE_STEP
     const step = Number.isInteger(value) ? Math.max(Math.round(share), 1) : share

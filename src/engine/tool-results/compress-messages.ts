@@ -53,7 +53,7 @@ function compressJson(json: JsonBytes): RewrittenRequest {
   }
   return {
     pieces: json.spliced([opening, closing, ...rewrite.splices]),
-    model: json.name(model) ?? '',
+    model: json.name(model),
     tokens: rewrite.after,
     baseline: rewrite.baseline,
   }

@@ -6,8 +6,7 @@ import type { ShrinkSettings } from './shrink'
 export interface RewrittenRequest {
   /** The new body, in pieces so that nothing large is copied. */
   pieces: Uint8Array[]
-  /** Empty if the body names no model. */
-  model: string
+  model: string | undefined
   /** Tokens in the tool results as they go on, and the figure that a saving is measured from. */
   tokens: number
   baseline: number
@@ -24,6 +23,6 @@ export function rewriteLlmRequest(
 ): RewrittenRequest {
   const json = new JsonBytes(body)
   const { splices, after, baseline } = rewriteResults(json, provider.results(json), settings)
-  const model = json.name(json.member(json.root, 'model')) ?? ''
+  const model = json.name(json.member(json.root, 'model'))
   return { pieces: json.spliced(splices), model, tokens: after, baseline }
 }

@@ -35,7 +35,9 @@ function rewriteOrKeep(
 ): { pieces: Uint8Array[]; headers: Record<string, string> } {
   try {
     const { pieces, model, tokens, baseline } = rewriteLlmRequest(body, provider, upstream)
-    const tokenizer = chooseTokenizer({ tokenizer: 'o200k_base', model })
+    // Some APIs name the model in the path. Its vocabulary is then unknown, and the count
+    // approximate.
+    const tokenizer = chooseTokenizer({ tokenizer: 'o200k_base', model: model ?? '' })
     return { pieces, headers: savingsHeaders({ tokens, baseline, tokenizer }) }
   } catch {
     // The provider will say what is wrong with the request better than we could.
