@@ -46,6 +46,7 @@ export class Reconciler {
 
   /** `indent` is the column at which the node's members stand. */
   private editNode(node: SyntaxNode, before: Value, after: Value, indent: number): boolean {
+    // A container with an origin was changed by the patch, so it needs no deep comparison.
     if (before === after || (!this.origins.has(after) && isSameValue(before, after))) {
       return true
     }
@@ -193,7 +194,9 @@ export class Reconciler {
   private editRows(header: Header, changes: Iterable<RowChange>, indent: number): boolean {
     const fields = header.fields ?? []
     for (const { before, after } of changes) {
-      if (after !== undefined && after !== before && !cellsOf(after, fields)) {
+      const isChanged = after !== undefined && after !== before
+      // A row has no cells if it does not fit the table's columns.
+      if (isChanged && !cellsOf(after, fields)) {
         return false
       }
     }

@@ -96,7 +96,7 @@ export interface RecoveryHooks {
   /** An array has ended, with `found` members. */
   checkCount?(header: Header, found: number): true | undefined
   /** A scope opens `step` columns deeper than its parent, which is not one level. */
-  step?(step: number): undefined
+  wrongIndentWidth?(step: number): undefined
   /**
    * The current line is not at its scope's column. Returns whether to read it as part of that scope
    * anyway.

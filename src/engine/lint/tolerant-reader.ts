@@ -27,9 +27,12 @@ type Hooks = { [Name in keyof RecoveryHooks]-?: NonNullable<RecoveryHooks[Name]>
  */
 export class TolerantReader extends Reader {
   readonly lineEnd: string
-  /** The line last taken. `lines` already stands on the next one. */
+  /**
+   * The line last taken: where it starts, where its content begins and ends, its indentation, and
+   * where the next line starts. `lines` already stands on that next one.
+   */
   taken = { start: 0, from: 0, to: 0, column: 0, following: 0 }
-  private readonly frames: OpenScope[] = []
+  private readonly openScopes: OpenScope[] = []
   private unfixableLineStart = -1
   private wasPreviousLineUnfixable = false
   private isNextIndentExcused = false
@@ -54,13 +57,13 @@ export class TolerantReader extends Reader {
   }
 
   get frame(): Readonly<OpenScope> | undefined {
-    return this.frames.at(-1)
+    return this.openScopes.at(-1)
   }
 
   /** The indentation that a line of the current scope should have. */
   get properIndent(): string {
     // The fields of a root object are not indented.
-    const levels = this.frames[0]?.form === 'object' ? this.depth - 1 : this.depth
+    const levels = this.openScopes[0]?.form === 'object' ? this.depth - 1 : this.depth
     return '  '.repeat(Math.max(levels, 0))
   }
 
@@ -88,7 +91,7 @@ export class TolerantReader extends Reader {
 
   /** Some lines of this scope could not be read, so its count is neither checked nor rewritten. */
   markCountUnreliable(): void {
-    const frame = this.frames.at(-1)
+    const frame = this.openScopes.at(-1)
     if (frame) {
       frame.isCountUnreliable = true
     }
@@ -96,7 +99,7 @@ export class TolerantReader extends Reader {
 
   /** Says whether this scope's count rests on an assumption. If so, a fix to it is not safe. */
   markCountAssumed(isAssumed = true): void {
-    const frame = this.frames.at(-1)
+    const frame = this.openScopes.at(-1)
     if (frame) {
       frame.isCountAssumed = isAssumed
     }
@@ -113,7 +116,7 @@ export class TolerantReader extends Reader {
   }
 
   /**
-   * For a rule that reads an array's members itself: no blank line may stand before `endMembers`.
+   * For a rule that reads an array's members itself. Until `endMembers`, a blank line is a fault.
    */
   beginMembers(): void {
     this.openSpans++
@@ -146,12 +149,12 @@ export class TolerantReader extends Reader {
 
   override open(parent: number): number {
     const { column } = this.lines
-    const frame = this.frames.at(-1)
+    const frame = this.openScopes.at(-1)
     if (frame) {
       frame.step = column - parent
     }
     if (column > parent && column - parent !== INDENT_WIDTH && !this.isNextIndentExcused) {
-      this.runHooks('step', column - parent)
+      this.runHooks('wrongIndentWidth', column - parent)
     }
     this.isNextIndentExcused = false
     return column
@@ -180,7 +183,8 @@ export class TolerantReader extends Reader {
   /** Moves past the current line, leaving its indentation and what came before it to the caller. */
   pass(): void {
     const { start, from, to, column, following } = this.lines
-    this.wasPreviousLineUnfixable = this.isLineUnfixable && this.taken.following > 0
+    const hasTakenLine = this.taken.following > 0
+    this.wasPreviousLineUnfixable = hasTakenLine && this.isLineUnfixable
     this.taken = { start, from, to, column, following }
     this.takenEnd = to
     this.lines.advance()
@@ -205,7 +209,7 @@ export class TolerantReader extends Reader {
 
   override enter(form: Form, start: number, key?: Key, header?: Header): void {
     super.enter(form, start, key, header)
-    this.frames.push({
+    this.openScopes.push({
       form,
       header,
       step: INDENT_WIDTH,
@@ -215,7 +219,7 @@ export class TolerantReader extends Reader {
   }
 
   override leave(): void {
-    this.frames.pop()
+    this.openScopes.pop()
     super.leave()
   }
 
@@ -270,15 +274,16 @@ export class TolerantReader extends Reader {
    */
   override itemFields(object: ValueObject, from: number, to: number, column: number): void {
     const underKey = column + from - this.taken.from
-    const level = this.frames.at(-2)?.step ?? INDENT_WIDTH
-    const below = level === 1 ? column + 1 : Math.max(column + level, column + INDENT_WIDTH)
-    const isYamlStyle = underKey > column && underKey < below && this.returnsTo(underKey)
-    const fields = isYamlStyle ? underKey : below
-    this.field(object, from, to, fields)
+    const indentWidth = this.openScopes.at(-2)?.step ?? INDENT_WIDTH
+    // A file that indents by one space does so here too. Any other uses at least TOON's width.
+    const toonColumn = column + (indentWidth === 1 ? 1 : Math.max(indentWidth, INDENT_WIDTH))
+    const isYamlStyle = underKey > column && underKey < toonColumn && this.returnsTo(underKey)
+    const fieldColumn = isYamlStyle ? underKey : toonColumn
+    this.field(object, from, to, fieldColumn)
     const next = this.lines.column
-    const isAligned = next > column && (next === underKey || next === fields)
+    const isAligned = next > column && (next === underKey || next === fieldColumn)
     if (isAligned && next !== column + INDENT_WIDTH && !this.isNextIndentExcused) {
-      this.runHooks('step', next - column)
+      this.runHooks('wrongIndentWidth', next - column)
     }
     this.fields(object, column, isAligned ? next : column + INDENT_WIDTH)
   }

@@ -13,10 +13,13 @@ const REFS_TOKENS = 22
 /** Shorter strings are never shared. */
 const MIN_LENGTH = 6
 
-/** States repeated containers, repeated strings and shared prefixes once, in `_refs`. */
+/**
+ * Writes repeated containers, repeated strings and shared prefixes once, in `_refs`.
+ * `usedFeatures` receives the features that the legend must explain.
+ */
 export function shareRepeats(
   root: Value,
-  used: Set<Feature>,
+  usedFeatures: Set<Feature>,
 ): { value: Value; refs?: ValueObject } {
   const identities = identify(root)
   const { stringUses, repeatedContainers } = countUses(root, identities)
@@ -42,10 +45,10 @@ export function shareRepeats(
     return { value: root }
   }
 
-  used.add('refs')
+  usedFeatures.add('refs')
   const sharedStartOf = (text: string): string | undefined =>
     sharedStrings.has(text) ? text : prefixes.byText.get(text)
-  return replaceWithRefs(root, identities, sharedStartOf, used)
+  return replaceWithRefs(root, identities, sharedStartOf, usedFeatures)
 }
 
 /**
@@ -70,6 +73,7 @@ function countUses(
       identity.tokens ||= roughTokens(value)
       identity.uses++
       // What a shared container holds is written once, however often the container is used.
+      // `uses` is not final yet, so the gain is estimated with `copies`.
       if (gainOf(identity.copies, identity.tokens) > 0 && repeatedContainers.has(identity)) {
         return value
       }
@@ -86,7 +90,7 @@ function replaceWithRefs(
   root: Value,
   identities: Map<Value, ContainerIdentity>,
   sharedStartOf: (text: string) => string | undefined,
-  used: Set<Feature>,
+  usedFeatures: Set<Feature>,
 ): { value: Value; refs: ValueObject } {
   const refs: ValueObject = {}
   const names = new Map<ContainerIdentity | string, string>()
@@ -104,7 +108,7 @@ function replaceWithRefs(
     if (text[0] !== '@' || !/^@+\d/.test(text)) {
       return text
     }
-    used.add('escapedRef')
+    usedFeatures.add('escapedRef')
     return `@${text}`
   }
   const replace = (value: Value): Value => {
@@ -181,7 +185,8 @@ function identify(root: Value): Map<Value, ContainerIdentity> {
 }
 
 /**
- * A table keeps its column list and its rows in place; only cells and stated values are replaced.
+ * A table keeps its column list and its rows in place; only its cells and the values in `_same` and
+ * `_fill` are replaced.
  */
 function mapReplaceable(container: Value[] | ValueObject, change: (value: Value) => Value): Value {
   if (Array.isArray(container) || !Object.hasOwn(container, '_cols')) {

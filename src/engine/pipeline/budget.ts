@@ -23,7 +23,7 @@ export interface Fitted {
 
 /** One end of the search: how much the cutter kept, and what that cost. */
 interface Bound {
-  level: number
+  maxWeight: number
   tokens: number
 }
 
@@ -38,32 +38,32 @@ export function fitBudget(
   write: (value: Value) => Draft,
 ): Fitted {
   const cutter = new Cutter(sliced)
-  const oversize = (cutter.weight * maxTokens) / wholeTokens
+  const maxWholeRowWeight = (cutter.weight * maxTokens) / wholeTokens
   const writeCut = cachingWriter(write)
-  const attempt = (level: number): Fitted & Bound => {
-    const cut = cutter.cutTo(level, oversize)
+  const attempt = (maxWeight: number): Fitted & Bound => {
+    const cut = cutter.cutTo(maxWeight, maxWholeRowWeight)
     const draft = writeCut(cut)
-    return { draft, omitted: cut.omitted, level, tokens: draft.tokens() }
+    return { draft, omitted: cut.omitted, maxWeight, tokens: draft.tokens() }
   }
 
-  if (cutter.cutTo(0, oversize).omitted.length === 0) {
+  if (cutter.cutTo(0, maxWholeRowWeight).omitted.length === 0) {
     throw budgetTooSmall(maxTokens, wholeTokens)
   }
   let fits = attempt(0)
   if (fits.tokens > maxTokens) {
     throw budgetTooSmall(maxTokens, Math.min(fits.tokens, wholeTokens))
   }
-  let over: Bound = { level: cutter.weight, tokens: wholeTokens }
+  let over: Bound = { maxWeight: cutter.weight, tokens: wholeTokens }
   const isLargeBudget = maxTokens > SMALL_BUDGET_TOKENS
   // The middle of the range that is full enough, or the line between fitting and not.
   const targetTokens = isLargeBudget ? (maxTokens * (1 + FULL_ENOUGH)) / 2 : maxTokens + 0.5
-  for (let step = 1; over.level - fits.level > 1; step++) {
+  for (let step = 1; over.maxWeight - fits.maxWeight > 1; step++) {
     if (isLargeBudget && fits.tokens >= FULL_ENOUGH * maxTokens) {
       break
     }
     const interpolated = (targetTokens - fits.tokens) / (over.tokens - fits.tokens)
     const share = step % BISECT_EVERY === 0 ? 0.5 : interpolated
-    const next = attempt(levelBetween(fits, over, share))
+    const next = attempt(weightBetween(fits, over, share))
     if (next.tokens <= maxTokens) {
       fits = next
     } else {
@@ -79,13 +79,13 @@ export function budgetTooSmall(maxTokens: number, smallest: number): Problem {
   return new Problem('budget-too-small', detail, { min_tokens: smallest })
 }
 
-/** The level at a share of the way from one bound to the other, and never on either. */
-function levelBetween(low: Bound, high: Bound, share: number): number {
-  const level = Math.round(low.level + share * (high.level - low.level))
-  return Math.min(Math.max(level, low.level + 1), high.level - 1)
+/** The weight at a share of the way from one bound to the other, and never on either. */
+function weightBetween(low: Bound, high: Bound, share: number): number {
+  const maxWeight = Math.round(low.maxWeight + share * (high.maxWeight - low.maxWeight))
+  return Math.min(Math.max(maxWeight, low.maxWeight + 1), high.maxWeight - 1)
 }
 
-/** Different levels often give the same cut, so the most recently used drafts are kept. */
+/** Different weights often give the same cut, so the most recently used drafts are kept. */
 function cachingWriter(write: (value: Value) => Draft): (cut: Cut) => Draft {
   const drafts = new Map<string, Draft>()
   return (cut) => {

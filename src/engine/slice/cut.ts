@@ -34,9 +34,9 @@ interface WeighedMembers {
 
 interface CutOptions {
   /** The weight of rows that an array may keep. */
-  level: number
+  maxWeight: number
   /** The weight past which a row fits on no page whole. */
-  oversize: number
+  maxWholeRowWeight: number
   /** Whether to keep one row even if it does not fit, so that paging always advances. */
   needsRow: boolean
   /** Receives what is dropped. */
@@ -44,7 +44,7 @@ interface CutOptions {
 }
 
 /**
- * Cuts a value down to a level: no array keeps more than that weight of rows, so the costliest lose
+ * Cuts a value so that no array keeps more than a given weight of rows, so the costliest lose
  * rows first. Weights are rough lengths in characters. They only guide the search; the budget
  * counts the real text.
  */
@@ -57,12 +57,12 @@ export class Cutter {
   }
 
   /**
-   * A row heavier than `oversize` fits on no page whole, so it is cut inside instead of being left
-   * for the next.
+   * A row heavier than `maxWholeRowWeight` fits on no page whole, so it is cut inside instead of
+   * being left for the next.
    */
-  cutTo(level: number, oversize: number): Cut {
+  cutTo(maxWeight: number, maxWholeRowWeight: number): Cut {
     const omitted: Omission[] = []
-    const options = { level, oversize, needsRow: true, omitted }
+    const options = { maxWeight, maxWholeRowWeight, needsRow: true, omitted }
     return { value: this.cut(this.sliced.value, this.sliced.path, options), omitted }
   }
 
@@ -72,7 +72,7 @@ export class Cutter {
     }
     const members = this.membersOf(value)
     const total = totalWeight(members)
-    if (total <= options.level || total <= NOTICE_WEIGHT) {
+    if (total <= options.maxWeight || total <= NOTICE_WEIGHT) {
       return value
     }
     const kept = members.areRows
@@ -85,7 +85,7 @@ export class Cutter {
   private cutFields(members: WeighedMembers, path: Path, options: CutOptions): Value[] {
     const heaviest = heaviestContainerIndex(members)
     return members.values.map((member, index) => {
-      if (!isContainer(member) || weightAt(members, index) <= options.level) {
+      if (!isContainer(member) || weightAt(members, index) <= options.maxWeight) {
         return member
       }
       const needsRow = options.needsRow && index === heaviest
@@ -101,20 +101,27 @@ export class Cutter {
     options: CutOptions,
   ): Value[] {
     const { values, runningWeights } = members
-    const { level, oversize, needsRow, omitted } = options
-    const wholeRows = countUpTo(runningWeights, level)
+    const { maxWeight, maxWholeRowWeight, needsRow, omitted } = options
+    const wholeRows = countUpTo(runningWeights, maxWeight)
     const kept = values.slice(0, wholeRows)
-    const room = level - weightOfFirst(members, wholeRows)
+    const room = maxWeight - weightOfFirst(members, wholeRows)
 
-    const cutNextRow = (rowLevel: number, rowOmitted: Omission[]): Value => {
+    const cutNextRow = (rowMaxWeight: number, rowOmitted: Omission[]): Value => {
+      // A page knows each row's key in the input, before it was filtered and sorted.
       const key = page?.keys[wholeRows] ?? keyAt(members, wholeRows)
-      const rowOptions = { level: rowLevel, oversize, needsRow: true, omitted: rowOmitted }
+      const rowOptions = {
+        maxWeight: rowMaxWeight,
+        maxWholeRowWeight,
+        needsRow: true,
+        omitted: rowOmitted,
+      }
       return this.cut(values[wholeRows] as Value, [...path, key], rowOptions)
     }
     const omittedInRow: Omission[] = []
     const isNextRequired = wholeRows === 0 && needsRow
-    const isNextOversize = weightAt(members, wholeRows) > oversize
-    if (isNextRequired || (isNextOversize && weightOf(cutNextRow(0, [])) <= room)) {
+    const isNextOversize = weightAt(members, wholeRows) > maxWholeRowWeight
+    const smallestNextRow = (): Value => cutNextRow(0, [])
+    if (isNextRequired || (isNextOversize && weightOf(smallestNextRow()) <= room)) {
       kept.push(cutNextRow(room, omittedInRow))
     }
 

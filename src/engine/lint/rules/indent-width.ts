@@ -12,7 +12,7 @@ export const indentWidth: LintRule = {
   recover(reader, addFinding) {
     const reportedWidths = new Set<number>()
     return {
-      step(step) {
+      wrongIndentWidth(step) {
         const { from, tabs, column } = reader.lines
         if (tabs > 0 || reportedWidths.has(step)) {
           return

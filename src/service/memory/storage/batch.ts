@@ -35,6 +35,7 @@ export class Batch {
   readonly receipts = new Map<string, Receipt>()
   /** The last write's text, if it changed anything. */
   result: CheckedText | undefined
+  /** The revision and a hash of the text. Undefined if the document does not exist. */
   private version: string | undefined
   private revision: number
   private content: Content | undefined
@@ -43,28 +44,28 @@ export class Batch {
   private constructor(
     readonly address: Address,
     readonly loaded: LoadedState,
-    readonly head: R2Object | null,
+    readonly stored: R2Object | null,
     private readonly bytes: Uint8Array | undefined,
     private readonly storedReceipts: Map<string, Receipt | undefined>,
   ) {
-    this.revision = head ? revisionOf(head) : 0
-    this.version = head ? versionOf(this.revision, head.etag) : undefined
+    this.revision = stored ? revisionOf(stored) : 0
+    this.version = stored ? versionOf(this.revision, stored.etag) : undefined
   }
 
   /** Reads the document, its state, and the receipts of any earlier tries of these writes. */
   static async open(bucket: Bucket, address: Address, writes: Write[]): Promise<Batch> {
-    let head = null as R2ObjectBody | null
+    let stored = null as R2ObjectBody | null
     let bytes: Uint8Array | undefined
     const loaded = await loadState(bucket, address, async () => {
-      head = await bucket.get(documentKey(address))
-      bytes = head ? await bytesOf(head) : undefined
-      return head
+      stored = await bucket.get(documentKey(address))
+      bytes = stored ? await bytesOf(stored) : undefined
+      return stored
     })
     const ids = writes.flatMap(({ idempotency }) => idempotency?.id ?? [])
     const receipts = await Promise.all(
       ids.map(async (id) => [id, await loadReceipt(bucket, address, id)] as const),
     )
-    return new Batch(address, loaded, head, bytes, new Map(receipts))
+    return new Batch(address, loaded, stored, bytes, new Map(receipts))
   }
 
   /** Each revision is held whole until the commit. */
@@ -94,7 +95,10 @@ export class Batch {
     return result
   }
 
-  /** The outcome of the same request, if it is already in this batch or already committed. */
+  /**
+   * The outcome of the same request, if it is already in this batch or already committed.
+   * Throws if its idempotency key was used for another request.
+   */
   private earlierOutcome(write: Write, storedReceipt: Receipt | undefined): Outcome | undefined {
     const pending = write.idempotency && this.receipts.get(write.idempotency.id)
     if (!pending) {
@@ -112,9 +116,9 @@ export class Batch {
       return { revision: this.revision, ...deleted, diagnostics: [] }
     }
     // A purge of a document that is already deleted erases all its revisions so far.
-    const { reserved } = this.loaded.state
-    if (purge && reserved > 0) {
-      return { revision: reserved, ...deleted, settled: true, diagnostics: [] }
+    const highestRevision = this.loaded.state.reserved
+    if (purge && highestRevision > 0) {
+      return { revision: highestRevision, ...deleted, settled: true, diagnostics: [] }
     }
     throw noSuchDocument(this.address.doc)
   }
@@ -150,8 +154,8 @@ export class Batch {
   }
 
   private current(): Content | undefined {
-    if (!this.content && this.bytes && this.head) {
-      this.content = new Content(decodeStored(this.bytes), this.head.etag)
+    if (!this.content && this.bytes && this.stored) {
+      this.content = new Content(decodeStored(this.bytes), this.stored.etag)
     }
     return this.content
   }
@@ -159,22 +163,22 @@ export class Batch {
   /** Appends a revision, under the next number that was never given out. */
   private add(revision: Omit<Revision, 'revision' | 'at'>): void {
     const etag = revision.md5
-    const { head, bytes, loaded, revisions } = this
+    const { stored, bytes, loaded, revisions } = this
     const next = (): number =>
       Math.max(loaded.state.reserved, this.revision, revisions.at(-1)?.revision ?? 0) + 1
     // A file that was copied in is in no revision yet, and would be lost when it is replaced.
     const isUnrecorded =
-      head &&
+      stored &&
       revisions.length === 0 &&
       this.revision === 0 &&
-      head.etag !== loaded.state.base &&
-      head.etag !== etag
+      stored.etag !== loaded.state.base &&
+      stored.etag !== etag
     if (isUnrecorded) {
       revisions.push({
         revision: next(),
         body: bytes,
         md5: bytes && md5(bytes),
-        at: head.uploaded.toISOString(),
+        at: stored.uploaded.toISOString(),
         by: '',
       })
     }

@@ -30,7 +30,7 @@ const MAX_LENSES_BYTES = 4000
  * Returns false if another writer came first; nothing of the batch is then committed.
  */
 export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
-  const { address, revisions, loaded, head } = batch
+  const { address, revisions, loaded, stored } = batch
   const first = revisions.at(0)
   const last = revisions.at(-1)
   if (!first || !last) {
@@ -47,8 +47,8 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
   const state: State = {
     ...loaded.state,
     reserved: last.revision,
-    base: head?.etag ?? null,
-    baseVersion: head?.version ?? null,
+    base: stored?.etag ?? null,
+    baseVersion: stored?.version ?? null,
     attempts: [...loaded.state.attempts, attempt],
   }
   if (!(await compareAndSwap(bucket, stateKey(address), JSON.stringify(state), loaded.etag))) {
@@ -84,11 +84,11 @@ function putReceipts(bucket: Bucket, { address, receipts }: Batch): Promise<unkn
 /** Replaces or deletes the document's own object. False if it changed after the batch read it. */
 async function changeDocument(
   bucket: Bucket,
-  { address, head, result }: Batch,
+  { address, stored, result }: Batch,
   attempt: Attempt,
 ): Promise<boolean> {
   const key = documentKey(address)
-  const base = head?.etag ?? null
+  const base = stored?.etag ?? null
   if (!result || attempt.result === null) {
     // R2 has no conditional delete, so the etag is checked just before.
     if ((await bucket.head(key))?.etag !== base) {
