@@ -3,11 +3,13 @@
 import { readFileSync } from 'node:fs'
 import Module, { createRequire } from 'node:module'
 
+/** With its buffers and the vocabularies, a heap of this size stays within a Worker's 128 MB. */
+export const HEAP_CAP_MB = 95
 const SEMI_SPACE_MB = 2
 /** V8's young generation is three semi-spaces. */
 const YOUNG_GENERATION_MB = 3 * SEMI_SPACE_MB
 
-export function cappedMiniflare(heapMb) {
+export function cappedMiniflare(heapMb = HEAP_CAP_MB) {
   const file = createRequire(import.meta.url).resolve('miniflare')
   const source = readFileSync(file, 'utf8')
   const call = 'const configBuffer = serializeConfig(config)'

@@ -1,10 +1,8 @@
 import { startMock } from '../scripts/mock-server.mjs'
-import { cappedMiniflare } from './capped-miniflare.mjs'
+import { cappedMiniflare, HEAP_CAP_MB } from './capped-miniflare.mjs'
 import { startInspected } from './inspected.mjs'
 import { table } from './measure.mjs'
 
-/** With its buffers and the vocabularies, a heap of this size stays within a Worker's 128 MB. */
-const CAP_MB = 95
 /** Room under a body limit for the brackets or the header around the generated parts. */
 const MARGIN_BYTES = 200
 const BODY = 4 * 2 ** 20 - MARGIN_BYTES
@@ -156,7 +154,7 @@ const CASES = [
 ]
 
 export async function run() {
-  const Miniflare = cappedMiniflare(CAP_MB)
+  const Miniflare = cappedMiniflare()
   const mock = await startMock(({ bytes, url }, response) =>
     response.writeHead(200, { 'content-type': 'application/json' }).end(url === '/' ? bytes : '{}'),
   )
@@ -196,7 +194,7 @@ export async function run() {
   results.set('`/v1/encode`, 12 at once', [concurrent])
   mock.stop()
   table(
-    `Worst shapes at the limits, each in a fresh workerd whose heap is capped at ${CAP_MB} MB`,
+    `Worst shapes at the limits, each in a fresh workerd whose heap is capped at ${HEAP_CAP_MB} MB`,
     ['Route', 'Shape: status'],
     Array.from(results, ([label, shapes]) => [label, shapes.join('; ')]),
   )

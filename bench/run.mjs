@@ -20,6 +20,7 @@ const SUITES = [
   'density',
   'scaling',
   'heap',
+  'capacity',
   'soak',
 ]
 

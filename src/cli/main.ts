@@ -13,7 +13,7 @@ Options:
   -h, --help             show this text
   -v, --version          show the version
 
-Settings come from the environment: API_KEYS, UPSTREAMS, PUBLIC_CONVERT, CORS_ORIGINS.`
+Settings come from the environment: API_KEYS, UPSTREAMS, COMPRESS, PUBLIC_CONVERT, CORS_ORIGINS.`
 
 const MAX_PORT = 65535
 

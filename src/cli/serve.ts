@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url'
 import { scripts } from '../../package.json'
 import { KEY_PREFIX, readSettings } from '../service/settings/settings'
 import { secretNames, UPSTREAM_KINDS } from '../service/settings/upstreams'
+import { lockDataFolder } from './data-lock'
 import { workerOptions } from './worker-options'
 
 /** The flags of `toon-edge serve`. */
@@ -17,7 +18,7 @@ export interface ServeOptions {
 }
 
 const HOST = '127.0.0.1'
-const SETTING_NAMES = ['API_KEYS', 'UPSTREAMS', 'PUBLIC_CONVERT', 'CORS_ORIGINS']
+const SETTING_NAMES = ['API_KEYS', 'UPSTREAMS', 'COMPRESS', 'PUBLIC_CONVERT', 'CORS_ORIGINS']
 const KEY_BYTES = 24
 const PARENT_POLL_MS = 250
 /** A shell reports death by a signal as 128 plus the signal's number. */
@@ -33,6 +34,7 @@ export async function serve({ port, dataDir, upstreams }: ServeOptions): Promise
     throw new Error(`--data must be a folder, and ${dataDir} is a file.`)
   }
   mkdirSync(dataDir, { recursive: true })
+  await lockDataFolder(dataDir)
   const localKey = bindings.API_KEYS ? undefined : readOrCreateKey(join(dataDir, 'key'))
   if (localKey) {
     bindings.API_KEYS = JSON.stringify([

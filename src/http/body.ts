@@ -1,17 +1,13 @@
-import { gunzipSync } from 'node:zlib'
-import { describeSize, MAX_BODY_BYTES } from '../engine/core/limits'
+import { describeSize, MAX_BODY_BYTES, MAX_LLM_REQUEST_BYTES } from '../engine/core/limits'
 import { Problem } from '../engine/core/problem'
-import { quoted } from '../engine/core/text'
 import { decodeText } from '../engine/formats/encoding'
 import { type FormatName, formatLabelled } from '../engine/formats/formats'
-import { leaseOf } from './capacity'
-import { concat, discard, readUpTo } from './stream'
+import { leaseOf, PARSED, type Pool, RECEIVED } from './capacity'
+import { inflateBody } from './inflate'
+import { receive } from './receive'
 
 /** Room for the boundaries and part headers around an uploaded file. */
 const UPLOAD_FRAMING_BYTES = 4096
-/** An LLM request is never parsed into values, so it counts for less against the memory. */
-const UNPARSED_WEIGHT_DIVISOR = 6
-const GZIP_MAGIC = [0x1f, 0x8b]
 
 /** A request's body, decoded. */
 export interface Body {
@@ -29,7 +25,7 @@ export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Pro
   const isUpload = /^multipart\/form-data/i.test(contentType ?? '')
   const { bytes, type } = isUpload
     ? await readUpload(request, contentType ?? '', maxBytes)
-    : { bytes: await readBytes(request, maxBytes), type: contentType }
+    : { bytes: await readBytes(request, maxBytes, PARSED), type: contentType }
   const text = decodeText(bytes, charsetOf(type))
   const mayHaveLostLineBreaks =
     /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(text)
@@ -41,12 +37,17 @@ export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Pro
   }
 }
 
+/** Reads a request to a model or a tool. It is only scanned, so it costs no more than its size. */
+export function readLlmBody(request: Request): Promise<Uint8Array> {
+  return readBytes(request, MAX_LLM_REQUEST_BYTES, RECEIVED)
+}
+
 async function readUpload(
   request: Request,
   contentType: string,
   maxBytes: number,
 ): Promise<{ bytes: Uint8Array; type: string }> {
-  const whole = new Response(await readBytes(request, maxBytes, UPLOAD_FRAMING_BYTES), {
+  const whole = new Response(await readBytes(request, maxBytes, PARSED, UPLOAD_FRAMING_BYTES), {
     headers: { 'content-type': contentType },
   })
   const parts = await whole.formData().then(
@@ -59,115 +60,44 @@ async function readUpload(
       hint: 'Send it as curl -F file=@data.csv, with options in the query.',
     })
   }
-  if (file.size > maxBytes) {
+  const lease = leaseOf(request)
+  const sent = new Uint8Array(await file.arrayBuffer())
+  const bytes = await inflateBody(sent, null, maxBytes, (size) => lease?.require(PARSED, size))
+  if (!bytes || bytes.length > maxBytes) {
     throw bodyTooLarge(maxBytes)
   }
-  return {
-    bytes: inflate(new Uint8Array(await file.arrayBuffer()), null, maxBytes),
-    type: file.type,
-  }
+  return { bytes, type: file.type }
 }
 
-/** The whole body, inflated, within the limit. */
-export async function readBytes(
+/** The whole body, inflated. The request then holds room for it in `pool`, and no other room. */
+async function readBytes(
   request: Request,
   maxBytes: number,
+  pool: Pool,
   framingBytes = 0,
 ): Promise<Uint8Array> {
   const limit = maxBytes + framingBytes
-  const declared = Number(request.headers.get('content-length'))
-  if (declared > limit) {
-    throw bodyTooLarge(maxBytes)
-  }
-  const weightDivisor = maxBytes > MAX_BODY_BYTES ? UNPARSED_WEIGHT_DIVISOR : 1
-  const makeRoom = async (size: number): Promise<boolean> =>
-    leaseOf(request)?.cover(size / weightDivisor) ?? true
-  if (!(await makeRoom(declared))) {
-    throw busy()
-  }
+  const lease = leaseOf(request)
+  const coding = request.headers.get('content-encoding')
+  const sent = await receive(request, limit)
   const bytes =
-    declared > 0
-      ? await readDeclared(request, declared)
-      : await readUndeclared(request, limit, makeRoom)
-  // In a user's own app, other middleware may have left Content-Length stale.
-  if (!bytes || bytes.length > limit) {
+    sent && (await inflateBody(sent, coding, limit, (size) => lease?.require(pool, size)))
+  if (!bytes) {
     throw bodyTooLarge(maxBytes)
   }
-  return inflate(bytes, request.headers.get('content-encoding'), maxBytes)
-}
-
-async function readDeclared(request: Request, length: number): Promise<Uint8Array> {
-  try {
-    // The runtime's own read is the fastest, but holds the body twice while it joins the chunks.
-    if (length <= MAX_BODY_BYTES || !request.body) {
-      return new Uint8Array(await request.arrayBuffer())
+  await lease?.require(pool, bytes.length)
+  if (lease) {
+    pool.shrink(lease, bytes.length)
+    if (pool !== RECEIVED) {
+      RECEIVED.release(lease)
     }
-    const bytes = new Uint8Array(length)
-    let size = 0
-    for await (const chunk of request.body) {
-      bytes.set(chunk, size)
-      size += chunk.length
-    }
-    return bytes.subarray(0, size)
-  } catch {
-    throw brokenOff()
   }
+  return bytes
 }
-
-/** Undefined if it passes the limit. */
-async function readUndeclared(
-  request: Request,
-  limit: number,
-  makeRoom: (bytes: number) => Promise<boolean>,
-): Promise<Uint8Array | undefined> {
-  const { chunks, state, replay } = await readUpTo(request.body, limit, { makeRoom })
-  if (state === 'broken') {
-    throw brokenOff()
-  }
-  if (state === 'whole') {
-    return concat(chunks)
-  }
-  await discard(replay())
-  if (state === 'busy') {
-    throw busy()
-  }
-  return undefined
-}
-
-const busy = (): Problem =>
-  new Problem('busy', 'Other large requests are using the memory. This one was not begun.')
-const brokenOff = (): Problem =>
-  new Problem('unreadable-body', 'The body broke off before its end.')
 
 /** The `charset` parameter of a Content-Type. */
 export function charsetOf(contentType: string | null): string | undefined {
   return /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType ?? '')?.[1]
-}
-
-/** Whether `readBytes` can undo this Content-Encoding. */
-export function isReadableCoding(contentEncoding: string | null): boolean {
-  return /^(identity|gzip|x-gzip|)$/i.test(contentEncoding?.trim() ?? '')
-}
-
-function inflate(bytes: Uint8Array, contentEncoding: string | null, maxBytes: number): Uint8Array {
-  const coding = contentEncoding?.trim().toLowerCase() || 'identity'
-  if (!isReadableCoding(coding)) {
-    throw new Problem('unreadable-body', `Content-Encoding ${quoted(coding)} is not supported.`)
-  }
-  // No text begins with gzip's magic number, so a .gz file needs no header.
-  const isGzip = GZIP_MAGIC.every((byte, index) => bytes[index] === byte)
-  if (coding === 'identity' && !isGzip) {
-    return bytes
-  }
-  try {
-    // DecompressionStream inflates far ahead of its reader; this stops at the limit.
-    return gunzipSync(bytes, { maxOutputLength: maxBytes })
-  } catch (error) {
-    if (error instanceof RangeError) {
-      throw bodyTooLarge(maxBytes)
-    }
-    throw new Problem('unreadable-body', 'The body is not whole, valid gzip.')
-  }
 }
 
 function bodyTooLarge(maxBytes: number): Problem {

@@ -4,7 +4,7 @@ import { MAX_BODY_BYTES } from '../engine/core/limits'
 import { Problem } from '../engine/core/problem'
 import { decodeText } from '../engine/formats/encoding'
 import { charsetOf } from './body'
-import type { Lease } from './capacity'
+import { type Lease, PARSED, RECEIVED } from './capacity'
 import { deleteHeaders } from './headers'
 import { concat, readUpTo } from './stream'
 
@@ -33,9 +33,7 @@ export async function bufferResponse(
   waitMs: number,
   lease: Lease | undefined,
 ): Promise<BufferedResponse> {
-  const contentLength = Number(response.headers.get('content-length')) || 0
-  const declared = Math.min(contentLength, MAX_BODY_BYTES)
-  const makeRoom = lease && ((size: number) => lease.cover(Math.max(size, declared)))
+  const makeRoom = lease && ((size: number) => lease.take(RECEIVED, size))
   const { chunks, state, replay } = await readUpTo(response.body, MAX_BODY_BYTES, {
     waitMs,
     makeRoom,
@@ -55,10 +53,14 @@ export async function bufferResponse(
       deleteHeaders(headers, ['content-encoding', 'content-length'])
     }
     const { status, statusText } = response
-    return new Response(bytes ?? replay(), { status, statusText, headers, encodeBody: 'manual' })
+    const body = bytes ?? withDeclaredLength(replay(), headers)
+    return new Response(body, { status, statusText, headers, encodeBody: 'manual' })
   }
   if (!bytes) {
     return { text: undefined, reason: SKIP_REASONS[state], restore }
+  }
+  if (lease && !(await lease.take(PARSED, isCompressed ? MAX_BODY_BYTES : bytes.length))) {
+    return { text: undefined, reason: SKIP_REASONS.busy, restore }
   }
   try {
     const plain = isCompressed ? inflate(bytes, coding) : bytes
@@ -67,6 +69,13 @@ export async function bufferResponse(
     const reason = error instanceof RangeError ? 'too-large' : 'bad-encoding'
     return { text: undefined, reason, restore }
   }
+}
+
+/** workerd ignores Content-Length on a stream of ours, and would end a broken one as if whole. */
+function withDeclaredLength(body: ReadableStream, headers: Headers): ReadableStream {
+  const length = Number(headers.get('content-length'))
+  const canDeclare = length > 0 && 'FixedLengthStream' in globalThis
+  return canDeclare ? body.pipeThrough(new FixedLengthStream(length)) : body
 }
 
 /** Servers often label UTF-8 JSON with a default charset, which clients ignore, and so do we. */

@@ -19,3 +19,8 @@ export function addVary(headers: Headers, name: string): void {
     headers.append('vary', name)
   }
 }
+
+/** Whether a request or response asks intermediaries to leave its content alone. */
+export function forbidsTransform(headers: Headers): boolean {
+  return /\bno-transform\b/i.test(headers.get('cache-control') ?? '')
+}

@@ -92,10 +92,22 @@ function weigher(accept: string | undefined): (mediaType: string) => Weight {
 
 /** Whether the client accepts a content coding, such as `gzip`. */
 export function acceptsCoding(request: Request, name: string): boolean {
-  // The edge overwrites Accept-Encoding, and keeps the client's own in `cf`.
-  const own = request.cf ? request.cf.clientAcceptEncoding : request.headers.get('accept-encoding')
-  const codings = parseAccept(String(own ?? '').toLowerCase())
+  const codings = codingsAccepted(request)
   const coding =
     codings.find(({ type }) => type === name) ?? codings.find(({ type }) => type === '*')
   return (coding?.q ?? 0) > 0
+}
+
+/** The one of gzip and br that the client wants most, which is what the edge will send it. */
+export function preferredCoding(request: Request): string {
+  const known = ['gzip', 'br', 'identity']
+  const preferred = codingsAccepted(request).find(({ type, q }) => q > 0 && known.includes(type))
+  return preferred?.type ?? 'identity'
+}
+
+/** Most wanted first. */
+function codingsAccepted(request: Request): { type: string; q: number }[] {
+  // The edge overwrites Accept-Encoding, and keeps the client's own in `cf`.
+  const own = request.cf ? request.cf.clientAcceptEncoding : request.headers.get('accept-encoding')
+  return parseAccept(String(own ?? '').toLowerCase())
 }

@@ -1,5 +1,7 @@
 import type { Rendered, Savings } from '../engine/pipeline/render'
-import { describeTokenizer } from '../engine/tokens/tokenizer'
+import { chooseTokenizer, describeTokenizer } from '../engine/tokens/tokenizer'
+import { totalsOf } from '../engine/tool-results/rewrite'
+import type { ResultOutcome } from '../engine/tool-results/shrink'
 
 /** Our response headers and their meanings, for OpenAPI to describe and CORS to expose. */
 export const ANSWER_HEADERS = {
@@ -11,7 +13,7 @@ export const ANSWER_HEADERS = {
   'X-Rows-Total': 'The rows that matched, before offset, limit and the budget.',
   'X-Unknown-Fields': 'Those of `fields` that matched nothing.',
   'X-Source-Format': 'The format that the input was read as.',
-  'X-Toon-Skipped': 'Why a proxied answer was not transcoded.',
+  'X-Toon-Skipped': 'Why a proxied answer was not transcoded, or why tool results were left alone.',
   'X-Toon-Notes': 'Whatever was skipped, assumed, repaired or neutralised.',
 }
 
@@ -42,6 +44,19 @@ export function savingsHeaders({ tokens, baseline, tokenizer }: Savings): Record
     'X-Tokens-Saved': String(baseline - tokens),
     'X-Tokens-Saved-Percent': percentSaved(tokens, baseline).toFixed(1),
     'X-Tokenizer': describeTokenizer(tokenizer),
+  }
+}
+
+/** The headers that say what became of a message's tool results. */
+export function toolResultHeaders(
+  outcomes: ResultOutcome[],
+  model?: string,
+): Record<string, string> {
+  const { after, baseline, reasons } = totalsOf(outcomes)
+  const tokenizer = chooseTokenizer({ tokenizer: 'o200k_base', model })
+  return {
+    ...savingsHeaders({ tokens: after, baseline, tokenizer }),
+    ...(reasons.length > 0 && { 'X-Toon-Skipped': reasons.join(', ') }),
   }
 }
 

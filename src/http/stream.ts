@@ -110,21 +110,26 @@ export function concat(chunks: Uint8Array[]): Uint8Array {
   return first && chunks.length === 1 ? first : Buffer.concat(chunks)
 }
 
-/** A stream of the pieces that declares its length, and makes no joined copy of them. */
-export function streamOf(pieces: Uint8Array[]): ReadableStream {
+/**
+ * A stream of the pieces that declares its length, and makes no joined copy of them.
+ * `onSent` is called once they have been read, and are no longer held.
+ */
+export function streamOf(pieces: Uint8Array[], onSent?: () => void): ReadableStream {
   const { readable, writable } = new FixedLengthStream(
     pieces.reduce((sum, piece) => sum + piece.length, 0),
   )
-  const writer = writable.getWriter()
-  const writeAll = async (): Promise<void> => {
-    for (const piece of pieces) {
-      for (let at = 0; at < piece.length; at += WRITE_BYTES) {
-        await writer.write(piece.subarray(at, at + WRITE_BYTES))
-      }
-    }
-    await writer.close()
-  }
   // The reader may stop early, as an upstream does that answers before it has read everything.
-  writeAll().catch(() => {})
+  writeAll(writable.getWriter(), pieces)
+    .catch(() => {})
+    .finally(onSent)
   return readable
+}
+
+async function writeAll(writer: WritableStreamDefaultWriter, pieces: Uint8Array[]): Promise<void> {
+  for (const piece of pieces) {
+    for (let at = 0; at < piece.length; at += WRITE_BYTES) {
+      await writer.write(piece.subarray(at, at + WRITE_BYTES))
+    }
+  }
+  await writer.close()
 }

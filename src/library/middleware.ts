@@ -30,12 +30,7 @@ export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
     const url = new URL(request.url)
     const query = splitQuery(url.search)
     const rule = ruleFor(rules, c.req.path)
-    const transcoding = chooseTranscoding(
-      query.callerOptions,
-      c.req.header('accept'),
-      rule,
-      defaults,
-    )
+    const transcoding = chooseTranscoding(query.callerOptions, request.headers, rule, defaults)
     const {
       headers: requestHeaders,
       jsonBody,

@@ -9,7 +9,7 @@ import { discard } from '../http/stream'
 import { assertOwnHost, identify, settingsOf } from './request/access'
 import type { App, AppContext, AppEnv } from './request/context'
 import { corsByRoute } from './request/cors'
-import { logRequest } from './request/log'
+import { RequestLog } from './request/log'
 import { compareRoute } from './routes/compare'
 import { compressRoute } from './routes/compress'
 import { decodeRoute, encodeRoute } from './routes/convert'
@@ -23,7 +23,7 @@ import {
 } from './routes/memory/read'
 import { deleteDocumentRoute, patchDocumentRoute, putDocumentRoute } from './routes/memory/write'
 import { pagesRoute } from './routes/pages'
-import { proxyRoute } from './routes/proxy'
+import { forCallerOf, proxyRoute } from './routes/proxy'
 import { healthRoute, openapiRoute } from './routes/service'
 import { tokensRoute } from './routes/tokens'
 import { repairRoute, validateRoute } from './routes/validate'
@@ -66,12 +66,13 @@ app.notFound(noRoute)
 app.onError(errorResponse)
 
 async function finishResponse(c: AppContext, next: Next): Promise<void> {
+  c.set('log', new RequestLog(c))
   await next()
   c.res.headers.set('X-Content-Type-Options', 'nosniff')
   if (c.error || c.res.status === 404 || c.res.status === 405) {
     await discard(c.req.raw.body)
   }
-  logRequest(c)
+  c.var.log.responded()
 }
 
 function identifyCaller(c: AppContext, next: Next): Promise<void> {
@@ -81,13 +82,13 @@ function identifyCaller(c: AppContext, next: Next): Promise<void> {
   return next()
 }
 
-function errorResponse(error: Error): Response {
+function errorResponse(error: Error, c: AppContext): Response {
   if (error instanceof Problem) {
-    return problemResponse(error)
+    return problemResponse(forCallerOf(c, error))
   }
   // The message may quote users' data, so only the frames are logged.
   console.error(JSON.stringify({ error: error.name, stack: error.stack?.match(/^ +at .*/gm) }))
-  return problemResponse(new Problem('internal', 'The request could not be finished.'))
+  return errorResponse(new Problem('internal', 'The request could not be finished.'), c)
 }
 
 function noRoute(c: AppContext): Response {

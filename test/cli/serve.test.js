@@ -1,5 +1,8 @@
-import { readFileSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
+import { parse } from 'smol-toml'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startServer } from '../../scripts/server.mjs'
 import { raw } from '../support/raw-request'
@@ -68,4 +71,19 @@ test('a taken port and a bad setting each get one clear line', async () => {
   await expect(startServer({ env: { API_KEYS: '[' } })).rejects.toThrow(
     /^toon-edge: The setting API_KEYS is malformed/,
   )
+})
+
+test('a second server on one data folder is refused', async () => {
+  const dataDir = mkdtempSync(join(tmpdir(), 'toon-edge-'))
+  const first = await startServer({ dataDir })
+  const second = await startServer({ dataDir }).then(({ stop }) => stop(), String)
+  await first.stop()
+  rmSync(dataDir, { recursive: true })
+  expect(second).toMatch(/Another server \(process \d+\) is using/)
+})
+
+test('on Cloudflare, logs are kept without URLs, and a Worker in the same zone can be reached', () => {
+  const config = parse(readFileSync('wrangler.toml', 'utf8'))
+  expect(config.observability).toEqual({ enabled: true, logs: { invocation_logs: false } })
+  expect(config.compatibility_flags).toContain('global_fetch_strictly_public')
 })

@@ -1,24 +1,35 @@
 import { once } from 'node:events'
 import { request } from 'node:http'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest'
 import { startMock } from '../../scripts/mock-server.mjs'
 import { startServer } from '../../scripts/server.mjs'
 import { raw } from '../support/raw-request'
 
 const MIB = 2 ** 20
 const large = JSON.stringify(['a b '.repeat(0.75 * MIB)])
-/** Longer than a conversion takes, and well short of the wait that ends in a 503. */
-const TURN_MS = 1500
 const CHUNKED = { 'transfer-encoding': 'chunked' }
 
 let mock
 let server
+/** The LLM calls that the mock has read, and not yet answered. */
+let thinking = []
+let uploads = []
 beforeAll(async () => {
-  mock = await startMock((_request, response) =>
-    response.writeHead(200, { 'content-type': 'application/json', ...CHUNKED }).end(large),
+  mock = await startMock(({ method }, response) =>
+    method === 'POST'
+      ? thinking.push(response)
+      : response.writeHead(200, { 'content-type': 'application/json', ...CHUNKED }).end(large),
   )
-  server = await startServer({ args: ['--upstream', `api=${mock.url}`] })
+  server = await startServer({
+    args: ['--upstream', `api=${mock.url}`, '--upstream', `openai=${mock.url}`],
+  })
+})
+afterEach(() => {
+  for (const upload of uploads) {
+    upload.socket?.resetAndDestroy()
+  }
+  uploads = []
+  thinking = []
 })
 afterAll(() => Promise.all([server.stop(), mock.stop()]))
 
@@ -26,35 +37,21 @@ const encode = (body, headers) =>
   raw(server.url, '/v1/encode?tokens=false', { method: 'POST', body, headers })
 const proxied = () => raw(server.url, '/proxy/api/?toon.format=toon&toon.tokens=false')
 
-/** Takes most of the memory with an unfinished upload. Returns a function that finishes it. */
-async function startStalledUpload() {
-  const upload = request(`${server.url}/v1/tokens`, {
+/** Sends all but the end of a body. `finish` sends the rest, and gives the response's status. */
+async function stall(bytes, path = '/v1/tokens') {
+  const upload = request(server.url + path, {
     method: 'POST',
-    headers: { 'content-length': 4 * MIB },
+    headers: { 'content-length': bytes },
   })
-  // More than the socket's buffers hold, so the Worker has begun to read once it is written.
-  await new Promise((written) => upload.write('a '.repeat(2 * MIB - 1), written))
+  const status = once(upload, 'response').then(
+    ([response]) => response.resume().statusCode,
+    () => 'hung up',
+  )
+  uploads.push(upload.on('error', () => {}))
+  await new Promise((written) => upload.write('a '.repeat(bytes / 2 - 1), written))
   await raw(server.url, '/health')
-  return async () => {
-    const [response] = await once(upload.end('a '), 'response')
-    return response.resume()
-  }
+  return { upload, status, finish: () => upload.end('a ') && status }
 }
-
-test.each([
-  ['a large body of declared length', () => encode(large)],
-  ['a large body of undeclared length', () => encode(large, CHUNKED)],
-  ['a large upstream response', proxied],
-])('%s waits its turn behind another, and is then converted', async (_name, send) => {
-  const finishUpload = await startStalledUpload()
-  const waiting = send()
-  const first = await Promise.race([waiting.then(() => 'response'), sleep(TURN_MS, 'timer')])
-  await finishUpload()
-  const { text } = await waiting
-
-  expect(first).toBe('timer')
-  expect(text.slice(0, 4)).toBe('[1]:')
-})
 
 test('large bodies that arrive together are all converted', async () => {
   const responses = await Promise.all(
@@ -63,25 +60,33 @@ test('large bodies that arrive together are all converted', async () => {
   expect(responses.map(({ text }) => text.slice(0, 4))).toEqual(Array(9).fill('[1]:'))
 })
 
-test('while memory stays full, only large requests are refused, and no response is lost', async () => {
-  const finishUpload = await startStalledUpload()
-  const [small, declared, undeclared, fromUpstream] = await Promise.all([
-    encode('[1]', CHUNKED),
-    encode(large),
-    encode(large, CHUNKED),
-    proxied(),
-  ])
-  const uploaded = await finishUpload()
-
-  expect(small.text).toBe('[1]: 1')
-  for (const refused of [declared, undeclared]) {
-    expect(refused.status).toBe(503)
-    expect(refused.headers['retry-after']).toBe('1')
-    expect(JSON.parse(refused.text).code).toBe('busy')
-  }
-  expect(fromUpstream.headers['x-toon-skipped']).toBe('busy')
-  // Compared here, so that a failure does not print megabytes.
-  expect(fromUpstream.text === large).toBe(true)
-  expect(uploaded.statusCode).toBe(200)
+test('uploads that pause hold up no other request, and may still finish', async () => {
+  const paused = [await stall(3 * MIB), await stall(3 * MIB)]
   expect((await encode(large)).status).toBe(200)
+  expect(await Promise.all(paused.map(({ finish }) => finish()))).toEqual([200, 200])
+})
+
+test('a stalled upload is ended when another request needs its room', async () => {
+  const stalled = await stall(16 * MIB, '/v1/compress')
+  expect((await encode(large)).status).toBe(200)
+  expect(await stalled.status).toBe(408)
+})
+
+test('an upload that is reset gives its room back at once', async () => {
+  const { upload } = await stall(16 * MIB, '/v1/compress')
+  upload.socket.resetAndDestroy()
+  expect((await encode(large)).status).toBe(200)
+})
+
+test('LLM calls hold no room while the model thinks', async () => {
+  const body = JSON.stringify({ messages: [], image: 'A'.repeat(MIB) })
+  const calls = Array.from({ length: 32 }, () =>
+    raw(server.url, '/proxy/openai/v1/chat/completions', { method: 'POST', body }),
+  )
+  await vi.waitFor(() => expect(thinking).toHaveLength(32), { timeout: 30_000 })
+  expect((await encode(large)).status).toBe(200)
+  for (const response of thinking) {
+    response.end('{}')
+  }
+  expect((await Promise.all(calls)).map(({ status }) => status)).toEqual(Array(32).fill(200))
 })

@@ -9,7 +9,7 @@ export const PROBLEMS = {
     status: 400,
     hint: 'Send the data as the request body, for example with curl --data-binary @file.',
   },
-  'unreadable-body': { status: 400, hint: 'Send the whole body, plain or as gzip.' },
+  'unreadable-body': { status: 400, hint: 'Send the whole body, plain, as gzip or as zstd.' },
   'bad-encoding': {
     status: 400,
     hint: 'Save the file as UTF-8, or name its encoding, as in Content-Type: text/plain; charset=windows-1252.',
@@ -70,6 +70,7 @@ export const PROBLEMS = {
     status: 406,
     hint: 'Accept application/toon or application/json, or set format=.',
   },
+  'upload-stalled': { status: 408, hint: 'Send the request again.' },
   'test-failed': { status: 409, hint: 'Nothing was changed. Read the document again.' },
   'stale-write': { status: 412, hint: 'Read it again, and send the new ETag.' },
   'too-large': { status: 413, hint: 'Split the data and send it in parts.' },
@@ -104,6 +105,7 @@ export const PROBLEMS = {
     status: 422,
     hint: 'The text was probably cut inside an emoji. Mend it at its source, or ask for format=json.',
   },
+  'use-http': { status: 426, hint: 'Send the request over HTTP.' },
   'rate-limited': { status: 429, hint: 'Wait a minute, or send a key.' },
   internal: {
     status: 500,

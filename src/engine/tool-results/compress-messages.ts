@@ -10,23 +10,21 @@ import type { RewrittenRequest } from './llm-request'
 import { textsOf } from './provider'
 import { anthropic } from './providers/anthropic'
 import { chatResults } from './providers/openai'
-import { type Rewrite, rewriteResults } from './rewrite'
-import type { ShrinkSettings } from './shrink'
-
-const SETTINGS: ShrinkSettings = { transform: 1, rules: [], hint: false }
+import { type Rewrite, rewriteResults, totalsOf } from './rewrite'
+import type { ShrinkSettings } from './settings'
 
 /**
  * Takes `{"messages": […]}` in OpenAI's chat format or Anthropic's, and gives the same messages
  * with their tool results shrunk, followed by the token counts.
  */
-export function compressMessages(body: Uint8Array): RewrittenRequest {
+export function compressMessages(body: Uint8Array, settings: ShrinkSettings): RewrittenRequest {
   // The walk checks little. A body of ordinary size is checked whole, so that broken JSON is not
   // sent back as good.
   if (body.length <= MAX_BODY_BYTES) {
     readJson(withoutBom(decodeText(body)))
   }
   try {
-    return compressJson(new JsonBytes(body))
+    return compressJson(new JsonBytes(body), settings)
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof TypeError) {
       throw new Problem('invalid-json', 'The body is not valid JSON in UTF-8.', {
@@ -37,12 +35,12 @@ export function compressMessages(body: Uint8Array): RewrittenRequest {
   }
 }
 
-function compressJson(json: JsonBytes): RewrittenRequest {
+function compressJson(json: JsonBytes, settings: ShrinkSettings): RewrittenRequest {
   const { messages, model } = json.members(json.root, 'messages', 'model')
   if (!messages || !json.isArray(messages)) {
     throw new Problem('invalid-option', 'The body must be a JSON object with an array "messages".')
   }
-  const rewrite = rewriteResults(json, [...chatResults(json), ...anthropic.results(json)], SETTINGS)
+  const rewrite = rewriteResults(json, [...chatResults(json), ...anthropic.results(json)], settings)
   const counts = JSON.stringify(countsOf(rewrite, tokensBesideResults(json, messages)))
   // Everything around the list is replaced, so that the list itself is never copied.
   const opening = { start: 0, end: messages.start, bytes: Buffer.from('{"messages":') }
@@ -54,15 +52,15 @@ function compressJson(json: JsonBytes): RewrittenRequest {
   return {
     pieces: json.spliced([opening, closing, ...rewrite.splices]),
     model: json.name(model),
-    tokens: rewrite.after,
-    baseline: rewrite.baseline,
+    outcomes: rewrite.outcomes,
   }
 }
 
 /** A ratio over the tool results alone would overstate what the whole prompt saves. */
 function countsOf(rewrite: Rewrite, otherTokens: number) {
-  const before = rewrite.before + otherTokens
-  const after = rewrite.after + otherTokens
+  const results = totalsOf(rewrite.outcomes)
+  const before = results.before + otherTokens
+  const after = results.after + otherTokens
   return {
     tokens_before: before,
     tokens_after: after,

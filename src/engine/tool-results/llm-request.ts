@@ -1,15 +1,14 @@
 import { JsonBytes } from './json-bytes'
 import type { Provider } from './provider'
 import { rewriteResults } from './rewrite'
-import type { ShrinkSettings } from './shrink'
+import type { ShrinkSettings } from './settings'
+import type { ResultOutcome } from './shrink'
 
 export interface RewrittenRequest {
   /** The new body, in pieces so that nothing large is copied. */
   pieces: Uint8Array[]
   model: string | undefined
-  /** Tokens in the tool results as they go on, and the figure that a saving is measured from. */
-  tokens: number
-  baseline: number
+  outcomes: ResultOutcome[]
 }
 
 /**
@@ -22,7 +21,7 @@ export function rewriteLlmRequest(
   settings: ShrinkSettings,
 ): RewrittenRequest {
   const json = new JsonBytes(body)
-  const { splices, after, baseline } = rewriteResults(json, provider.results(json), settings)
+  const { splices, outcomes } = rewriteResults(json, provider.results(json), settings)
   const model = json.name(json.member(json.root, 'model'))
-  return { pieces: json.spliced(splices), model, tokens: after, baseline }
+  return { pieces: json.spliced(splices), model, outcomes }
 }

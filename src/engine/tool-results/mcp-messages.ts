@@ -2,14 +2,17 @@ import { isSameValue } from '../core/value'
 import { readJson } from '../formats/json'
 import type { Span } from '../toon/fault'
 import { JsonBytes, type Splice } from './json-bytes'
-import { type ToolResult, textsOf } from './provider'
+import { callOf, textsOf } from './provider'
 import { rewriteResults } from './rewrite'
-import type { ShrinkSettings } from './shrink'
+import type { ShrinkSettings } from './settings'
+import type { ResultOutcome } from './shrink'
+import type { ToolCall } from './tool-call'
 
-export type ToolRequest = { method: 'tools/list' } | { method: 'tools/call'; tool: string }
+export type McpRequest =
+  { method: 'tools/list' } | { method: 'tools/call'; call: ToolCall } | { method: 'other' }
 
 /** By the JSON of each request's id. A response carries only that id, not the tool's name. */
-export type ToolRequests = Map<string, ToolRequest>
+export type McpRequests = Map<string, McpRequest>
 
 export interface McpSettings extends ShrinkSettings {
   /** `drop` removes output schemas, and structured content that only repeats a result's text. */
@@ -19,27 +22,20 @@ export interface McpSettings extends ShrinkSettings {
 export interface RewrittenMessage {
   /** Undefined if nothing in the message changes. */
   text: string | undefined
-  /** Tokens in the tool results as they go on, and the figure that a saving is measured from. */
-  tokens: number
-  baseline: number
+  outcomes: ResultOutcome[]
+  /** The ids of the requests that it answers. */
+  answered: string[]
 }
 
-/** The tool requests in a client's message. One that cannot be walked as JSON has none. */
-export function toolRequestsIn(clientMessage: Uint8Array): ToolRequests {
+/** The requests in a client's message. One that cannot be walked as JSON has none. */
+export function requestsIn(clientMessage: Uint8Array): McpRequests {
   const json = new JsonBytes(clientMessage)
-  const requests: ToolRequests = new Map()
+  const requests: McpRequests = new Map()
   try {
     for (const message of messagesIn(json)) {
-      const request = json.members(message, 'id', 'method', 'params')
-      if (!request.id) {
-        continue
-      }
-      const method = json.name(request.method)
-      if (method === 'tools/call') {
-        const tool = json.name(json.member(request.params, 'name')) ?? ''
-        requests.set(idOf(json, request.id), { method, tool })
-      } else if (method === 'tools/list') {
-        requests.set(idOf(json, request.id), { method })
+      const { id, method, params } = json.members(message, 'id', 'method', 'params')
+      if (id && method) {
+        requests.set(idOf(json, id), requestOf(json, json.name(method), params))
       }
     }
   } catch {
@@ -48,58 +44,96 @@ export function toolRequestsIn(clientMessage: Uint8Array): ToolRequests {
   return requests
 }
 
+function requestOf(json: JsonBytes, method: string | undefined, params?: Span): McpRequest {
+  if (method !== 'tools/call') {
+    return { method: method === 'tools/list' ? method : 'other' }
+  }
+  const { name, arguments: input } = json.members(params, 'name', 'arguments')
+  const call = callOf(json, { name, input })
+  // Parsed now, so that the request's bytes are not held while the tool works.
+  const parsed = call.input()
+  return { method, call: { ...call, input: () => parsed } }
+}
+
 /**
  * Shrinks the tool results in a server's message, where it answers one of `requests`.
  * Undefined if the message cannot be walked as JSON in UTF-8; it should then go on as it is.
  */
 export function rewriteMcpMessage(
   serverMessage: Uint8Array,
-  requests: ToolRequests,
+  requests: McpRequests,
   settings: McpSettings,
 ): RewrittenMessage | undefined {
   const json = new JsonBytes(serverMessage)
   try {
     const responses = [...responsesIn(json, requests)]
-    const results = responses.flatMap((response) => toolResultsIn(json, response))
-    const removals =
-      settings.structured === 'drop'
-        ? responses.flatMap((response) => structuredRemovals(json, response))
-        : []
-    const { splices, after, baseline } = rewriteResults(json, results, settings)
-    const changes = [...splices, ...removals]
-    const text = changes.length > 0 ? decode(json.spliced(changes)) : undefined
-    return { text, tokens: after, baseline }
+    const changes = responses.map((response) => rewriteResponse(json, response, settings))
+    const splices = changes.flatMap((change) => change.splices)
+    return {
+      text: splices.length > 0 ? decode(json.spliced(splices)) : undefined,
+      outcomes: changes.flatMap(({ outcomes }) => outcomes),
+      answered: responses.map(({ id }) => id),
+    }
   } catch {
     return undefined
   }
 }
 
+function rewriteResponse(
+  json: JsonBytes,
+  response: ToolResponse,
+  settings: McpSettings,
+): { splices: Splice[]; outcomes: ResultOutcome[] } {
+  const { request, result } = response
+  const removals = settings.structured === 'drop' ? structuredRemovals(json, response) : []
+  if (request.method !== 'tools/call') {
+    return { splices: removals, outcomes: [] }
+  }
+  const isError = json.isTrue(result.isError)
+  const results = Array.from(textsOf(json, result.content), (span) => ({
+    span,
+    call: request.call,
+    isError,
+  }))
+  const { splices, outcomes } = rewriteResults(json, results, settings)
+  const keepsStructured = json.isObject(result.structuredContent) && removals.length === 0
+  return {
+    splices: [...splices, ...removals],
+    outcomes: keepsStructured ? outcomes.map(withoutSaving) : outcomes,
+  }
+}
+
+/**
+ * Several clients show the model only the structured content, so a smaller text may save nothing.
+ */
+function withoutSaving(outcome: ResultOutcome): ResultOutcome {
+  return { ...outcome, baseline: outcome.after, reason: outcome.reason ?? 'structured-content' }
+}
+
 interface ToolResponse {
-  request: ToolRequest
+  id: string
+  request: McpRequest
   /** The members of the response's `result`. */
   result: ReturnType<typeof resultMembers>
 }
 
-function* responsesIn(json: JsonBytes, requests: ToolRequests): Generator<ToolResponse> {
+function* responsesIn(json: JsonBytes, requests: McpRequests): Generator<ToolResponse> {
   for (const message of messagesIn(json)) {
-    const { id, result } = json.members(message, 'id', 'result')
-    const request = id && requests.get(idOf(json, id))
+    const members = json.members(message, 'id', 'method', 'result')
+    // The server's own requests have ids too, which may equal the client's.
+    if (!members.id || members.method) {
+      continue
+    }
+    const id = idOf(json, members.id)
+    const request = requests.get(id)
     if (request) {
-      yield { request, result: resultMembers(json, result) }
+      yield { id, request, result: resultMembers(json, members.result) }
     }
   }
 }
 
 function resultMembers(json: JsonBytes, result: Span | undefined) {
   return json.members(result, 'tools', 'content', 'structuredContent', 'isError')
-}
-
-function toolResultsIn(json: JsonBytes, { request, result }: ToolResponse): ToolResult[] {
-  if (request.method !== 'tools/call') {
-    return []
-  }
-  const isError = json.isTrue(result.isError)
-  return [...textsOf(json, result.content)].map((span) => ({ span, tool: request.tool, isError }))
 }
 
 function structuredRemovals(json: JsonBytes, { request, result }: ToolResponse): Splice[] {
@@ -111,7 +145,7 @@ function structuredRemovals(json: JsonBytes, { request, result }: ToolResponse):
     return schemas.map((schema) => json.removal(schema))
   }
   const { content, structuredContent } = result
-  if (!structuredContent) {
+  if (!structuredContent || request.method !== 'tools/call') {
     return []
   }
   const texts = [...textsOf(json, content)]

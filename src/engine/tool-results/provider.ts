@@ -1,12 +1,16 @@
+import { MIB } from '../core/limits'
 import type { Span } from '../toon/fault'
 import type { JsonBytes } from './json-bytes'
+import { parseOrUndefined, type ToolCall, UNKNOWN_CALL } from './tool-call'
+
+/** Larger arguments are not parsed, since a history repeats them on every turn. */
+const MAX_INPUT_BYTES = MIB
 
 /** Where one tool result is in a message, and what the message says about it. */
 export interface ToolResult {
   /** A JSON string that holds the result's text; or, in Gemini, the result itself as JSON. */
   span: Span
-  /** Empty if the request does not say. */
-  tool: string
+  call: ToolCall
   isError: boolean
   /** It must stay an object, so text goes in as `{"output": …}`. */
   needsWrapper?: boolean
@@ -36,21 +40,45 @@ export function* textsOf(
   }
 }
 
+/** The parts of a tool call, wherever an API keeps them. */
+export interface CallSpans {
+  name?: Span
+  input?: Span
+  /** `{"type": "direct"}` if the model made the call, and another type if its program did. */
+  caller?: Span
+}
+
+/** The call that these parts describe. */
+export function callOf(json: JsonBytes, { name, input, caller }: CallSpans): ToolCall {
+  const callerType = json.name(json.member(caller, 'type'))
+  const isReadable = input !== undefined && input.end - input.start <= MAX_INPUT_BYTES
+  return {
+    name: json.name(name) ?? '',
+    isForProgram: callerType !== undefined && callerType !== 'direct',
+    input: () => (isReadable ? parseOrUndefined(json.source(input)) : undefined),
+  }
+}
+
 /**
- * Tools' names by the ids of their calls. Some clients reuse ids, so a result takes the name of the
- * latest call before it.
+ * A history's calls by id. Some clients reuse ids, so a result answers the latest call before it.
  */
-export class ToolNames {
-  private readonly names = new Map<string | undefined, string | undefined>()
+export class ToolCalls {
+  private readonly calls = new Map<string | undefined, ToolCall>()
 
   constructor(private readonly json: JsonBytes) {}
 
-  addCall(id: Span | undefined, name: Span | undefined): void {
-    this.names.set(this.json.name(id), this.json.name(name))
+  add(id: Span | undefined, spans: CallSpans): void {
+    this.calls.set(this.json.name(id), callOf(this.json, spans))
   }
 
-  /** `nameInResult` is used when no call has the id. */
-  nameOf(id: Span | undefined, nameInResult?: Span): string {
-    return this.names.get(this.json.name(id)) ?? this.json.name(nameInResult) ?? ''
+  /** The call with this id, completed by what the result itself says of it. */
+  answeredBy(id: Span | undefined, inResult: CallSpans = {}): ToolCall {
+    const call = this.calls.get(this.json.name(id)) ?? UNKNOWN_CALL
+    const stated = callOf(this.json, inResult)
+    return {
+      name: call.name || stated.name,
+      isForProgram: call.isForProgram || stated.isForProgram,
+      input: call.input,
+    }
   }
 }

@@ -1,5 +1,6 @@
 import { getOwn, isObject, type Value } from '../core/value'
 import { isLongText } from '../formats/blocks'
+import { wordsOf } from './tool-call'
 
 // Part of transform 1: a change here would change running conversations.
 
@@ -34,6 +35,9 @@ const NAME_PATTERNS: { kind: ToolKind; pattern: RegExp }[] = [
   },
 ]
 
+/** These show a file or a command's output too, although the patterns above miss them. */
+const OUTPUT_READER = /\b(task output|stdin)\b|^(head|tail)\b/
+
 /** Where an envelope keeps its text. */
 const TEXT_KEYS = ['content', 'contents', 'text', 'stdout', 'stderr', 'output']
 /** What an envelope may say about its text. */
@@ -43,6 +47,11 @@ const ENVELOPE_KEY =
 export function kindOfTool(name: string): ToolKind {
   const words = wordsOf(name)
   return NAME_PATTERNS.find(({ pattern }) => pattern.test(words))?.kind ?? 'other'
+}
+
+/** Whether a tool of this name shows a file or a command's output. */
+export function isVerbatimTool(name: string): boolean {
+  return kindOfTool(name) === 'verbatim' || OUTPUT_READER.test(wordsOf(name))
 }
 
 /**
@@ -60,13 +69,4 @@ export function isEnvelope(value: Value): boolean {
   return (
     hasText && Object.keys(value).every((key) => TEXT_KEYS.includes(key) || ENVELOPE_KEY.test(key))
   )
-}
-
-/** `mcp__files__readText` gives `read text`: clients put an MCP server's name before the tool's. */
-function wordsOf(name: string): string {
-  const ownName = name.split('__').at(-1) ?? name
-  return ownName
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, ' ')
 }

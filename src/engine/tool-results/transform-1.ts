@@ -4,8 +4,8 @@ import { renderCheapest } from '../pipeline/cheapest'
 import type { ViewOptions } from '../pipeline/options'
 import { readSource, type Source } from '../pipeline/source'
 import { countTokens } from '../tokens/count'
-import { isEnvelope, kindOfTool, type ToolKind } from './tool-kinds'
-import type { TransformContext, TransformOutput } from './transform'
+import { isEnvelope, isVerbatimTool, kindOfTool, type ToolKind } from './tool-kinds'
+import type { SkipReason, TransformContext, TransformOutput } from './transform'
 
 export const HINT =
   'Tool data is TOON or JSON: name[N]{a,b}: heads N rows of a,b; _packed explains any packing; <text N> stands for the block of that number below.'
@@ -17,15 +17,24 @@ export function transform1(
   text: string,
   tokens: number,
   context: TransformContext,
-): TransformOutput | undefined {
-  const { match: _match, skip, ...ruleOptions } = context.rule ?? {}
-  if (skip || context.isError || !STARTS_AS_JSON.test(text)) {
-    return undefined
+): TransformOutput | SkipReason {
+  if (!STARTS_AS_JSON.test(text)) {
+    return 'not-json'
   }
+  const { match: _match, skip: _skip, ...ruleOptions } = context.rule ?? {}
   const source = readSource(text, 'json')
-  const options = optionsFor(kindOfTool(context.tool), ruleOptions, source, tokens)
-  if (!options) {
-    return undefined
+  // The form is chosen by the name in the call, as it was when this transform was released. What
+  // else is known of the tool can only leave a result alone.
+  const options = optionsFor(
+    kindOfTool(context.wrapper ?? context.tool),
+    ruleOptions,
+    source,
+    tokens,
+  )
+  const isFile =
+    isVerbatimTool(context.tool) && !optionsFor('verbatim', ruleOptions, source, tokens)
+  if (!options || isFile) {
+    return 'verbatim'
   }
 
   const written = write(source, options, context.hint)
@@ -35,7 +44,7 @@ export function transform1(
   // be cheaper even with its escapes.
   const cost = context.isString ? written.tokens : countTokens(json)
   const costToBeat = context.isString ? tokens : baseline
-  return cost < costToBeat ? { json, form, tokens: cost, baseline } : undefined
+  return cost < costToBeat ? { json, form, tokens: cost, baseline } : 'no-saving'
 }
 
 /**

@@ -1,7 +1,8 @@
+import type { ProblemCode } from '../core/problem'
 import type { ShapingRule } from '../pipeline/shaping-rule'
 
 /**
- * Rewrites the text of one tool result, which costs `tokens`, or returns undefined to leave it.
+ * Rewrites the text of one tool result, which costs `tokens`, or says why it is left alone.
  * It must be a pure function of its arguments: a provider's prompt cache survives only if a result
  * is written in the same way on every turn.
  */
@@ -9,12 +10,31 @@ export type Transform = (
   text: string,
   tokens: number,
   context: TransformContext,
-) => TransformOutput | undefined
+) => TransformOutput | SkipReason
+
+/**
+ * Why a result was left alone, or its rule was not applied. docs/llm-gateway.md explains each.
+ * A problem's code names a fault in the result or the rule.
+ */
+export type SkipReason =
+  | 'error'
+  | 'program'
+  | 'rule'
+  | 'unnamed'
+  | 'verbatim'
+  | 'not-json'
+  | 'no-saving'
+  | 'structured-content'
+  | 'no-transform'
+  | 'signed'
+  | ProblemCode
 
 /** All that a transform may depend on besides the text. It is part of the cache key. */
 export interface TransformContext {
+  /** The tool that ran; empty if that is unknown. */
   tool: string
-  isError: boolean
+  /** The tool through which it was called, such as `call_tool`. */
+  wrapper: string | undefined
   /** Whether the text came inside a JSON string. Gemini's results come as JSON values instead. */
   isString: boolean
   /** The result must stay an object, so text goes in as `{"output": …}`. */

@@ -7,6 +7,9 @@ import type { NextPart } from './pagination'
 /** The URL at which callers reach one of the API's URLs; undefined for a URL elsewhere. */
 export type PublicUrlOf = (url: URL) => URL | undefined
 
+/** The last is where Google's APIs send a resumable upload. */
+const URL_HEADERS = ['location', 'content-location', 'x-goog-upload-url']
+
 /** One link of a Link header: its `<target>`, and then its parameters. */
 const LINK = /<([^<>]*)>((?:"(?:[^"\\]|\\.)*"|[^",])*)/g
 const REL_NEXT = /;\s*rel\s*=\s*(?:"[^"]*\bnext\b[^"]*"|next\b)/i
@@ -30,7 +33,7 @@ export function rewriteLinks(
 
   // Options that select rows of a POST's response do not apply to the resource that it made.
   const forLocation = isReadMethod(method) ? callerOptions : withoutRowOptions(callerOptions)
-  for (const name of ['location', 'content-location']) {
+  for (const name of URL_HEADERS) {
     const target = headers.get(name)
     if (target) {
       headers.set(name, rewrite(target, forLocation))

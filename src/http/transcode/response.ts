@@ -5,7 +5,7 @@ import { type Rendered, render } from '../../engine/pipeline/render'
 import { readSource } from '../../engine/pipeline/source'
 import { bufferResponse } from '../buffered-response'
 import type { Lease } from '../capacity'
-import { addVary, deleteHeaders, setHeaders } from '../headers'
+import { addVary, deleteHeaders, forbidsTransform, setHeaders } from '../headers'
 import { problemResponse } from '../respond'
 import { ANSWER_HEADERS, renderedHeaders } from '../savings'
 import { tagAsVariant } from './etag'
@@ -40,6 +40,8 @@ export interface TranscodeContext {
   /** The caller sent this variant's ETag in If-None-Match. */
   revalidatesVariant: boolean
   lease?: Lease
+  /** Sends a response whose body is not read. By default it is only put under the headers. */
+  passOn?(response: Response, headers: Headers): Promise<Response>
   /** Called last, on the headers of a transcoded body. */
   finishHeaders?(headers: Headers, rendered: Rendered): void
 }
@@ -58,10 +60,11 @@ export async function transcode(
   const { status, statusText } = response
   const withBody = (body: BodyInit | null): Response =>
     new Response(body, { status, statusText, headers })
+  const passOn = () => context.passOn?.(response, headers) ?? withBody(response.body)
 
   addVary(headers, 'Accept')
   if (!transcoding) {
-    return withBody(response.body)
+    return passOn()
   }
   if (status === 304 && context.revalidatesVariant) {
     tagAsVariant(headers, transcoding.variant)
@@ -70,10 +73,10 @@ export async function transcode(
   }
 
   const format = formatLabelled(headers.get('content-type'))
-  const reason = transcoding.skip ? 'rule' : reasonToSkip(response, method)
+  const reason = transcoding.skip ?? reasonToSkip(response, method)
   if (reason || (format !== 'json' && format !== 'jsonl')) {
     headers.set('X-Toon-Skipped', reason ?? 'not-json')
-    return withBody(response.body)
+    return passOn()
   }
   const buffered = await bufferResponse(response, WAIT_MS[format], context.lease)
   if (buffered.text === undefined) {
@@ -115,7 +118,7 @@ function reasonToSkip({ status, headers, body }: Response, method: string): stri
   if (method === 'HEAD' || status === 204 || status === 205 || !body) {
     return 'no-body'
   }
-  if (/\bno-transform\b/i.test(headers.get('cache-control') ?? '')) {
+  if (forbidsTransform(headers)) {
     return 'no-transform'
   }
   return Number(headers.get('content-length')) > MAX_BODY_BYTES ? 'too-large' : undefined

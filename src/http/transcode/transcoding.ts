@@ -3,6 +3,7 @@ import { digestOfJson } from '../../engine/core/digest'
 import { sliceOptions, type ViewOptions, viewOf, viewOptions } from '../../engine/pipeline/options'
 import type { ShapingRule } from '../../engine/pipeline/shaping-rule'
 import type { View } from '../../engine/pipeline/view'
+import { forbidsTransform } from '../headers'
 import { namesToon, negotiate } from '../negotiation'
 import { readQuery } from '../query'
 import { type Cursor, cursorToJson, optionsForPart, readCursor } from './pagination'
@@ -20,8 +21,8 @@ export interface Transcoding {
   callerSliced: boolean
   /** Tells this variant's ETag from every other's. */
   variant: string
-  /** A rule exempts this path from transcoding. */
-  skip: boolean
+  /** Why the response is to go out as it is, after all. */
+  skip: 'rule' | undefined
 }
 
 const VARIANT_LENGTH = 10
@@ -31,13 +32,15 @@ const schema = z.object({ ...viewOptions, rest: z.string().optional() })
 /** The transcoding that a request or its rule asks for; undefined if neither asks for any. */
 export function chooseTranscoding(
   callerOptions: URLSearchParams,
-  accept: string | undefined,
+  requestHeaders: Headers,
   rule?: ShapingRule,
   defaults: ViewOptions = {},
 ): Transcoding | undefined {
   const { match: _match, skip = false, ...fromRule } = rule ?? {}
+  const accept = requestHeaders.get('accept') ?? undefined
   const asksForToon = namesToon(accept)
-  if (callerOptions.size === 0 && !asksForToon && (!rule || skip)) {
+  const isAskedByRule = rule && !skip && !forbidsTransform(requestHeaders)
+  if (callerOptions.size === 0 && !asksForToon && !isAskedByRule) {
     return undefined
   }
   const { rest, ...fromCaller } = readQuery(schema, callerOptions)
@@ -55,7 +58,7 @@ export function chooseTranscoding(
     callerOptions,
     callerSliced: Object.keys(fromCaller).some(mayNotFitData),
     variant: digestOfJson([options, cursor && cursorToJson(cursor), mediaTypes], VARIANT_LENGTH),
-    skip,
+    skip: skip ? 'rule' : undefined,
   }
 }
 

@@ -32,7 +32,9 @@ export function serveMcp(
 
 function serverFor(caller: Caller): McpServer {
   const instructions = describeSpaces(caller)
-  const server = new McpServer({ name: 'toon-edge', version }, { instructions })
+  // The list never changes, and a stateless server could not say so if it did.
+  const capabilities = { tools: { listChanged: false } }
+  const server = new McpServer({ name: 'toon-edge', version }, { instructions, capabilities })
   for (const { tool, schema } of TOOLS_WITH_SCHEMAS) {
     const listing = {
       description: tool.description,

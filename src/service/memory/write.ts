@@ -3,7 +3,7 @@ import { Problem } from '../../engine/core/problem'
 import type { ApiKey } from '../settings/settings'
 import type { Change, Write } from './change'
 import type { WriteResult } from './storage/batch'
-import { storageFailed } from './storage/bucket'
+import { logStorageFault, storageFailed } from './storage/bucket'
 import { type Address, documentKey } from './storage/layout'
 
 /** A writer's response. A Problem cannot cross RPC, so its constructor's arguments do. */
@@ -22,6 +22,7 @@ export interface Conditions {
 }
 
 const DIGEST_LENGTH = 32
+const RETRY_DELAYS_MS = [50, 200, 800]
 
 /** The request for a change by this API key. Its digests are stored, so they must never change. */
 export function writeRequest(
@@ -42,15 +43,38 @@ export async function writeDocument(
   address: Address,
   write: Write,
 ): Promise<WriteResult> {
-  let response: WriterResponse
-  try {
-    const writer = writers.getByName(documentKey(address)) as unknown as WriterStub
-    response = await writer.submit(address, write)
-  } catch {
-    throw storageFailed()
-  }
+  const response = await submitWithRetries(writers, address, write)
   if ('refused' in response) {
     throw new Problem(...response.refused)
   }
   return response.written
+}
+
+async function submitWithRetries(
+  writers: DurableObjectNamespace,
+  address: Address,
+  write: Write,
+): Promise<WriterResponse> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      // A stub that has failed stays broken, so each try takes a new one.
+      const writer = writers.getByName(documentKey(address)) as unknown as WriterStub
+      return await writer.submit(address, write)
+    } catch (error) {
+      const { retryable, overloaded } = error as { retryable?: boolean; overloaded?: boolean }
+      const mayRetry = retryable && !overloaded && isSafeToRepeat(write)
+      const waitMs = mayRetry ? RETRY_DELAYS_MS[attempt] : undefined
+      logStorageFault('durable-object', error, waitMs !== undefined)
+      if (waitMs === undefined) {
+        throw storageFailed()
+      }
+      await new Promise((resume) => setTimeout(resume, waitMs))
+    }
+  }
+}
+
+/** The first try may have been committed. A patch would then apply twice, or a condition fail. */
+function isSafeToRepeat({ change, idempotency, ifMatch, ifNoneMatch }: Write): boolean {
+  const isPlainPut = change.kind === 'put' && ifMatch === undefined && ifNoneMatch === undefined
+  return idempotency !== undefined || isPlainPut
 }

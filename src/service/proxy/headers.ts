@@ -1,17 +1,19 @@
 import { deleteHeaders, setHeaders } from '../../http/headers'
-import { acceptsCoding } from '../../http/negotiation'
+import { preferredCoding } from '../../http/negotiation'
 import { KEY_PREFIX } from '../settings/settings'
 import type { Upstream } from '../settings/upstreams'
 
 const HOP_BY_HOP =
   /^(connection|keep-alive|proxy-(connection|authenticate|authorization)|te|trailer|transfer-encoding|upgrade)$/
-/** Cookies belong to our origin, and the rest describes the hop from the caller to us. */
+/**
+ * Cookies belong to our origin, and the rest describes the hop from the caller to us.
+ * `cf-aig-*` is meant for Cloudflare's AI Gateway, which may be the upstream.
+ */
 const NOT_FOR_UPSTREAM =
-  /^(host|cookie|expect|x-toon-key|cf-.*|mf-.*|cdn-loop|x-forwarded-.*|x-real-ip|forwarded)$/
+  /^(host|cookie|expect|x-toon-key|cf-(?!aig-).*|mf-.*|cdn-loop|x-forwarded-.*|x-real-ip|forwarded)$/
 /** Each of these would act on our whole origin. */
 const NOT_FOR_CALLER =
   /^(set-cookie2?|access-control-.*|strict-transport-security|alt-svc|clear-site-data|service-worker-allowed|nel|report-to)$/
-const INFLATED_BY_FETCH = ['gzip', 'br']
 const SHARED_CACHE_DIRECTIVE = /^(public|private|s-maxage)\b/i
 const CDN_CACHE_HEADERS = ['cdn-cache-control', 'cloudflare-cdn-cache-control', 'surrogate-control']
 const OUR_KEY = new RegExp(`(^|[\\s,=])${KEY_PREFIX}`)
@@ -25,26 +27,26 @@ export function headersForUpstream(given: Headers, upstream: Upstream, caller: R
     (name, value) => NOT_FOR_UPSTREAM.test(name) || OUR_KEY.test(value),
   )
   // A range of compressed bytes could not be inflated.
-  const codings = given.has('range')
-    ? []
-    : INFLATED_BY_FETCH.filter((coding) => acceptsCoding(caller, coding))
-  headers.set('accept-encoding', codings.join(', ') || 'identity')
+  headers.set('accept-encoding', given.has('range') ? 'identity' : preferredCoding(caller))
+  if (isWebSocketRequest(caller)) {
+    headers.set('upgrade', 'websocket')
+  }
   setHeaders(headers, upstream.headers ?? {})
   return headers
 }
 
+export function isWebSocketRequest({ headers }: Request): boolean {
+  return headers.get('upgrade')?.toLowerCase() === 'websocket'
+}
+
 /** A response's headers for the caller, less any that hold a secret or act on our origin. */
-export function headersForCaller(given: Headers, upstream: Upstream, caller: Request): Headers {
+export function headersForCaller(given: Headers, upstream: Upstream): Headers {
   const secrets = upstream.secrets.filter((secret) => secret.length >= MIN_SECRET_LENGTH)
   const headers = endToEnd(
     given,
     (name, value) => NOT_FOR_CALLER.test(name) || secrets.some((secret) => value.includes(secret)),
   )
-  // The runtime compresses the body again for as long as this header stays.
-  const coding = headers.get('content-encoding') ?? ''
-  if (INFLATED_BY_FETCH.includes(coding) && !acceptsCoding(caller, coding)) {
-    deleteHeaders(headers, ['content-encoding', 'content-length'])
-  }
+
   // A page from the upstream runs no scripts, and has no origin.
   headers.append('content-security-policy', 'sandbox')
   if (!upstream.public) {

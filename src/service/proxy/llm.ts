@@ -1,46 +1,78 @@
-import { MAX_LLM_REQUEST_BYTES } from '../../engine/core/limits'
-import { chooseTokenizer } from '../../engine/tokens/tokenizer'
+import { Problem } from '../../engine/core/problem'
 import { rewriteLlmRequest } from '../../engine/tool-results/llm-request'
 import type { Provider } from '../../engine/tool-results/provider'
-import { isReadableCoding, readBytes } from '../../http/body'
-import { savingsHeaders } from '../../http/savings'
-import type { Upstream } from '../settings/upstreams'
-import { relayTo, respondRelayed } from './relay'
+import type { SkipReason } from '../../engine/tool-results/transform'
+import { readLlmBody } from '../../http/body'
+import { forbidsTransform, setHeaders } from '../../http/headers'
+import { isReadableCoding } from '../../http/inflate'
+import { toolResultHeaders } from '../../http/savings'
+import type { Exchange } from './exchange'
+import { isWebSocketRequest } from './headers'
+import { passOn } from './pass-on'
+import { type Relayed, relayTo } from './relay'
+
+const RESPONSES_PATH = /\/responses\/?$/
+const SIGNING_SCHEME = /^(AWS4-|Signature )/i
+
+/** A request that has been sent, and the response headers that say what was done to it. */
+interface Sent {
+  relayed: Promise<Relayed>
+  report: Record<string, string>
+}
 
 /**
- * Shrinks the tool results inside a request. Every other byte goes up as sent, and the answer
- * streams back.
+ * Shrinks the tool results inside a request, if one of the providers knows its path. Every other
+ * byte goes up as sent, and the answer streams back.
  */
 export const proxyLlm =
-  (provider: Provider) =>
-  async (request: Request, upstream: Upstream, path: string): Promise<Response> => {
-    const relay = relayTo(request, upstream, path)
-    if (request.method !== 'POST' || !provider.paths.test(path)) {
-      return respondRelayed(await relay())
-    }
-    if (!isReadableCoding(request.headers.get('content-encoding'))) {
-      return respondRelayed(await relay(), { 'X-Toon-Skipped': 'bad-encoding' })
-    }
-
-    const body = await readBytes(request, MAX_LLM_REQUEST_BYTES)
-    const { pieces, headers } = rewriteOrKeep(body, provider, upstream)
-    return respondRelayed(await relay(pieces), headers)
+  (...providers: Provider[]) =>
+  async (exchange: Exchange): Promise<Response> => {
+    const { relayed, report } = await send(exchange, providers)
+    const { response, headers } = await relayed
+    setHeaders(headers, report)
+    return passOn(exchange, response, headers)
   }
 
-/** The body to send upstream, and the response headers that say what was done to it. */
-function rewriteOrKeep(
-  body: Uint8Array,
-  provider: Provider,
-  upstream: Upstream,
-): { pieces: Uint8Array[]; headers: Record<string, string> } {
+/** It returns before the response begins, so that the body is not held while the model thinks. */
+async function send(exchange: Exchange, providers: Provider[]): Promise<Sent> {
+  const { request, upstream, path } = exchange
+  const relay = relayTo(exchange)
+  // Results inside a WebSocket would not shrink. Codex falls back to HTTP at once only on a 426.
+  if (isWebSocketRequest(request) && RESPONSES_PATH.test(path)) {
+    throw new Problem('use-http', 'The Responses API is proxied over HTTP only.')
+  }
+  const provider = providers.find(({ paths }) => paths.test(path))
+  if (request.method !== 'POST' || !provider) {
+    return { relayed: relay(), report: {} }
+  }
+  const reason = reasonToPassThrough(request)
+  if (reason) {
+    return { relayed: relay(), report: { 'X-Toon-Skipped': reason } }
+  }
+
+  const body = await readLlmBody(request)
   try {
-    const { pieces, model, tokens, baseline } = rewriteLlmRequest(body, provider, upstream)
+    const { pieces, model, outcomes } = rewriteLlmRequest(body, provider, upstream)
     // Some APIs name the model in the path. Its vocabulary is then unknown, and the count
     // approximate.
-    const tokenizer = chooseTokenizer({ tokenizer: 'o200k_base', model: model ?? '' })
-    return { pieces, headers: savingsHeaders({ tokens, baseline, tokenizer }) }
+    return { relayed: relay(pieces), report: toolResultHeaders(outcomes, model ?? '') }
   } catch {
     // The provider will say what is wrong with the request better than we could.
-    return { pieces: [body], headers: { 'X-Toon-Skipped': 'invalid-json' } }
+    return { relayed: relay([body]), report: { 'X-Toon-Skipped': 'invalid-json' } }
   }
+}
+
+/** Why a request's body must go on byte for byte. */
+function reasonToPassThrough({ headers, url }: Request): SkipReason | undefined {
+  if (forbidsTransform(headers)) {
+    return 'no-transform'
+  }
+  const isSigned =
+    SIGNING_SCHEME.test(headers.get('authorization') ?? '') ||
+    headers.has('signature') ||
+    new URL(url).searchParams.has('X-Amz-Signature')
+  if (isSigned) {
+    return 'signed'
+  }
+  return isReadableCoding(headers.get('content-encoding')) ? undefined : 'bad-encoding'
 }

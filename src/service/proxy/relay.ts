@@ -1,11 +1,12 @@
 import { Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
-import { deleteHeaders, setHeaders } from '../../http/headers'
+import { leaseOf } from '../../http/capacity'
+import { deleteHeaders } from '../../http/headers'
 import { streamOf } from '../../http/stream'
 import { rewriteLinks } from '../../http/transcode/links'
 import { OPTION_PREFIX, splitQuery } from '../../http/transcode/option-query'
 import { BODY_HEADERS } from '../../http/transcode/request'
-import type { Upstream } from '../settings/upstreams'
+import type { Exchange } from './exchange'
 import { forward } from './forward'
 import { headersForCaller } from './headers'
 import { targetOf, throughProxy } from './target'
@@ -21,11 +22,11 @@ export interface Relayed {
  * Checks an LLM or MCP request before its body is read, and returns a function that sends it
  * upstream. That function's `pieces`, if given, take the place of the body.
  */
-export function relayTo(
-  request: Request,
-  upstream: Upstream,
-  path: string,
-): (pieces?: Uint8Array[]) => Promise<Relayed> {
+export function relayTo({
+  request,
+  upstream,
+  path,
+}: Exchange): (pieces?: Uint8Array[]) => Promise<Relayed> {
   const url = new URL(request.url)
   const { apiQuery, callerOptions } = splitQuery(url.search)
   const [option] = callerOptions.keys()
@@ -40,28 +41,28 @@ export function relayTo(
   }
   const target = targetOf(upstream, path, apiQuery)
 
-  return async (pieces) => {
-    const requestHeaders = new Headers(request.headers)
-    if (pieces) {
-      deleteHeaders(requestHeaders, BODY_HEADERS)
-    }
+  async function send(requestHeaders: Headers, body: ReadableStream | null): Promise<Relayed> {
+    const { method } = request
     const response = await forward(request, upstream, target, {
-      method: request.method,
+      method,
       headers: requestHeaders,
-      body: pieces ? streamOf(pieces) : request.body,
+      body,
     })
-    const headers = headersForCaller(response.headers, upstream, request)
-    rewriteLinks(headers, target, throughProxy(upstream, url.origin), callerOptions, request.method)
+    const headers = headersForCaller(response.headers, upstream)
+    rewriteLinks(headers, target, throughProxy(upstream, url.origin), callerOptions, method)
     return { response, headers }
   }
-}
 
-/** The response for the caller: the upstream's, with any extra headers or another body. */
-export function respondRelayed(
-  { response, headers }: Relayed,
-  extraHeaders: Record<string, string> = {},
-  body: BodyInit | null = response.body,
-): Response {
-  setHeaders(headers, extraHeaders)
-  return new Response(body, { status: response.status, statusText: response.statusText, headers })
+  return (pieces) => {
+    const headers = new Headers(request.headers)
+    if (!pieces) {
+      return send(headers, request.body)
+    }
+    deleteHeaders(headers, BODY_HEADERS)
+    // The model may think for minutes, and nothing is held meanwhile.
+    return send(
+      headers,
+      streamOf(pieces, () => leaseOf(request)?.release()),
+    )
+  }
 }

@@ -1,6 +1,7 @@
 import type { OpenAPIHono } from '@hono/zod-openapi'
 import type { Context } from 'hono'
 import type { ApiKey, Settings } from '../settings/settings'
+import type { RequestLog } from './log'
 
 /** The bindings of `wrangler.toml`. Settings and secrets come beside them, as text. */
 export interface Bindings {
@@ -16,7 +17,7 @@ export interface Bindings {
 /** What every handler can reach: the bindings, the settings and the caller's key. */
 export interface AppEnv {
   Bindings: Bindings
-  Variables: { settings: Settings; key: ApiKey | undefined }
+  Variables: { settings: Settings; key: ApiKey | undefined; log: RequestLog }
 }
 
 export type App = OpenAPIHono<AppEnv>

@@ -1,8 +1,10 @@
 import type { MiddlewareHandler } from 'hono'
 import { cors } from 'hono/cors'
+import { Problem } from '../../engine/core/problem'
+import { quoted } from '../../engine/core/text'
 import { ANSWER_HEADERS } from '../../http/savings'
 import { settingsOf } from './access'
-import type { AppEnv } from './context'
+import type { AppContext, AppEnv } from './context'
 
 const LISTED_ORIGINS_ONLY = /^\/(proxy|v1\/memory|mcp)(\/|$)/
 const PREFLIGHT_CACHE_SECONDS = 24 * 60 * 60
@@ -49,7 +51,17 @@ const openToAll: MiddlewareHandler<AppEnv> = async (c, next) => {
   c.res.headers.set('Access-Control-Expose-Headers', EXPOSED)
 }
 
-/** Whether the CORS_ORIGINS setting allows this origin. */
-export function isListed(origin: string, corsOrigins: string[]): boolean {
+/** Refuses a page on another origin, unless CORS_ORIGINS lists it. */
+export function assertAllowedOrigin(c: AppContext): void {
+  const origin = c.req.header('origin')
+  const isOwn = origin === new URL(c.req.url).origin
+  if (origin && !isOwn && !isListed(origin, c.var.settings.corsOrigins)) {
+    throw new Problem('forbidden', `The origin ${quoted(origin)} may not call this.`, {
+      hint: 'Add it to CORS_ORIGINS.',
+    })
+  }
+}
+
+function isListed(origin: string, corsOrigins: string[]): boolean {
   return corsOrigins.includes(origin) || corsOrigins.includes('*')
 }

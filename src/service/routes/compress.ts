@@ -1,9 +1,8 @@
 import { z } from 'zod'
-import { MAX_LLM_REQUEST_BYTES } from '../../engine/core/limits'
-import { chooseTokenizer } from '../../engine/tokens/tokenizer'
 import { compressMessages } from '../../engine/tool-results/compress-messages'
-import { readBytes } from '../../http/body'
-import { savingsHeaders } from '../../http/savings'
+import { readLlmBody } from '../../http/body'
+import { forbidsTransform } from '../../http/headers'
+import { toolResultHeaders } from '../../http/savings'
 import { streamOf } from '../../http/stream'
 import { route } from '../request/route'
 import { jsonAnswer, jsonBody } from './content'
@@ -38,12 +37,14 @@ export const compressRoute = route(
     },
   },
   async (c) => {
-    const body = await readBytes(c.req.raw, MAX_LLM_REQUEST_BYTES)
-    const { pieces, model, tokens, baseline } = compressMessages(body)
-    const tokenizer = chooseTokenizer({ tokenizer: 'o200k_base', model })
+    const { compress } = c.var.settings
+    const isForbidden = forbidsTransform(c.req.raw.headers)
+    const settings = isForbidden ? { ...compress, rules: [{ match: '*', skip: true }] } : compress
+    const { pieces, model, outcomes } = compressMessages(await readLlmBody(c.req.raw), settings)
     return c.body(streamOf(pieces), 200, {
       'Content-Type': 'application/json',
-      ...savingsHeaders({ tokens, baseline, tokenizer }),
+      ...toolResultHeaders(outcomes, model),
+      ...(isForbidden && { 'X-Toon-Skipped': 'no-transform' }),
     })
   },
 )

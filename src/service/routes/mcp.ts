@@ -1,12 +1,12 @@
 import { Problem } from '../../engine/core/problem'
-import { quoted, withoutBom } from '../../engine/core/text'
-import type { Value } from '../../engine/core/value'
+import { withoutBom } from '../../engine/core/text'
+import { isObject, type Value } from '../../engine/core/value'
 import { readJson } from '../../engine/formats/json'
 import { readBody } from '../../http/body'
-import { withRetries } from '../memory/storage/bucket'
+import { leaseOf } from '../../http/capacity'
+import { openBucket } from '../memory/storage/bucket'
 import { admit } from '../request/access'
-import type { AppContext } from '../request/context'
-import { isListed } from '../request/cors'
+import { assertAllowedOrigin } from '../request/cors'
 import type { Route } from '../request/route'
 
 const JSON_RPC_PARSE_ERROR = -32700
@@ -23,6 +23,7 @@ export const mcpRoute: Route = (app) => {
     responses: { default: { description: 'JSON-RPC, as JSON or as events.' } },
   })
   app.post('/mcp', async (c) => {
+    // MCP requires this check, so that a web page cannot call a server on the user's machine.
     assertAllowedOrigin(c)
     await admit(c, c.var.settings.publicConvert)
     const { text } = await readBody(c.req.raw)
@@ -40,24 +41,15 @@ export const mcpRoute: Route = (app) => {
     }
     // The SDK is large, and most deployments never use it: it must not count towards start-up.
     const { serveMcp } = await import('../mcp/server')
-    return serveMcp(c.req.raw, message, {
+    const response = await serveMcp(c.req.raw, message, {
       key: c.var.key,
-      bucket: withRetries(c.env.MEMORY),
+      bucket: openBucket(c.env.MEMORY, leaseOf(c.req.raw)),
       writers: c.env.WRITERS,
     })
+    // The SDK may begin its response before the tool has run, which would end the request's lease.
+    const isToolCall = [message].flat().some((one) => isObject(one) && one.method === 'tools/call')
+    return isToolCall && response.body
+      ? new Response(await response.arrayBuffer(), response)
+      : response
   })
-}
-
-/** MCP requires this check, so that a web page cannot call a server on the user's machine. */
-function assertAllowedOrigin(c: AppContext): void {
-  const origin = c.req.header('origin')
-  if (
-    origin &&
-    origin !== new URL(c.req.url).origin &&
-    !isListed(origin, c.var.settings.corsOrigins)
-  ) {
-    throw new Problem('forbidden', `The origin ${quoted(origin)} may not call this.`, {
-      hint: 'Add it to CORS_ORIGINS.',
-    })
-  }
 }

@@ -2,13 +2,17 @@ import { z } from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { anthropic } from '../../engine/tool-results/providers/anthropic'
 import { gemini } from '../../engine/tool-results/providers/gemini'
+import { geminiInteractions } from '../../engine/tool-results/providers/gemini-interactions'
 import { openai } from '../../engine/tool-results/providers/openai'
 import { problemResponse } from '../../http/respond'
+import { isWebSocketRequest } from '../proxy/headers'
 import { proxyJsonApi } from '../proxy/json-api'
 import { proxyLlm } from '../proxy/llm'
 import { proxyMcp } from '../proxy/mcp'
+import { keepUncompressed } from '../proxy/pass-on'
 import { admit, assertMayUse, upstreamNamed } from '../request/access'
 import type { AppContext } from '../request/context'
+import { assertAllowedOrigin } from '../request/cors'
 import type { Route } from '../request/route'
 import type { Upstream } from '../settings/upstreams'
 
@@ -16,7 +20,7 @@ const PROXY_BY_KIND: Record<Upstream['kind'], typeof proxyJsonApi> = {
   json: proxyJsonApi,
   openai: proxyLlm(openai),
   anthropic: proxyLlm(anthropic),
-  gemini: proxyLlm(gemini),
+  gemini: proxyLlm(gemini, geminiInteractions, openai),
   mcp: proxyMcp,
 }
 
@@ -48,6 +52,18 @@ export const proxyRoute: Route = (app) => {
   app.all('/proxy/:upstream/*', handle)
 }
 
+/** LLM SDKs show only an error body's `error.message`, so a problem for one has that too. */
+export function forCallerOf(c: AppContext, problem: Problem): Problem {
+  const name = /^\/proxy\/([^/]+)/.exec(c.req.path)?.[1]
+  const kind = name && c.var.settings?.upstreams.get(name)?.kind
+  if (!name || kind === 'json' || kind === 'mcp') {
+    return problem
+  }
+  const { code, message, hint, facts } = problem
+  const error = { type: 'toon_edge_error', code, message: `toon-edge: ${message} ${hint}` }
+  return new Problem(code, message, { ...facts, error })
+}
+
 async function handle(c: AppContext): Promise<Response> {
   const name = c.req.param('upstream') ?? ''
   const upstream = upstreamNamed(c, name)
@@ -62,8 +78,15 @@ async function handle(c: AppContext): Promise<Response> {
   if (method === 'TRACE' || (allowed && !allowed.includes(method))) {
     const allow = (allowed ?? DEFAULT_METHODS).join(', ')
     const problem = new Problem('method-not-allowed', `"${name}" takes ${allow}, not ${method}.`)
-    return problemResponse(problem, { Allow: allow })
+    return problemResponse(forCallerOf(c, problem), { Allow: allow })
   }
-  const upstreamPath = new URL(raw.url).pathname.replace(ROUTE_PREFIX, '')
-  return PROXY_BY_KIND[upstream.kind](raw, upstream, upstreamPath)
+  // CORS does not cover WebSockets, so any page could otherwise open one.
+  if (isWebSocketRequest(raw)) {
+    assertAllowedOrigin(c)
+  }
+  const path = new URL(raw.url).pathname.replace(ROUTE_PREFIX, '')
+  const exchange = { request: raw, upstream, path, log: c.var.log }
+  const response = await PROXY_BY_KIND[upstream.kind](exchange)
+  keepUncompressed(raw, response)
+  return response
 }

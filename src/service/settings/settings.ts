@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
+import { type ShrinkSettings, shrinkSettings } from '../../engine/tool-results/settings'
 import { readSetting } from './read-setting'
 import { readUpstreams, type Upstream } from './upstreams'
 
@@ -20,6 +21,8 @@ const apiKeys = z
     'must not hold one key twice',
   )
 
+const compress = z.strictObject(shrinkSettings)
+
 const trueOrFalse = z.boolean('must be true or false')
 
 const origin = z
@@ -34,6 +37,8 @@ export interface Settings {
   /** By the key's digest, so that the time a look-up takes tells nothing of any key. */
   keys: Map<string, ApiKey>
   upstreams: Map<string, Upstream>
+  /** How `/v1/compress` rewrites tool results. */
+  compress: ShrinkSettings
   publicConvert: boolean
   corsOrigins: string[]
 }
@@ -43,6 +48,7 @@ export function readSettings(env: Record<string, unknown>): Settings {
   return {
     keys: readKeys(env.API_KEYS),
     upstreams: readUpstreams(env),
+    compress: readSetting('COMPRESS', env.COMPRESS, compress) ?? compress.parse({}),
     publicConvert: readSetting('PUBLIC_CONVERT', env.PUBLIC_CONVERT, trueOrFalse) ?? true,
     corsOrigins: readCorsOrigins(env.CORS_ORIGINS),
   }

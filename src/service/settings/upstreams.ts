@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { parseUrl } from '../../engine/core/url'
-import { shapingRule } from '../../engine/pipeline/shaping-rule'
+import { shrinkSettings } from '../../engine/tool-results/settings'
 import { readSetting } from './read-setting'
 
 /** The protocols that the proxy speaks. `json` is any JSON API. */
@@ -28,10 +28,7 @@ const upstream = z
     headers: z.record(z.string().regex(/^[\w-]+$/), z.string()).optional(),
     methods: z.array(z.string().toUpperCase()).optional(),
     timeout_ms: z.int().positive().max(MAX_TIMEOUT_MS).optional(),
-    rules: z.array(shapingRule).default([]),
-    hint: z.boolean().default(false),
-    // The default stays 1 for good, so that no upgrade changes a running conversation.
-    transform: z.literal(1, 'this release has only transform 1').default(1),
+    ...shrinkSettings,
     structured: z.enum(['keep', 'drop']).default('keep'),
   })
   .refine(

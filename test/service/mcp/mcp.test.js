@@ -2,16 +2,13 @@ import { once } from 'node:events'
 import { serve } from '@hono/node-server'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
-import fc from 'fast-check'
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { customers } from '../../../bench/data.mjs'
 import { startServer } from '../../../scripts/server.mjs'
 import { unpack } from '../../../src/engine/pack/unpack'
 import { readSource } from '../../../src/engine/pipeline/source'
-import { rewritingEvents } from '../../../src/http/server-sent-events'
 import { raw } from '../../support/raw-request'
-import { holds } from '../../support/values'
 
 const data = { people: customers(20) }
 const content = [{ type: 'text', text: JSON.stringify(data) }]
@@ -73,6 +70,7 @@ describe.each([
     )
     onTestFinished(() => client.close())
     return {
+      capabilities: client.getServerCapabilities(),
       tools: (await client.listTools()).tools,
       call: (name, args) => client.callTool({ name, arguments: args }),
     }
@@ -89,6 +87,24 @@ describe.each([
       expect((await call('fail')).content).toEqual(content)
     })
 
+    test('logs a saving only when no structuredContent goes out beside the text', async () => {
+      const lineAfter = async (upstreamName) => {
+        const { call } = await connect(`/proxy/${upstreamName}/${form}`)
+        const start = server.output().length
+        await call('list_people')
+        return vi.waitFor(() =>
+          JSON.parse(/^.*"tokens":[1-9].*$/m.exec(server.output().slice(start))[0]),
+        )
+      }
+      expect(await lineAfter('keep')).toMatchObject({ saved: 0, skipped: 'structured-content' })
+      expect((await lineAfter('drop')).saved).toBeGreaterThan(100)
+    })
+
+    test('rewrites nothing for a request with no-transform', async () => {
+      const { call } = await connect(`/proxy/drop/${form}`, { 'cache-control': 'no-transform' })
+      expect(await call('list_people')).toMatchObject({ content, structuredContent: data })
+    })
+
     test('can drop structuredContent and its schema, unless the text lacks its data', async () => {
       const { tools, call } = await connect(`/proxy/drop/${form}`)
       const result = await call('list_people')
@@ -97,6 +113,10 @@ describe.each([
       expect(tools[0].outputSchema).toBeUndefined()
       expect((await call('summary')).structuredContent).toEqual(data)
     })
+  })
+
+  test('/mcp does not promise to announce changes to its tools', async () => {
+    expect((await connect('/mcp')).capabilities.tools.listChanged).toBe(false)
   })
 
   test('/mcp converts and validates without a key, and its errors carry the hint', async () => {
@@ -176,24 +196,4 @@ test('/mcp keeps big numbers in its arguments exact', async () => {
 test('/mcp refuses a call from another origin', async () => {
   const body = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}'
   expect((await post(body, { origin: 'https://else.example' })).status).toBe(403)
-})
-
-test('events are rewritten alike however the stream is cut, and others keep their bytes', async () => {
-  const stream = Buffer.from(
-    ': ping\r\n\r\nid: 1\ndata:\n\nevent: m\r\nid: 2\r\ndata: é\r\ndata: x\r\n\r\ndata:keep\n\ndata: cut',
-  )
-  await holds(
-    fc.asyncProperty(fc.uniqueArray(fc.nat(stream.length)), async (cuts) => {
-      const ends = [0, ...cuts.sort((a, b) => a - b), stream.length]
-      const chunks = ReadableStream.from(
-        ends.slice(1).map((end, index) => stream.subarray(ends[index], end)),
-      )
-      const rewritten = chunks.pipeThrough(
-        rewritingEvents((bytes) => (`${bytes}` === 'é\nx' ? 'ü' : undefined)),
-      )
-      expect(await new Response(rewritten).text()).toBe(
-        ': ping\r\n\r\nid: 1\ndata:\n\nevent: m\nid: 2\ndata: ü\n\ndata:keep\n\ndata: cut',
-      )
-    }),
-  )
 })

@@ -214,7 +214,9 @@ describe('responses', () => {
       reply(gzipSync(body), { ...JSON_TYPE, 'content-encoding': 'gzip' })
       for (const asked of [TOON, {}]) {
         const { bytes, headers } = await get('api/x', { ...asked, 'accept-encoding': 'gzip' })
-        expect(`${headers['content-encoding'] ? gunzipSync(bytes) : bytes}` === body).toBe(true)
+        expect(
+          `${headers['content-encoding'] === 'gzip' ? gunzipSync(bytes) : bytes}` === body,
+        ).toBe(true)
       }
     }
   })

@@ -1,5 +1,6 @@
+import type { Span } from '../../toon/fault'
 import type { JsonBytes } from '../json-bytes'
-import { type Provider, ToolNames, type ToolResult, textsOf } from '../provider'
+import { type Provider, ToolCalls, type ToolResult, textsOf } from '../provider'
 
 export const openai: Provider = {
   paths: /\/(chat\/completions|responses(\/input_tokens|\/compact)?)\/?$/,
@@ -11,7 +12,7 @@ export const openai: Provider = {
 
 /** The results in a request to the Chat Completions API. */
 export function* chatResults(json: JsonBytes): Generator<ToolResult> {
-  const toolNames = new ToolNames(json)
+  const calls = new ToolCalls(json)
   for (const message of json.items(json.member(json.root, 'messages'))) {
     const { role, content, name, tool_calls, tool_call_id } = json.members(
       message,
@@ -23,31 +24,58 @@ export function* chatResults(json: JsonBytes): Generator<ToolResult> {
     )
     for (const call of json.items(tool_calls)) {
       const { id, function: called, custom } = json.members(call, 'id', 'function', 'custom')
-      toolNames.addCall(id, json.member(called ?? custom, 'name'))
+      const parts = json.members(called ?? custom, 'name', 'arguments', 'input')
+      calls.add(id, { name: parts.name, input: parts.arguments ?? parts.input })
     }
     if (json.name(role) !== 'tool') {
       continue
     }
     for (const span of textsOf(json, content)) {
-      yield { span, tool: toolNames.nameOf(tool_call_id, name), isError: false }
+      yield { span, call: calls.answeredBy(tool_call_id, { name }), isError: false }
     }
   }
 }
 
 /** The results in a request to the Responses API. */
 function* responsesResults(json: JsonBytes): Generator<ToolResult> {
-  const toolNames = new ToolNames(json)
-  for (const item of json.items(json.member(json.root, 'input'))) {
-    const { type, call_id, name, output } = json.members(item, 'type', 'call_id', 'name', 'output')
-    const kind = json.name(type)
-    if (kind === 'function_call' || kind === 'custom_tool_call') {
-      toolNames.addCall(call_id, name)
+  const { input, tools } = json.members(json.root, 'input', 'tools')
+  const typedTools = new Set(input && toolsWithOutputSchema(json, tools))
+  const calls = new ToolCalls(json)
+  for (const item of json.items(input)) {
+    const parts = json.members(
+      item,
+      'type',
+      'call_id',
+      'name',
+      'arguments',
+      'input',
+      'caller',
+      'output',
+    )
+    const type = json.name(parts.type)
+    if (type === 'function_call' || type === 'custom_tool_call') {
+      calls.add(parts.call_id, { ...parts, input: parts.arguments ?? parts.input })
     }
-    if (kind !== 'function_call_output' && kind !== 'custom_tool_call_output') {
+    if (type !== 'function_call_output' && type !== 'custom_tool_call_output') {
       continue
     }
-    for (const span of textsOf(json, output, 'input_text')) {
-      yield { span, tool: toolNames.nameOf(call_id, name), isError: false }
+    const call = calls.answeredBy(parts.call_id, parts)
+    // A result with no name may be that of any tool in the request.
+    call.isForProgram ||= call.name ? typedTools.has(call.name) : typedTools.size > 0
+    for (const span of textsOf(json, parts.output, 'input_text')) {
+      yield { span, call, isError: false }
+    }
+  }
+}
+
+/** The tools whose output must be JSON of a stated shape, at the top or in a namespace. */
+function* toolsWithOutputSchema(json: JsonBytes, tools: Span | undefined): Generator<string> {
+  for (const tool of json.items(tools)) {
+    for (const definition of [tool, ...json.items(json.member(tool, 'tools'))]) {
+      const { name, output_schema } = json.members(definition, 'name', 'output_schema')
+      if (json.isObject(output_schema)) {
+        yield json.name(name) ?? ''
+      }
     }
   }
 }

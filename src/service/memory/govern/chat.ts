@@ -9,17 +9,24 @@ import type { Upstream } from '../../settings/upstreams'
 /** A reasoning model spends its budget on thought first, and with less it may return nothing. */
 export const MIN_OUTPUT_TOKENS = 4096
 const DEFAULT_TIMEOUT_MS = 120_000
+const NOT_FOUND = 404
 const TOO_MANY_REQUESTS = 429
+/** What a server answers to a member of the request that it does not know. */
+const UNKNOWN_MEMBER_STATUSES = [400, 422]
 const FIRST_RETRY_SECONDS = 0.5
 const MAX_RETRIES = 2
 const MAX_RETRY_WAIT_MS = 5000
+
+const contentParts = z
+  .array(z.object({ type: z.string(), text: z.string().optional() }))
+  .transform((parts) => parts.map(({ type, text }) => (type === 'text' ? text : '')).join(''))
 
 const completion = z.object({
   choices: z.tuple(
     [
       z.object({
         finish_reason: z.string().nullish(),
-        message: z.object({ content: z.string().nullish() }),
+        message: z.object({ content: z.union([z.string(), contentParts]).nullish() }),
       }),
     ],
     z.unknown(),
@@ -44,17 +51,20 @@ export async function askModel(
   upstream: Upstream,
   question: Question,
 ): Promise<ModelReply> {
-  const url = new URL(`${upstream.url.replace(/(\/v1)?\/?$/, '')}/v1/chat/completions`)
   const timeout_ms = upstream.timeout_ms ?? DEFAULT_TIMEOUT_MS
   const headers = new Headers({ 'content-type': 'application/json' })
-  const pieces = [
-    Buffer.from(`{"model":${JSON.stringify(question.model)},"messages":`),
-    question.messages,
-    Buffer.from(`,"max_completion_tokens":${question.max_completion_tokens}}`),
-  ]
+  const urls = chatUrls(upstream.url)
+  let url = urls.likely
+  let limitName = 'max_completion_tokens'
+  let retries = 0
   try {
-    for (let retries = 0; ; retries++) {
-      const response = await forward(caller, { ...upstream, timeout_ms }, url, {
+    for (;;) {
+      const pieces = [
+        Buffer.from(`{"model":${JSON.stringify(question.model)},"messages":`),
+        question.messages,
+        Buffer.from(`,"${limitName}":${question.max_completion_tokens}}`),
+      ]
+      const response = await forward(caller, { ...upstream, timeout_ms }, new URL(url), {
         method: 'POST',
         headers,
         body: streamOf(pieces),
@@ -63,12 +73,22 @@ export async function askModel(
         return await readReply(response, timeout_ms)
       }
       await response.body?.cancel()
+      if (response.status === NOT_FOUND && url !== urls.other) {
+        url = urls.other
+        continue
+      }
+      // Some compatible servers know only the older name.
+      if (UNKNOWN_MEMBER_STATUSES.includes(response.status) && limitName !== 'max_tokens') {
+        limitName = 'max_tokens'
+        continue
+      }
       const waitMs = retryDelayMs(response, retries)
       // A malformed Retry-After is NaN, which fails this test too.
       const canWait = waitMs <= MAX_RETRY_WAIT_MS
       if (response.status !== TOO_MANY_REQUESTS || retries === MAX_RETRIES || !canWait) {
         return { error: `The upstream answered HTTP ${response.status}.` }
       }
+      retries++
       await new Promise((resume) => setTimeout(resume, waitMs))
     }
   } catch (error) {
@@ -76,6 +96,15 @@ export async function askModel(
       error: error instanceof Problem ? error.message : 'The answer was not a chat completion.',
     }
   }
+}
+
+/** A base URL may stop before `/v1`, or have a version of its own, such as `/v1beta/openai`. */
+function chatUrls(baseUrl: string): { likely: string; other: string } {
+  const base = baseUrl.replace(/\/$/, '')
+  const asGiven = `${base}/chat/completions`
+  const withV1 = `${base.replace(/\/v1$/, '')}/v1/chat/completions`
+  const hasVersion = /\/v\d/.test(new URL(base).pathname)
+  return hasVersion ? { likely: asGiven, other: withV1 } : { likely: withV1, other: asGiven }
 }
 
 function retryDelayMs(response: Response, retries: number): number {

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto'
+import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
+import { type Lease, PARSED, type Pool } from '../../../http/capacity'
 
 /** The part of R2 that memory uses. */
 export type Bucket = Pick<R2Bucket, 'get' | 'head' | 'put' | 'delete' | 'list'>
@@ -8,11 +10,33 @@ export type Bucket = Pick<R2Bucket, 'get' | 'head' | 'put' | 'delete' | 'list'>
 export const MAX_KEYS_PER_CALL = 1000
 
 /**
- * R2's codes for an internal error, a service that is unavailable, and a second write to one key
- * within a second.
+ * R2's codes for an internal error, a service that is unavailable, and its rate limit of one
+ * write a second to a key; and the two faults that any binding can have.
  */
-const TRANSIENT_ERROR = /\b(10001|10043|10058)\b/
+const TRANSIENT_ERROR = /\b(10001|10043|10058)\b|Network connection lost|Unspecified error \(0\)/
 const RETRY_DELAYS_MS = [50, 150, 300, 550, 1100, 1100, 1100, 2200]
+
+/** The bucket as a request uses it: with retries, and waiting for room before a large read. */
+export function openBucket(binding: Bucket, lease: Lease | undefined, pool: Pool = PARSED): Bucket {
+  const bucket = withRetries(binding)
+  let loadedBytes = 0
+  const get = async (key: string, options?: R2GetOptions): Promise<R2Object | null> => {
+    const object = await bucket.get(key, options)
+    if (object && 'body' in object) {
+      // No request keeps more than this in hand, however much it reads in turn.
+      loadedBytes = Math.min(loadedBytes + object.size, MAX_BODY_BYTES)
+      await lease?.require(pool, loadedBytes)
+    }
+    return object
+  }
+  return { ...bucket, get: get as Bucket['get'] }
+}
+
+/** Logs a fault of R2 or a Durable Object. The error's own text may hold a document's name. */
+export function logStorageFault(store: string, error: unknown, willRetry: boolean): void {
+  const cause = TRANSIENT_ERROR.exec(String(error))?.[0] ?? /\((\d+)\)$/.exec(String(error))?.[1]
+  console.warn(JSON.stringify({ fault: store, cause: cause ?? 'unknown', retry: willRetry }))
+}
 
 /** The bucket, with R2's transient errors retried and any other turned into a problem. */
 export function withRetries(bucket: Bucket): Bucket {
@@ -23,6 +47,7 @@ export function withRetries(bucket: Bucket): Bucket {
           return await call(...args)
         } catch (error) {
           const waitMs = TRANSIENT_ERROR.test(String(error)) ? RETRY_DELAYS_MS[attempt] : undefined
+          logStorageFault('r2', error, waitMs !== undefined)
           if (waitMs === undefined) {
             throw storageFailed()
           }

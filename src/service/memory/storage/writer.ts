@@ -1,8 +1,9 @@
 import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
+import { Lease, WRITTEN } from '../../../http/capacity'
 import type { Write } from '../change'
 import { asProblem, Batch, type WriteResult } from './batch'
-import { type Bucket, storageFailed, withRetries } from './bucket'
+import { type Bucket, openBucket, storageFailed } from './bucket'
 import { commit, eraseHistory } from './commit'
 import type { Address } from './layout'
 
@@ -20,16 +21,13 @@ interface QueuedWrite {
  * Orders one document's writes, and commits them in batches: R2 takes one write a second to a key.
  */
 export class Writer {
-  private readonly bucket: Bucket
   private readonly queue: QueuedWrite[] = []
   private isDraining = false
 
   constructor(
-    bucket: Bucket,
+    private readonly binding: Bucket,
     private readonly address: Address,
-  ) {
-    this.bucket = withRetries(bucket)
-  }
+  ) {}
 
   /** Resolves only once the write is in R2. */
   submit(write: Write): Promise<WriteResult> {
@@ -52,9 +50,11 @@ export class Writer {
     this.isDraining = true
     while (this.queue.length > 0) {
       const writes = this.nextWrites()
-      const results = await this.commitWrites(writes).catch((error) =>
+      const lease = new Lease()
+      const results = await this.commitWrites(writes, lease).catch((error) =>
         writes.map(() => (error instanceof Problem ? error : storageFailed())),
       )
+      lease.end()
       for (const result of results) {
         const queued = this.queue.shift()
         if (result instanceof Problem) {
@@ -75,11 +75,15 @@ export class Writer {
   }
 
   /** Commits as many of the writes as fit in one batch, and returns a result for each of those. */
-  private async commitWrites(writes: Write[]): Promise<(WriteResult | Problem)[]> {
+  private async commitWrites(writes: Write[], lease: Lease): Promise<(WriteResult | Problem)[]> {
+    // The writers of many documents may share one isolate.
+    const incomingBytes = writes.reduce((sum, write) => sum + lengthOf(write), 0)
+    await lease.require(WRITTEN, Math.min(incomingBytes, MAX_BODY_BYTES))
+    const bucket = openBucket(this.binding, lease, WRITTEN)
     for (let attempt = 0; attempt < MAX_COMMIT_ATTEMPTS; attempt++) {
-      const batch = await Batch.open(this.bucket, this.address, writes)
+      const batch = await Batch.open(bucket, this.address, writes)
       const results = applyUntilFull(batch, writes)
-      if (!(await commit(this.bucket, batch))) {
+      if (!(await commit(bucket, batch))) {
         continue
       }
       const change = writes[0]?.change
@@ -88,7 +92,7 @@ export class Writer {
       if (isPurge && result && !(result instanceof Problem)) {
         // A retried purge has its first result, so it spares the revisions made since.
         const isWholeHistory = result.revision >= batch.loaded.state.reserved
-        await eraseHistory(this.bucket, this.address, result.revision, isWholeHistory)
+        await eraseHistory(bucket, this.address, result.revision, isWholeHistory)
       }
       return results
     }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Problem } from '../../../engine/core/problem'
 import { flag, whole } from '../../../engine/pipeline/options'
+import { leaseOf } from '../../../http/capacity'
 import { pageOptions } from '../../memory/documents'
 import { audit, FINDING_CODES } from '../../memory/govern/audit'
 import { MIN_OUTPUT_TOKENS } from '../../memory/govern/chat'
@@ -154,6 +155,9 @@ export const driftRoute = route(
     })
     const { resolved } = await loadReferences(bucket, space, [probe.ref])
     const fact = resolved[0]?.value ?? null
-    return respondReport(c, await probeDrift(c.req.raw, fact, probe, panel), options)
+    const report = probeDrift(c.req.raw, fact, probe, panel)
+    // The models may think for minutes, and other requests should not wait for that.
+    leaseOf(c.req.raw)?.release()
+    return respondReport(c, await report, options)
   },
 )

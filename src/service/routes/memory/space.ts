@@ -5,7 +5,8 @@ import { isObject } from '../../../engine/core/value'
 import { readJson } from '../../../engine/formats/json'
 import { checkOptions } from '../../../engine/pipeline/options'
 import { readBody } from '../../../http/body'
-import { type Bucket, withRetries } from '../../memory/storage/bucket'
+import { leaseOf } from '../../../http/capacity'
+import { type Bucket, openBucket } from '../../memory/storage/bucket'
 import { type Address, addressOf, checkSpace } from '../../memory/storage/layout'
 import { assertRight, requireKey } from '../../request/access'
 import type { AppContext } from '../../request/context'
@@ -21,7 +22,7 @@ export function openSpace(
 ): { space: string; bucket: Bucket } {
   const space = checkSpace(c.req.param('space') ?? '')
   assertRight(requireKey(c), space, right)
-  return { space, bucket: withRetries(c.env.MEMORY) }
+  return { space, bucket: openBucket(c.env.MEMORY, leaseOf(c.req.raw)) }
 }
 
 /** The document in the path, once the key is known to have this right to its space. */

@@ -2,12 +2,19 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { startMock } from '../../../../scripts/mock-server.mjs'
 import { startServer } from '../../../../scripts/server.mjs'
 
-let [mock, server] = []
+let mock
+let server
 let refusals = 0
 
 /** The mock says its model's name, unless that names a way to fail. */
-function chat({ bytes }, response) {
-  const { model } = JSON.parse(bytes)
+function chat({ bytes, url }, response) {
+  const { model, max_tokens } = JSON.parse(bytes)
+  if (!/^\/(v1|v1beta\/openai|inference)\/chat\/completions$/.test(url)) {
+    return response.writeHead(404).end()
+  }
+  if (model === 'older' && !max_tokens) {
+    return response.writeHead(400).end()
+  }
   if (model === 'silent') {
     return
   }
@@ -17,7 +24,8 @@ function chat({ bytes }, response) {
   if (model === 'swamped' || (model === 'busy' && refusals++ === 0)) {
     return response.writeHead(429, { 'retry-after': '0' }).end()
   }
-  const content = { empty: '', busy: 'db1' }[model] ?? model
+  const parts = [{ type: 'thinking' }, { type: 'text', text: 'db' }, { type: 'text', text: '1' }]
+  const content = { empty: '', busy: 'db1', older: 'db1', parts }[model] ?? model
   response.end(
     JSON.stringify({
       choices: [{ finish_reason: model === 'cut' ? 'length' : 'stop', message: { content } }],
@@ -50,10 +58,19 @@ beforeAll(async () => {
     headers: { authorization: 'Bearer panel-secret' },
   }
   const API_KEYS = [
-    { name: 'a', key: 'tek_a', spaces: { team: 'write' }, upstreams: ['llm', 'api'] },
+    { name: 'a', key: 'tek_a', spaces: { team: 'write' }, upstreams: ['llm', 'api', 'own-*'] },
   ]
   server = await startServer({
-    env: { API_KEYS, UPSTREAMS: { llm, other: llm, api: { url: mock.url } } },
+    env: {
+      API_KEYS,
+      UPSTREAMS: {
+        llm,
+        other: llm,
+        api: { url: mock.url },
+        'own-version': { ...llm, url: `${mock.url}/v1beta/openai/` },
+        'own-path': { ...llm, url: `${mock.url}/inference` },
+      },
+    },
   })
   await call('PUT', 'docs/facts', { host: 'db1 holds the orders' })
 })
@@ -134,3 +151,11 @@ test('the panel is at most 8 models, on openai upstreams that the key may use', 
   ]
   expect((await Promise.all(statuses)).map(({ status }) => status)).toEqual([400, 403, 400, 404])
 })
+
+test.each(['llm', 'own-version', 'own-path'])(
+  'at the base URL %s, servers that want max_tokens or answer in parts are understood',
+  async (upstream) => {
+    const report = await probe(['older', 'parts', 'db1'], {}, upstream)
+    expect(report).toMatchObject({ verdict: 'agreed', errors: [] })
+  },
+)
