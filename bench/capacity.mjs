@@ -63,8 +63,10 @@ export async function run() {
   const rows = []
   for (const [name, work] of Object.entries(CASES)) {
     const worker = await startInspected({ UPSTREAMS }, Miniflare)
+    // workerd closes an idle connection after 5 s, which would look like its death.
+    const headers = { connection: 'close' }
     const ask = (path, body, method) =>
-      worker.ask(path, body, { method, expect: ANY_STATUS }).then(
+      worker.ask(path, body, { method, headers, expect: ANY_STATUS }).then(
         ({ status }) => status,
         () => 'OUT OF MEMORY',
       )

@@ -67,13 +67,13 @@ test('uploads that pause hold up no other request, and may still finish', async 
 })
 
 test('a stalled upload is ended when another request needs its room', async () => {
-  const stalled = await stall(16 * MIB, '/v1/compress')
+  const stalled = await stall(30 * MIB, '/v1/compress')
   expect((await encode(large)).status).toBe(200)
   expect(await stalled.status).toBe(408)
 })
 
 test('an upload that is reset gives its room back at once', async () => {
-  const { upload } = await stall(16 * MIB, '/v1/compress')
+  const { upload } = await stall(30 * MIB, '/v1/compress')
   upload.socket.resetAndDestroy()
   expect((await encode(large)).status).toBe(200)
 })
