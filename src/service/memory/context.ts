@@ -7,6 +7,7 @@ import { type Rendered, render } from '../../engine/pipeline/render'
 import type { Source } from '../../engine/pipeline/source'
 import type { View } from '../../engine/pipeline/view'
 import { type Content, loadObject } from './content'
+import { fitContext, type OmittedReference } from './context-budget'
 import { loadReferences, type Resolved } from './reference'
 import type { Bucket } from './storage/bucket'
 import { documentKey } from './storage/layout'
@@ -29,9 +30,6 @@ export const contextArguments = z.object({
 })
 
 type ContextRequest = z.output<typeof contextArguments>
-
-/** A reference with what it costs alone, which `_omitted` reports. */
-type Part = Resolved & { tokens: number }
 
 /**
  * Several references as one object. Under a budget each is whole or left out, and earlier ones have
@@ -59,55 +57,28 @@ export async function renderContext(
   const renderValue = (value: Value): Rendered =>
     render({ value, format: 'toon', notes: [], baseline }, { ...view, counts })
 
-  const rendered = renderWithinBudget(always, resolved, max_tokens, renderValue)
+  if (max_tokens === undefined) {
+    return renderValue(contextObject(always, resolved, []))
+  }
+  const { rendered } = fitContext(resolved, max_tokens, {
+    context(included, omitted) {
+      const rendered = renderValue(contextObject(always, included, omitted))
+      return { rendered, tokens: tokensOf(rendered) }
+    },
+    count: (value) => tokensOf(renderValue(value)),
+  })
   return { ...rendered, savings: view.counts ? rendered.savings : undefined }
 }
 
-function renderWithinBudget(
+function contextObject(
   always: ValueObject,
-  resolved: Resolved[],
-  budget: number | undefined,
-  renderValue: (value: Value) => Rendered,
-): Rendered {
-  const complete = renderValue(contextObject(always, resolved, []))
-  if (budget === undefined || tokensOf(complete) <= budget) {
-    return complete
-  }
-
-  const parts = resolved.map(({ ref, value }) => ({
-    ref,
-    value,
-    tokens: tokensOf(renderValue({ [ref]: value })),
-  }))
-  const renderOnly = (included: Part[]): Rendered => {
-    const omitted = parts.filter((part) => !included.includes(part))
-    return renderValue(contextObject(always, included, omitted))
-  }
-  const kept: Part[] = []
-  let best = renderOnly(kept)
-  for (const part of parts) {
-    if (part.tokens > budget) {
-      continue
-    }
-    const candidate = renderOnly([...kept, part])
-    if (tokensOf(candidate) <= budget) {
-      kept.push(part)
-      best = candidate
-    }
-  }
-  if (tokensOf(best) <= budget) {
-    return best
-  }
-  const smallest = Math.min(tokensOf(best), tokensOf(complete))
-  const detail = `${budget} tokens cannot hold even the guardrails and the list of what was left out. The smallest budget that would is ${smallest}.`
-  throw new Problem('budget-too-small', detail, { min_tokens: smallest })
-}
-
-function contextObject(always: ValueObject, included: Resolved[], omitted: Part[]): Value {
+  included: Resolved[],
+  omitted: OmittedReference[],
+): Value {
   return {
     ...always,
     ...Object.fromEntries(included.map(({ ref, value }) => [ref, value])),
-    ...(omitted.length > 0 && { _omitted: omitted.map(({ ref, tokens }) => ({ ref, tokens })) }),
+    ...(omitted.length > 0 && { _omitted: omitted }),
   }
 }
 

@@ -3,7 +3,7 @@ import { parsePath, spellPath } from '../../engine/core/path'
 import { Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
 import { getOwn, isContainer, isObject, isSameValue, type Value } from '../../engine/core/value'
-import { locate } from '../../engine/slice/locate'
+import { tryLocate } from '../../engine/slice/try-locate'
 
 /** What a section of a document may be declared to be. See docs/governance.md. */
 export const NATURES = ['journal', 'registry', 'policy', 'knowledge', 'ledger'] as const
@@ -46,16 +46,9 @@ export function sectionAt(
   document: Value,
   name: string,
 ): { value: Value; path: string } | undefined {
-  try {
-    const isKey = isObject(document) && Object.hasOwn(document, name)
-    const { value, path } = locate(document, isKey ? [name] : parsePath(name))
-    return { value, path: spellPath(path) }
-  } catch (error) {
-    if (error instanceof Problem) {
-      return undefined
-    }
-    throw error
-  }
+  const isKey = isObject(document) && Object.hasOwn(document, name)
+  const found = tryLocate(document, isKey ? [name] : parsePath(name))
+  return found && { value: found.value, path: spellPath(found.path) }
 }
 
 /** The declared natures of the sections that exist, by their canonical paths. */

@@ -1,6 +1,6 @@
 import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { isRefusal } from '../../../engine/core/problem'
-import { plural, quoted } from '../../../engine/core/text'
+import { quoted } from '../../../engine/core/text'
 import { isContainer, type Value } from '../../../engine/core/value'
 import { bytesOf, Content, decodeStored, revisionOf } from '../content'
 import { DEFAULT_PAGE_SIZE, documentsIn, type PageQuery } from '../documents'
@@ -8,29 +8,14 @@ import { assertSoundLenses, lensNames } from '../lenses'
 import { assertNatures, naturesByPath, naturesOf, sectionAt } from '../natures'
 import type { Bucket } from '../storage/bucket'
 import { type Address, documentKey, revisionKey } from '../storage/layout'
-import { DIARY_DENSITY } from './density'
 import { countEntries } from './entries'
+import { type AuditFinding, FINDING_CODES, type RankedFinding, sectionFindings } from './findings'
 import { type Section, scoreSection, sectionPaths } from './sections'
-
-/** Worst first. */
-export const FINDING_CODES = [
-  'diary-text',
-  'overgrown-journal',
-  'empty-lens',
-  'invalid-file',
-  'unused-nature',
-  'too-many-sections',
-] as const
-
-export type AuditFinding = { code: (typeof FINDING_CODES)[number]; ref: string; message: string }
-/** Among findings with one code, a higher weight comes first. */
-type RankedFinding = AuditFinding & { weight: number }
 
 /** With its earlier revisions a document costs four reads, and a request may make 1,000. */
 const MAX_AUDITED_DOCUMENTS = 200
 const EARLIER_REVISIONS = 3
 const MAX_SECTIONS = 2000
-const OVERGROWN = { entries: 40, tokens: 2000 }
 
 /**
  * Audits one page of documents. It ends early once it has read as much text, or scored as many
@@ -96,18 +81,15 @@ async function auditDocument(
 
   for (const path of paths.slice(0, MAX_SECTIONS)) {
     const sizes = history.flatMap((sizeByPath) => sizeByPath.get(path) ?? [])
-    const { diaryEntries, ...section } = scoreSection(doc, value, path, natures.get(path), sizes)
-    sections.push(section)
-    const finding = diaryFinding(section, diaryEntries) ?? overgrownFinding(section, doc)
-    if (finding) {
-      findings.push(finding)
-    }
+    const scored = scoreSection(doc, value, path, natures.get(path), sizes)
+    sections.push(scored.section)
+    findings.push(...sectionFindings(scored, doc))
   }
   if (paths.length > MAX_SECTIONS) {
     addFinding(
       'too-many-sections',
       doc,
-      `Only the first ${MAX_SECTIONS} of its ${paths.length} sections were audited.`,
+      `Only the first ${MAX_SECTIONS} of its ${paths.length} sections were audited. Split the document.`,
     )
   }
   for (const name of naturesOf(value).keys()) {
@@ -115,7 +97,7 @@ async function auditDocument(
       addFinding(
         'unused-nature',
         doc,
-        `_natures names ${quoted(name)}, but there is no such section.`,
+        `_natures names ${quoted(name)}, but there is no such section. Correct or remove the name.`,
       )
     }
   }
@@ -125,38 +107,13 @@ async function auditDocument(
   assertSoundLenses(value, (name) => content.lens(name))
   for (const name of lensNames(value)) {
     if (isEmpty(content.lens(name).value)) {
-      addFinding('empty-lens', `${doc}@${name}`, 'This lens gives nothing.')
+      addFinding(
+        'empty-lens',
+        `${doc}@${name}`,
+        'This lens gives nothing. Correct or remove it under _lenses.',
+      )
     }
   }
-}
-
-function diaryFinding(
-  { ref, nature, density }: Section,
-  diaryEntries: number,
-): RankedFinding | undefined {
-  const shouldBeStable = nature === 'policy' || nature === 'registry'
-  const hasDiaryText = diaryEntries > 0 || density >= DIARY_DENSITY
-  if (!shouldBeStable || !hasDiaryText) {
-    return undefined
-  }
-  const what =
-    diaryEntries > 0
-      ? `has ${plural(diaryEntries, 'diary entry', 'diary entries')}`
-      : 'reads as a diary'
-  const message = `This ${nature} ${what}. Keep the facts and rules, and move the story to a journal.`
-  return { code: 'diary-text', ref, message, weight: density }
-}
-
-function overgrownFinding(
-  { ref, nature, entries, tokens }: Section,
-  doc: string,
-): RankedFinding | undefined {
-  const isOvergrown = entries > OVERGROWN.entries || (tokens > OVERGROWN.tokens && entries > 1)
-  if (nature !== 'journal' || doc.startsWith('archive/') || !isOvergrown) {
-    return undefined
-  }
-  const message = `This journal has ${entries} entries and ${tokens} tokens. Prune it.`
-  return { code: 'overgrown-journal', ref, message, weight: tokens }
 }
 
 /**

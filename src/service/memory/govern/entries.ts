@@ -1,3 +1,4 @@
+import type { Path } from '../../../engine/core/path'
 import { isContainer, isObject, type Value } from '../../../engine/core/value'
 
 /**
@@ -6,7 +7,8 @@ import { isContainer, isObject, type Value } from '../../../engine/core/value'
  */
 export type Entry = { column: string; text: string }[]
 
-type RawEntry = { key?: string; value: Value }
+/** `place` leads from the section to the entry. A sentence has none. */
+type RawEntry = { key?: string; value: Value; place: Path }
 
 const SENTENCE_BREAK = /\n+|(?<=[.!?]) +(?=[A-Z\d])/
 const BULLET_OR_HEADING = /^ *(?:[-*]|#+) /
@@ -20,8 +22,10 @@ export function countEntries(section: Value | undefined): number {
 }
 
 /** The last entries of a section: what was added lately says most about how it is used. */
-export function entriesOf(section: Value): Entry[] {
-  return splitSection(section).slice(-SCORED_ENTRIES).map(cellsOf)
+export function entriesOf(section: Value): { cells: Entry; place: Path }[] {
+  return splitSection(section)
+    .slice(-SCORED_ENTRIES)
+    .map((entry) => ({ cells: cellsOf(entry), place: entry.place }))
 }
 
 function cellsOf({ key, value: whole }: RawEntry): Entry {
@@ -51,21 +55,21 @@ function splitSection(section: Value): RawEntry[] {
     return section
       .split(SENTENCE_BREAK)
       .filter(Boolean)
-      .map((sentence) => ({ value: sentence.replace(BULLET_OR_HEADING, '') }))
+      .map((sentence) => ({ value: sentence.replace(BULLET_OR_HEADING, ''), place: [] }))
   }
   if (Array.isArray(section)) {
-    return section.map((value) => ({ value }))
+    return section.map((value, index) => ({ value, place: [String(index)] }))
   }
   if (!isObject(section)) {
     return []
   }
   return Object.entries(section).flatMap(([key, member]): RawEntry[] => {
     if (!Array.isArray(member)) {
-      return [{ key, value: member }]
+      return [{ key, value: member, place: [key] }]
     }
     // Each row of an inner list is an entry too. A key with a digit may be their date.
     const date = /\d/.test(key) ? key : undefined
-    return member.map((value) => ({ key: date, value }))
+    return member.map((value, index) => ({ key: date, value, place: [key, String(index)] }))
   })
 }
 

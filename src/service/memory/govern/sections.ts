@@ -1,14 +1,24 @@
-import { escapeSegment } from '../../../engine/core/path'
+import { escapeSegment, parsePath, spellPath } from '../../../engine/core/path'
+import { quoted } from '../../../engine/core/text'
 import { getOwn, isObject, type Value } from '../../../engine/core/value'
 import { countTokens } from '../../../engine/tokens/count'
 import { writeToon } from '../../../engine/toon/write'
 import { type Nature, sectionAt } from '../natures'
-import { DIARY_DENSITY, densityOf, type Signals, signalsOf, traitsOf } from './density'
+import {
+  DIARY_DENSITY,
+  densityOf,
+  type EntryTraits,
+  type Signals,
+  signalsOf,
+  traitsOf,
+} from './density'
 import { countEntries, entriesOf } from './entries'
 
 /** The share of entries that give orders, from which a section is taken for a policy. */
 const POLICY_SHARE = 0.4
-const POLICY_NAME = /(rules|polic(y|ies)|guardrails)$/i
+const POLICY_NAME = /(rules|polic(y|ies)|guardrails|conventions|guidelines|instructions)$/i
+const JOURNAL_NAME =
+  /journal|diary|history|timeline|archive\/|logs?\b|\b(entries|events|sessions|incidents|updates|decisions)\b/i
 
 /** One row of the audit's report. */
 export type Section = {
@@ -19,6 +29,17 @@ export type Section = {
   entries: number
   density: number
   signals: Signals
+}
+
+/** A section with what its findings need to know. */
+export interface ScoredSection {
+  section: Section
+  /** The entries that tell a story: a reference to each, or a sentence in quotes. */
+  diaryEntries: string[]
+  /** Its name, or its document's, says that a story belongs in it. */
+  isNamedAsJournal: boolean
+  /** A prune can only move the rows of a list that keys alone lead to. */
+  isPrunableList: boolean
 }
 
 /**
@@ -43,13 +64,15 @@ export function scoreSection(
   path: string,
   declared: Nature | undefined,
   earlierSizes: number[],
-): Section & { diaryEntries: number } {
+): ScoredSection {
   const value = sectionAt(document, path)?.value ?? null
-  const entries = entriesOf(value).map(traitsOf)
+  const keys = parsePath(path)
+  const placed = entriesOf(value).map((entry) => ({ ...entry, traits: traitsOf(entry.cells) }))
+  const entries = placed.map(({ traits }) => traits)
   const count = countEntries(value)
   const signals = signalsOf(entries, [...earlierSizes, count])
   const density = densityOf(signals, count)
-  return {
+  const section = {
     ref: path ? `${doc}#${path}` : doc,
     nature: declared ?? inferNature(value, path, density, signals),
     inferred: !declared,
@@ -57,8 +80,27 @@ export function scoreSection(
     entries: count,
     density,
     signals,
-    diaryEntries: entries.filter(({ isDiary }) => isDiary).length,
   }
+  // In a section that reads as a diary, a dated entry is part of the story however it is worded.
+  const diaryEntries = placed
+    .filter(({ traits }) => traits.isDiary || (density >= DIARY_DENSITY && isStoryLike(traits)))
+    .map(({ cells, place }) =>
+      place.length > 0 ? `${doc}#${spellPath([...keys, ...place])}` : quoted(cells[0]?.text ?? ''),
+    )
+  return {
+    section,
+    diaryEntries,
+    isNamedAsJournal: JOURNAL_NAME.test(`${doc} ${path}`.replaceAll('_', ' ')),
+    isPrunableList: Array.isArray(value) && keys.length > 0 && isReachedByKeys(document, keys),
+  }
+}
+
+function isStoryLike({ date, narrates, prescribes }: EntryTraits): boolean {
+  return !prescribes && (narrates || date?.leads === true)
+}
+
+function isReachedByKeys(value: Value | undefined, [key, ...rest]: readonly string[]): boolean {
+  return key === undefined || (isObject(value) && isReachedByKeys(getOwn(value, key), rest))
 }
 
 /** Never `ledger`: nothing in the text shows that it must only grow. */
@@ -68,10 +110,14 @@ function inferNature(
   density: number,
   { prescriptive }: Signals,
 ): Nature {
+  // The name comes first: rules stay rules, however much diary has piled up among them.
+  if (POLICY_NAME.test(path)) {
+    return 'policy'
+  }
   if (density >= DIARY_DENSITY) {
     return 'journal'
   }
-  if (prescriptive >= POLICY_SHARE || POLICY_NAME.test(path)) {
+  if (prescriptive >= POLICY_SHARE) {
     return 'policy'
   }
   const ids = Array.isArray(value)

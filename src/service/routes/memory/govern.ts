@@ -3,9 +3,10 @@ import { Problem } from '../../../engine/core/problem'
 import { flag, whole } from '../../../engine/pipeline/options'
 import { leaseOf } from '../../../http/capacity'
 import { pageOptions } from '../../memory/documents'
-import { audit, FINDING_CODES } from '../../memory/govern/audit'
+import { audit } from '../../memory/govern/audit'
 import { MIN_OUTPUT_TOKENS } from '../../memory/govern/chat'
 import { probeDrift } from '../../memory/govern/drift'
+import { FINDING_CODES } from '../../memory/govern/findings'
 import { prune } from '../../memory/govern/prune'
 import { NATURES } from '../../memory/natures'
 import { loadReferences } from '../../memory/reference'
@@ -43,7 +44,16 @@ export const auditRoute = route(
         z.object({
           sections: z.array(section),
           findings: z.array(
-            z.object({ code: z.enum(FINDING_CODES), ref: z.string(), message: z.string() }),
+            z.object({
+              code: z.enum(FINDING_CODES),
+              ref: z.string(),
+              message: z.string(),
+              entries: z.array(z.string()).optional().describe('The first entries at fault.'),
+              prune: z
+                .object({ ref: z.string(), keep: z.int() })
+                .optional()
+                .describe('Arguments for a prune that would mend it.'),
+            }),
           ),
           cursor: z.string().nullable(),
         }),
