@@ -3,18 +3,12 @@ import { MAX_BODY_BYTES, MIB } from '../engine/core/limits'
 import { Problem } from '../engine/core/problem'
 import { quoted } from '../engine/core/text'
 import { SMALL_BYTES } from './capacity'
-
-type Inflate = (bytes: Uint8Array, options: { maxOutputLength: number }) => Uint8Array
+import { type Inflate, inflateZstd } from './zstd'
 
 // These stop at a limit, where DecompressionStream inflates far ahead of its reader.
 const CODINGS: { names: string[]; magic: number[]; inflate: Inflate | undefined }[] = [
   { names: ['gzip', 'x-gzip'], magic: [0x1f, 0x8b], inflate: zlib.gunzipSync },
-  {
-    names: ['zstd'],
-    magic: [0x28, 0xb5, 0x2f, 0xfd],
-    // Node 20 has none.
-    inflate: (zlib as { zstdDecompressSync?: Inflate }).zstdDecompressSync,
-  },
+  { names: ['zstd'], magic: [0x28, 0xb5, 0x2f, 0xfd], inflate: inflateZstd },
 ]
 
 /** A body's inflated size is unknown until it is inflated, so room is taken in these steps. */
@@ -55,6 +49,9 @@ export async function inflateBody(
     try {
       return coding.inflate(bytes, { maxOutputLength })
     } catch (error) {
+      if (error instanceof Problem) {
+        throw error
+      }
       if (!(error instanceof RangeError)) {
         throw new Problem('unreadable-body', `The body is not whole, valid ${coding.names[0]}.`)
       }
