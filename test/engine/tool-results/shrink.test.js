@@ -23,6 +23,7 @@ describe('a result that is not for the model', () => {
     ],
   })
   const typed = { type: 'function', name: 'lookup', output_schema: { type: 'array' } }
+  const definedBy = (type) => ({ input: [{ type, tools: [typed] }, ...responsesTurn().input] })
   const program = { caller: { type: 'program', caller_id: 'p' } }
 
   test.each([
@@ -32,6 +33,8 @@ describe('a result that is not for the model', () => {
     ['program', responsesTurn({}, program)],
     ['program', responsesTurn({}, {}, [typed])],
     ['program', responsesTurn({}, {}, [{ type: 'namespace', name: 'crm', tools: [typed] }])],
+    ['program', definedBy('tool_search_output')],
+    ['program', definedBy('additional_tools')],
     ['program', responsesTurn({ call_id: 'another' }, {}, [typed])],
   ])('stays as it is, with the reason %s (%#)', (reason, request, provider) => {
     const { sent, outcomes } = rewrite(request, {}, provider)

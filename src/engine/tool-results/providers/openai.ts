@@ -51,7 +51,12 @@ function* responsesResults(json: JsonBytes): Generator<ToolResult> {
       'input',
       'caller',
       'output',
+      'tools',
     )
+    // Tools can also be defined in mid-conversation, as by `tool_search_output`.
+    for (const name of toolsWithOutputSchema(json, parts.tools)) {
+      typedTools.add(name)
+    }
     const type = json.name(parts.type)
     if (type === 'function_call' || type === 'custom_tool_call') {
       calls.add(parts.call_id, { ...parts, input: parts.arguments ?? parts.input })
