@@ -65,14 +65,25 @@ function readLock(file: string): Lock | undefined {
   }
 }
 
-async function isAlive({ port, token }: Lock): Promise<boolean> {
+async function isAlive({ pid, port, token }: Lock): Promise<boolean> {
+  const signal = AbortSignal.timeout(ANSWER_WAIT_MS)
   const socket = connect(port, HOST)
   try {
-    const [answer] = await once(socket, 'data', { signal: AbortSignal.timeout(ANSWER_WAIT_MS) })
+    const [answer] = await once(socket, 'data', { signal })
     return String(answer) === token
   } catch {
-    return false
+    // A server that is suspended, as by Ctrl-Z, keeps its port but cannot answer.
+    return signal.aborted && processExists(pid)
   } finally {
     socket.destroy()
+  }
+}
+
+function processExists(pid: number): boolean {
+  try {
+    // Signal 0 only checks.
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
   }
 }

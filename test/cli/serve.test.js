@@ -82,6 +82,18 @@ test('a second server on one data folder is refused', async () => {
   expect(second).toMatch(/Another server \(process \d+\) is using/)
 })
 
+test('a suspended server keeps its data folder', async () => {
+  const dataDir = mkdtempSync(join(tmpdir(), 'toon-edge-'))
+  const first = await startServer({ dataDir })
+  const { pid } = JSON.parse(readFileSync(join(dataDir, 'lock'), 'utf8'))
+  process.kill(pid, 'SIGSTOP')
+  const second = await startServer({ dataDir }).then(({ stop }) => stop(), String)
+  process.kill(pid, 'SIGCONT')
+  await first.stop()
+  rmSync(dataDir, { recursive: true })
+  expect(second).toMatch(/Another server \(process \d+\) is using/)
+})
+
 test('on Cloudflare, logs are kept without URLs, and a Worker in the same zone can be reached', () => {
   const config = parse(readFileSync('wrangler.toml', 'utf8'))
   expect(config.observability).toEqual({ enabled: true, logs: { invocation_logs: false } })
