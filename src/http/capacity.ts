@@ -19,7 +19,11 @@ export class Pool {
   private readonly shares = new Map<Lease, { bytes: number; expiresAt: number }>()
   private fullAt = 0
 
-  constructor(private readonly capacity: number) {}
+  /** The oldest share counts for at most `oldestCountsFor` against the others. */
+  constructor(
+    private readonly capacity: number,
+    private readonly oldestCountsFor = capacity,
+  ) {}
 
   /** Whether anyone is waiting for room. */
   get isContended(): boolean {
@@ -52,22 +56,31 @@ export class Pool {
   }
 
   private hasRoom(lease: Lease, bytes: number): boolean {
-    let total = bytes
     for (const [other, share] of this.shares) {
       if (share.expiresAt < Date.now()) {
         this.shares.delete(other)
-      } else if (other !== lease) {
-        total += share.bytes
       }
     }
     // The oldest may always grow. Otherwise, half-read bodies could all wait for one another.
     const [oldest = lease] = this.shares.keys()
-    return oldest === lease || total <= this.capacity
+    if (oldest === lease) {
+      return true
+    }
+    let total = bytes
+    for (const [other, share] of this.shares) {
+      if (other !== lease) {
+        total += other === oldest ? Math.min(share.bytes, this.oldestCountsFor) : share.bytes
+      }
+    }
+    return total <= this.capacity
   }
 }
 
-/** Bytes that have arrived and are not being parsed. Each costs only its own size. */
-export const RECEIVED = new Pool(16 * MIB)
+/**
+ * Bytes that have arrived and are not being parsed. Each costs only its own size. One large upload
+ * on a slow link may take minutes, so it leaves half of the room to others.
+ */
+export const RECEIVED = new Pool(16 * MIB, 8 * MIB)
 /** Text that is being worked on, which grows many times over when it is parsed. */
 export const PARSED = new Pool(1.5 * MAX_BODY_BYTES)
 /**

@@ -3,7 +3,7 @@ import { Hono } from 'hono'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { readBody } from '../../src/http/body'
 import { bufferResponse } from '../../src/http/buffered-response'
-import { Lease, PARSED, withinCapacity } from '../../src/http/capacity'
+import { Lease, PARSED, RECEIVED, withinCapacity } from '../../src/http/capacity'
 import { openBucket } from '../../src/service/memory/storage/bucket'
 
 const LARGE_BYTES = 3.5 * 2 ** 20
@@ -48,6 +48,14 @@ test.each([
   expect(finished).not.toHaveBeenCalled()
   other.end()
   await vi.advanceTimersByTimeAsync(1000)
+  expect(await result).toBe(String(LARGE_BYTES))
+})
+
+test('one very large upload that is still arriving locks nobody out', async () => {
+  other.release()
+  await other.require(RECEIVED, 30 * 2 ** 20)
+  const result = send(large)
+  await vi.advanceTimersByTimeAsync(LONGER_THAN_THE_WAIT_MS)
   expect(await result).toBe(String(LARGE_BYTES))
 })
 

@@ -35,6 +35,12 @@ afterAll(() => Promise.all([server.stop(), mock.stop()]))
 
 const encode = (body, headers) =>
   raw(server.url, '/v1/encode?tokens=false', { method: 'POST', body, headers })
+/** It needs more room than there is beside another large upload. */
+const compressLarge = () =>
+  raw(server.url, '/v1/compress', {
+    method: 'POST',
+    body: JSON.stringify({ messages: [], image: 'A'.repeat(12 * MIB) }),
+  })
 const proxied = () => raw(server.url, '/proxy/api/?toon.format=toon&toon.tokens=false')
 
 /** Sends all but the end of a body. `finish` sends the rest, and gives the response's status. */
@@ -42,6 +48,8 @@ async function stall(bytes, path = '/v1/tokens') {
   const upload = request(server.url + path, {
     method: 'POST',
     headers: { 'content-length': bytes },
+    // A connection of its own: a shared one may be one that an earlier test has just reset.
+    agent: false,
   })
   const status = once(upload, 'response').then(
     ([response]) => response.resume().statusCode,
@@ -68,14 +76,21 @@ test('uploads that pause hold up no other request, and may still finish', async 
 
 test('a stalled upload is ended when another request needs its room', async () => {
   const stalled = await stall(30 * MIB, '/v1/compress')
-  expect((await encode(large)).status).toBe(200)
+  let isEnded = false
+  stalled.status.then(() => {
+    isEnded = true
+  })
+  // The kernel may still hold most of the upload, so the first request may find room without it.
+  while (!isEnded) {
+    expect((await compressLarge()).status).toBe(200)
+  }
   expect(await stalled.status).toBe(408)
 })
 
 test('an upload that is reset gives its room back at once', async () => {
   const { upload } = await stall(30 * MIB, '/v1/compress')
   upload.socket.resetAndDestroy()
-  expect((await encode(large)).status).toBe(200)
+  expect((await compressLarge()).status).toBe(200)
 })
 
 test('LLM calls hold no room while the model thinks', async () => {
