@@ -12,7 +12,8 @@ import {
   type ValueObject,
 } from '../core/value'
 import { isIndex } from '../slice/cell'
-import { locate } from '../slice/locate'
+import { existingKey, locateBy } from '../slice/locate'
+import { RowIndex } from './row-index'
 
 const MAX_OPERATIONS = 1000
 
@@ -64,7 +65,7 @@ export function readOperations(patch: Value): PatchOperation[] {
 
 /** RFC 6902, with `id=…` segments. The original is left as it is, so a failure changes nothing. */
 export function applyPatch(original: Value, operations: PatchOperation[]): Patched {
-  const patcher = new Patcher(original)
+  const patcher = new Patcher(original, new RowIndex(operations.flatMap(segmentsOf)))
   for (const [index, operation] of operations.entries()) {
     try {
       patcher.apply(operation)
@@ -73,6 +74,10 @@ export function applyPatch(original: Value, operations: PatchOperation[]): Patch
     }
   }
   return { value: patcher.root, origins: patcher.origins }
+}
+
+function segmentsOf({ op, path, from = '' }: PatchOperation): Path {
+  return op === 'move' || op === 'copy' ? [...parsePath(path), ...parsePath(from)] : parsePath(path)
 }
 
 function operationProblem(cause: Problem, index: number, { path }: PatchOperation): Problem {
@@ -87,7 +92,10 @@ class Patcher {
   private clonedValues = 0
   private clonedCharacters = 0
 
-  constructor(public root: Value) {}
+  constructor(
+    public root: Value,
+    private readonly rows: RowIndex,
+  ) {}
 
   apply({ op, path, from = '', value = null }: PatchOperation): void {
     const target = parsePath(path)
@@ -97,24 +105,51 @@ class Patcher {
     } else if (op === 'remove') {
       this.remove(target)
     } else if (op === 'copy') {
-      this.write('add', target, this.clone(locate(this.root, source).value))
+      this.write('add', target, this.clone(this.locate(source).value))
     } else if (op === 'move') {
-      this.move(from, path)
-    } else if (!isSameValue(locate(this.root, target).value, value)) {
+      this.move(source, target)
+    } else if (!isSameValue(this.locate(target).value, value)) {
       throw new Problem('test-failed', `The value at ${quoted(path)} is not the one expected.`)
     }
   }
 
-  private move(from: string, to: string): void {
-    if (to.startsWith(`${from}/`)) {
+  private locate(segments: Path): { value: Value; path: Path } {
+    return locateBy(this.rows.find, this.root, segments)
+  }
+
+  private move(from: Path, to: Path): void {
+    const source = this.locate(from).path
+    const target = this.moveTarget(source, to)
+    if (target) {
+      this.write('add', target, this.remove(source))
+    }
+  }
+
+  /**
+   * Where a moved value goes once it is removed, or undefined if it stays where it is. An `id=…`
+   * segment picks its row before the removal, while an index counts after it, as RFC 6902 says.
+   */
+  private moveTarget(source: Path, to: Path): Path | undefined {
+    let container = this.root
+    // The removal changes only the source's ancestors, so the rest can be resolved afterwards.
+    for (const [depth, sourceKey] of source.entries()) {
+      const shared = source.slice(0, depth)
+      const segment = to[depth]
+      if (segment === undefined) {
+        return shared
+      }
+      const key = existingKey(this.rows.find, container, segment, shared) ?? segment
+      if (key !== sourceKey) {
+        const losesRow = Array.isArray(container) && depth === source.length - 1
+        const shifts = losesRow && key !== segment && Number(key) > Number(sourceKey)
+        return [...shared, shifts ? String(Number(key) - 1) : key, ...to.slice(depth + 1)]
+      }
+      container = (container as ValueObject)[key] as Value
+    }
+    if (to.length > source.length) {
       throw new Problem('patch-does-not-fit', 'A value cannot be moved into itself.')
     }
-    if (to === from) {
-      // Nothing changes, but the path must exist.
-      locate(this.root, parsePath(from))
-      return
-    }
-    this.write('add', parsePath(to), this.remove(parsePath(from)))
+    return undefined
   }
 
   private write(op: 'add' | 'replace', segments: Path, value: Value): void {
@@ -126,46 +161,64 @@ class Patcher {
       this.root = value
       return
     }
-    const parent = locate(this.root, segments.slice(0, -1))
+    const parent = this.locate(segments.slice(0, -1))
     const mayBeNew = op === 'add' && (isObject(parent.value) || isPastEnd(parent.value, last))
-    const key = mayBeNew ? last : (locate(this.root, segments).path.at(-1) as string)
-    const container = this.writableAt(parent.path)
-    if (Array.isArray(container)) {
-      const index = key === '-' ? container.length : Number(key)
-      container.splice(index, op === 'replace' ? 1 : 0, value)
-    } else {
-      setOwn(container, key, value)
-    }
+    const named = mayBeNew
+      ? (existingKey(this.rows.find, parent.value, last, parent.path) ?? last)
+      : (this.locate([...parent.path, last]).path.at(-1) as string)
+    this.changeAt(parent.path, (container) => {
+      const isArray = Array.isArray(container)
+      const key = isArray && named === '-' ? String(container.length) : named
+      if (isArray && op === 'add') {
+        container.splice(Number(key), 0, value)
+      } else {
+        this.rows.forget(container, key)
+        setOwn(container as ValueObject, key, value)
+      }
+      this.rows.learn(container, key)
+    })
   }
 
   /** Returns the value that it removed. */
   private remove(segments: Path): Value {
-    const { value, path } = locate(this.root, segments)
+    const { value, path } = this.locate(segments)
     const key = path.at(-1)
     if (key === undefined) {
       throw new Problem('patch-does-not-fit', 'The whole document cannot be removed.', {
         hint: 'Use DELETE.',
       })
     }
-    const container = this.writableAt(path.slice(0, -1))
-    if (Array.isArray(container)) {
-      container.splice(Number(key), 1)
-    } else {
-      delete container[key]
-    }
+    this.changeAt(path.slice(0, -1), (container) => {
+      this.rows.forget(container, key)
+      if (Array.isArray(container)) {
+        container.splice(Number(key), 1)
+      } else {
+        delete container[key]
+      }
+    })
     return value
   }
 
-  /** The container at a path that exists. It and its ancestors are copies, safe to change. */
-  private writableAt(path: Path): Container {
-    let container = this.writable(this.root as Container)
-    this.root = container
-    for (const key of path) {
+  /**
+   * Gives `change` a copy of the container at a path that exists. Its ancestors are copied too, and
+   * indexed again, since the change may be to a cell that names one of them.
+   */
+  private changeAt(path: Path, change: (container: Container) => void): void {
+    const descend = (container: Container, depth: number): void => {
+      const key = path[depth]
+      if (key === undefined) {
+        change(container)
+        return
+      }
+      this.rows.forget(container, key)
       const child = this.writable((container as ValueObject)[key] as Container)
       setOwn(container as ValueObject, key, child)
-      container = child
+      descend(child, depth + 1)
+      this.rows.learn(container, key)
     }
-    return container
+    const root = this.writable(this.root as Container)
+    this.root = root
+    descend(root, 0)
   }
 
   private writable(container: Container): Container {
@@ -181,6 +234,7 @@ class Patcher {
     }
     const copy = shallowCopy(container)
     this.origins.set(copy, container)
+    this.rows.transfer(container, copy)
     return copy
   }
 

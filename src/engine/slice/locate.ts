@@ -1,9 +1,10 @@
 import { didYouMean } from '../core/nearest'
-import { type Path, parseDotted, spellPath } from '../core/path'
+import { type Path, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { plural, quoted } from '../core/text'
-import { getOwn, isContainer, isObject, type Value, type ValueObject } from '../core/value'
-import { cellsAt, comparerTo, isIndex } from './cell'
+import { getOwn, isContainer, type Value, type ValueObject } from '../core/value'
+import { cellsAt, isIndex } from './cell'
+import { type RowFinder, readSelector, scanRows } from './selector'
 
 const MAX_QUOTED_PATH_LENGTH = 200
 const MAX_LISTED_KEYS = 50
@@ -13,10 +14,22 @@ const MAX_LISTED_KEYS = 50
  * picked.
  */
 export function locate(root: Value, segments: Path): { value: Value; path: Path } {
+  return locateBy(scanRows, root, segments)
+}
+
+/** As `locate`, for a caller that has a faster way to find rows. */
+export function locateBy(
+  findRows: RowFinder,
+  root: Value,
+  segments: Path,
+): { value: Value; path: Path } {
   let value = root
   const path: string[] = []
   for (const segment of segments) {
-    const key = keyFor(value, segment, path)
+    const key = existingKey(findRows, value, segment, path)
+    if (key === undefined) {
+      throw missingRow(value, segment, path) ?? missingMember(value, segment, path)
+    }
     value = (value as ValueObject)[key] as Value
     path.push(key)
   }
@@ -28,41 +41,46 @@ export function quotedPath(path: Path): string {
   return quoted(spellPath(path), MAX_QUOTED_PATH_LENGTH)
 }
 
-function keyFor(value: Value, segment: string, path: Path): string {
+/**
+ * The index or key that a segment names in the value at `path`, or undefined if there is none. A
+ * `column=value` segment that matches several rows is refused.
+ */
+export function existingKey(
+  findRows: RowFinder,
+  value: Value,
+  segment: string,
+  path: Path,
+): string | undefined {
+  if (!isContainer(value)) {
+    return undefined
+  }
   const isThere = Array.isArray(value)
     ? isIndex(segment) && Number(segment) < value.length
-    : isObject(value) && getOwn(value, segment) !== undefined
+    : getOwn(value, segment) !== undefined
   if (isThere) {
     return segment
   }
-  if (isContainer(value) && segment.indexOf('=') > 0) {
-    return keyOfMatchingRow(value, segment, path)
-  }
-  throw missingMember(value, segment, path)
-}
-
-/** Resolves a `column=value` segment, which must match exactly one row. */
-function keyOfMatchingRow(rows: Value[] | ValueObject, segment: string, path: Path): string {
-  const equals = segment.indexOf('=')
-  const column = parseDotted(segment.slice(0, equals))
-  const wanted = segment.slice(equals + 1)
-  const compare = comparerTo(wanted)
-  const matchingKeys = Object.entries(rows)
-    .filter(([, row]) => cellsAt(row, column).some((cell) => compare(cell) === 0))
-    .map(([key]) => key)
-  if (matchingKeys.length > 1) {
-    const detail = `${matchingKeys.length} rows in ${placeName(path)} have ${quoted(segment)}.`
+  const selector = readSelector(segment)
+  const keys = selector ? findRows(value, selector) : []
+  if (keys.length > 1) {
+    const detail = `${keys.length} rows in ${placeName(path)} have ${quoted(segment)}.`
     throw new Problem('ambiguous-path', detail, { path: spellPath([...path, segment]) })
   }
-  const [key] = matchingKeys
-  if (key !== undefined) {
-    return key
+  return keys[0]
+}
+
+/** Undefined if the segment does not ask for a row by a cell. */
+function missingRow(rows: Value, segment: string, path: Path): Problem | undefined {
+  const selector = readSelector(segment)
+  if (!selector || !isContainer(rows)) {
+    return undefined
   }
+  const { column, wanted } = selector
   const present = Object.values(rows)
     .flatMap((row) => cellsAt(row, column))
     .filter((cell) => !isContainer(cell))
     .map(String)
-  throw new Problem('no-such-path', `No row in ${placeName(path)} has ${quoted(segment)}.`, {
+  return new Problem('no-such-path', `No row in ${placeName(path)} has ${quoted(segment)}.`, {
     path: spellPath([...path, segment]),
     hint: didYouMean(wanted, present),
   })
