@@ -1,3 +1,4 @@
+import { MAX_YAML_BYTES } from '../core/limits'
 import { type Path, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { isContainer, mapMembers, type Value } from '../core/value'
@@ -6,9 +7,11 @@ import { cheapestDraft, type Draft } from '../pipeline/draft'
 import { type ViewOptions, viewOf } from '../pipeline/options'
 import { offersNamed } from '../pipeline/view'
 import { locate } from '../slice/locate'
+import { countTokens } from '../tokens/count'
 import { columnar } from './columnar'
-import { chooseEdit, reviewChars } from './review'
+import { chooseEdit, reviewChars, type SampleEdit } from './review'
 import { findMainRows, type MainRows, mostThatFit } from './rows'
+import { YamlRows } from './yaml-rows'
 
 /** Ratios are given to three decimal places. */
 const RATIO_SCALE = 1000
@@ -53,23 +56,26 @@ type CompareOptions = ViewOptions & { edit?: string; to?: string }
 /** What every candidate is measured on. */
 interface Sample {
   value: Value
-  /** The value after one small edit. */
-  edited: Value | undefined
+  edit: SampleEdit | undefined
   rows: MainRows | undefined
 }
 
 /** Writes a value in one candidate's form, or gives the reason why that cannot hold it. */
 type DraftWriter = (value: Value) => Draft | Problem
 
+/** The sample in one candidate's form, and the means to write variants of it. */
+interface Written {
+  draft: Draft
+  write: DraftWriter
+  yamlRows: YamlRows | undefined
+}
+
 /** Measures a value in every format: its tokens, the rows that fit a budget, and an edit's diff. */
 export function compare(value: Value, options: CompareOptions): Comparison {
   const rows = findMainRows(value)
   const middleRow = rows ? [...rows.path, String(Math.floor(rows.items.length / 2))] : []
   const edit = chooseEdit(value, middleRow, options.edit, options.to)
-  const edited = edit && withValueAt(value, edit.path, edit.to)
-  const formats = CANDIDATES.map((candidate) =>
-    measure(candidate, { value, edited, rows }, options),
-  )
+  const formats = CANDIDATES.map((candidate) => measure(candidate, { value, edit, rows }, options))
   return {
     cheapest: cheapestName(formats),
     rows: rows ? { path: spellPath(rows.path), total: rows.items.length } : null,
@@ -92,11 +98,13 @@ function measure(candidate: Candidate, sample: Sample, options: CompareOptions):
   if (draft instanceof Problem) {
     return { ...blank, note: draft.message }
   }
+  const yamlRows = candidate.format === 'yaml' ? yamlRowsOf(sample, draft, write) : undefined
+  const written = { draft, write, yamlRows }
   return {
     ...blank,
     tokens: draft.tokens(),
-    rows_in_budget: rowsInBudget(sample, draft, write, options.max_tokens),
-    review_chars: editSize(sample, draft, write),
+    rows_in_budget: rowsInBudget(sample, written, options),
+    review_chars: editSize(sample, written),
     note: noteOn(draft, candidate),
   }
 }
@@ -115,33 +123,68 @@ function writerFor({ format, pack, reshape }: Candidate, options: CompareOptions
   }
 }
 
-function rowsInBudget(
+function yamlRowsOf(
   { value, rows }: Sample,
   draft: Draft,
   write: DraftWriter,
-  maxTokens: number | undefined,
-): number | null {
-  if (!rows || maxTokens === undefined) {
-    return null
+): YamlRows | undefined {
+  if (!rows) {
+    return undefined
   }
-  const total = rows.items.length
-  if (draft.tokens() <= maxTokens) {
-    return total
-  }
-  const fits = (count: number): boolean => {
-    const part = write(withValueAt(value, rows.path, rows.items.slice(0, count)))
-    return !(part instanceof Problem) && part.tokens() <= maxTokens
-  }
-  const guess = Math.floor((total * maxTokens) / draft.tokens())
-  return mostThatFit(fits, guess, total)
+  return YamlRows.of(draft.text, rows.items.length, (items) =>
+    textOf(write(withValueAt(value, rows.path, items))),
+  )
 }
 
-function editSize({ edited }: Sample, before: Draft, write: DraftWriter): number | null {
-  if (edited === undefined) {
+function textOf(draft: Draft | Problem): string | undefined {
+  return draft instanceof Problem ? undefined : draft.text
+}
+
+function rowsInBudget(
+  { value, rows }: Sample,
+  { draft, write, yamlRows }: Written,
+  options: CompareOptions,
+): number | null {
+  const budget = options.max_tokens
+  if (!rows || budget === undefined) {
     return null
   }
-  const after = write(edited)
-  return after instanceof Problem ? null : reviewChars(before.text, after.text)
+  const all = { count: rows.items.length, tokens: draft.tokens() }
+  if (all.tokens <= budget) {
+    return all.count
+  }
+  const { tokenizer } = viewOf(options, [offersNamed('yaml')])
+  const tokensOf = (count: number): number => {
+    if (yamlRows) {
+      return countTokens(yamlRows.first(count), tokenizer.name)
+    }
+    const part = write(withValueAt(value, rows.path, rows.items.slice(0, count)))
+    return part instanceof Problem ? Number.POSITIVE_INFINITY : part.tokens()
+  }
+  return mostThatFit(tokensOf, budget, all)
+}
+
+function editSize(
+  { value, edit, rows }: Sample,
+  { draft, write, yamlRows }: Written,
+): number | null {
+  if (!edit) {
+    return null
+  }
+  const spliced = rows && yamlRows && editedYaml(yamlRows, rows, edit)
+  const after = spliced ?? textOf(write(withValueAt(value, edit.path, edit.to)))
+  return after === undefined ? null : reviewChars(draft.text, after)
+}
+
+/** Undefined if the edit is not to one of the main rows, or if the writer may refuse the result. */
+function editedYaml(yamlRows: YamlRows, rows: MainRows, edit: SampleEdit): string | undefined {
+  const [index, ...pathInRow] = edit.path.slice(rows.path.length)
+  if (index === undefined || rows.path.some((key, depth) => key !== edit.path[depth])) {
+    return undefined
+  }
+  const row = withValueAt(rows.items[Number(index)] as Value, pathInRow, edit.to)
+  const text = yamlRows.with(Number(index), row)
+  return text !== undefined && Buffer.byteLength(text) <= MAX_YAML_BYTES ? text : undefined
 }
 
 function noteOn(draft: Draft, candidate: Candidate): string | null {

@@ -2,8 +2,8 @@ import type { Path } from '../core/path'
 import { isContainer, isObject, type Value } from '../core/value'
 import { writeJson } from '../formats/json'
 
-/** The search's first step is the guess divided by this, since the guess is usually close. */
-const FIRST_STEP_DIVISOR = 64
+/** Rows of very uneven size mislead an estimate, so after this many, every other try bisects. */
+const TRUSTED_ESTIMATES = 5
 
 /** The array that holds most of a value's data. */
 export interface MainRows {
@@ -30,31 +30,34 @@ export function findMainRows(value: Value, path: Path = []): MainRows | undefine
   return largest
 }
 
+/** A number of rows, and the tokens that they take. */
+export interface RowsCost {
+  count: number
+  tokens: number
+}
+
 /**
- * The largest count that fits, where `tooMany` is known not to. Each try writes the data again,
- * so the search starts at a guess, doubles its step, and bisects once it has passed the answer.
+ * The most rows that fit a budget, which `all` the rows do not. Each try writes the data again, so
+ * the next is estimated from the nearest tries on either side. `tokensOf` gives Infinity for rows
+ * that cannot be written.
  */
 export function mostThatFit(
-  fits: (count: number) => boolean,
-  guess: number,
-  tooMany: number,
+  tokensOf: (count: number) => number,
+  budget: number,
+  all: RowsCost,
 ): number {
-  let low = 0
-  let high = tooMany
-  let count = guess
-  let step = 1 + Math.floor(guess / FIRST_STEP_DIVISOR)
-  while (high - low > 1) {
-    if (count <= low || count >= high) {
-      count = Math.floor((low + high) / 2)
-    }
-    if (fits(count)) {
-      low = count
-      count += step
+  let low: RowsCost = { count: 0, tokens: 0 }
+  let high = all
+  for (let tries = 0; high.count - low.count > 1; tries++) {
+    const bisects = !Number.isFinite(high.tokens) || (tries >= TRUSTED_ESTIMATES && tries % 2 === 1)
+    const share = bisects ? 0.5 : (budget - low.tokens) / (high.tokens - low.tokens)
+    const count = low.count + Math.max(1, Math.floor(share * (high.count - low.count)))
+    const tried = { count, tokens: tokensOf(count) }
+    if (tried.tokens <= budget) {
+      low = tried
     } else {
-      high = count
-      count -= step
+      high = tried
     }
-    step *= 2
   }
-  return low
+  return low.count
 }

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { findMainRows, mostThatFit } from '../../../src/engine/compare/rows'
 
 test('the main rows are the largest array that is inside no other', () => {
@@ -6,9 +6,18 @@ test('the main rows are the largest array that is inside no other', () => {
   expect(findMainRows(value).path).toEqual(['page', 'users'])
 })
 
-test.each([0, 1, 136, 137, 138, 999])(
-  'a guess of %i still finds the most rows that fit',
-  (guess) => {
-    expect(mostThatFit((count) => count <= 137, guess, 1000)).toBe(137)
-  },
-)
+test.each([
+  ['even rows', (count) => 10 * count, 1375, 2],
+  ['a large heading', (count) => 50_000 + count, 50_137, 20],
+  ['one huge last row', (count) => (count < 1000 ? count : 1e9), 137, 25],
+  [
+    'rows that cannot be written',
+    (count) => (count > 137 && count < 1000 ? Infinity : count),
+    900,
+    25,
+  ],
+])('the most rows that fit are found in few tries, with %s', (_name, cost, budget, mostTries) => {
+  const tokensOf = vi.fn(cost)
+  expect(mostThatFit(tokensOf, budget, { count: 1000, tokens: cost(1000) })).toBe(137)
+  expect(tokensOf.mock.calls.length).toBeLessThanOrEqual(mostTries)
+})
