@@ -30,13 +30,16 @@ export function table(title, header, rows) {
   console.log(`\n### ${title}\n\n${lines.join('\n')}`)
 }
 
-const agent = new Agent({ keepAlive: true })
+const keptAlive = new Agent({ keepAlive: true })
 
 /**
  * Sends a request with less overhead than `fetch`, so that a timing is mostly the server's.
  * It throws on a status that is not in `expect`.
  */
-export function send(url, { method = 'POST', body, headers, expect = [200] } = {}) {
+export function send(
+  url,
+  { method = 'POST', body, headers, expect = [200], agent = keptAlive } = {},
+) {
   return new Promise((resolve, reject) => {
     const onResponse = (response) =>
       response.toArray().then((chunks) => {

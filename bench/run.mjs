@@ -1,5 +1,5 @@
-// npm run bench -- [DIR] [--only a,b]
-// DIR holds JSON files to measure on, in place of generated data.
+// npm run bench -- [DIR] [--only a,b] [--cases a,b] DIR holds JSON files to measure on, in place of
+// generated data. --cases picks among those of `cost`.
 import { cpus } from 'node:os'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
@@ -19,6 +19,7 @@ const SUITES = [
   'regression',
   'density',
   'scaling',
+  'cost',
   'heap',
   'capacity',
   'soak',
@@ -26,7 +27,7 @@ const SUITES = [
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { only: { type: 'string' } },
+  options: { only: { type: 'string' }, cases: { type: 'string' } },
 })
 const dir = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])
 const suites = values.only?.split(',') ?? SUITES
@@ -41,7 +42,12 @@ const server = await startServer()
 const ask = clientOf(server)
 try {
   for (const suite of suites) {
-    await (await import(`./${suite}.mjs`)).run({ dir, ask, ...samples(dir) })
+    await (await import(`./${suite}.mjs`)).run({
+      dir,
+      ask,
+      cases: values.cases?.split(','),
+      ...samples(dir),
+    })
   }
 } finally {
   await server.stop()
