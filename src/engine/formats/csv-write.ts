@@ -2,8 +2,8 @@ import Papa from 'papaparse'
 import { NUMBER_PATTERN } from '../core/number'
 import { plural } from '../core/text'
 import type { Primitive, Value } from '../core/value'
-import type { Notes, WriteSettings } from './format'
-import { gridOf } from './table'
+import type { Notes } from './format'
+import { gridOf, type TableSettings } from './table'
 
 /** How a cell begins that a spreadsheet would run. */
 const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r])/
@@ -12,10 +12,10 @@ const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r])/
 export function writeDelimited(
   value: Value,
   delimiter: ',' | '\t',
-  { formulas }: WriteSettings,
+  settings: TableSettings,
   notes: Notes,
 ): string {
-  const grid = gridOf(value, delimiter === ',' ? 'CSV' : 'TSV', notes)
+  const grid = gridOf(value, delimiter === ',' ? 'CSV' : 'TSV', settings, notes)
   let neutralised = 0
   let numberLike = 0
   const spell = (cell: Primitive): string => {
@@ -25,7 +25,7 @@ export function writeDelimited(
     if (NUMBER_PATTERN.test(cell) || cell === 'true' || cell === 'false') {
       numberLike++
     }
-    if (formulas === 'keep' || !FORMULA.test(cell)) {
+    if (settings.formulas === 'keep' || !FORMULA.test(cell)) {
       return cell
     }
     neutralised++

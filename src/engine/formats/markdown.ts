@@ -1,14 +1,14 @@
 import type { Primitive, Value } from '../core/value'
 import type { Notes } from './format'
-import { gridOf } from './table'
+import { gridOf, type TableSettings } from './table'
 
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' }
 /** An underscore inside a word marks nothing, and names are full of them. */
 const MARKUP = /[\\|`*[\]~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu
 
 /** Writes rows as a Markdown table, escaped so that every cell stays text. */
-export function writeMarkdown(value: Value, _settings: unknown, notes: Notes): string {
-  const [header, ...rows] = gridOf(value, 'A Markdown table', notes).map((row) =>
+export function writeMarkdown(value: Value, settings: TableSettings, notes: Notes): string {
+  const [header, ...rows] = gridOf(value, 'A Markdown table', settings, notes).map((row) =>
     row.map(escapeCell),
   )
   if (!header) {

@@ -1,17 +1,16 @@
 import { MAX_OUTPUT_BYTES, MAX_VALUES } from '../core/limits'
-import { spellPath } from '../core/path'
+import { type Path, parseDotted, spellPath } from '../core/path'
 import { outputTooLarge, Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import {
-  getOwn,
-  isContainer,
-  isObject,
-  type Primitive,
-  type Value,
-  type ValueObject,
-} from '../core/value'
+import { isContainer, isObject, type Primitive, type Value } from '../core/value'
 import { assertWellFormed } from '../toon/write'
-import type { Notes } from './format'
+import { DottedColumns } from './dotted-columns'
+import type { Notes, WriteSettings } from './format'
+
+export interface TableSettings extends WriteSettings {
+  /** The names that the value was picked by. The nested ones become dotted columns. */
+  fields?: string[]
+}
 
 /** The rows that a flat format writes: an array, or the array that is an object's only member. */
 export function rowsToWrite(value: Value, formatName: string, notes: Notes): Value[] {
@@ -36,42 +35,80 @@ export function rowsToWrite(value: Value, formatName: string, notes: Notes): Val
  * A header row and then the rows, for a format that has only flat cells. No rows give no header
  * either.
  */
-export function gridOf(value: Value, formatName: string, notes: Notes): Primitive[][] {
+export function gridOf(
+  value: Value,
+  formatName: string,
+  { fields = [] }: TableSettings,
+  notes: Notes,
+): Primitive[][] {
   const rows = rowsToWrite(value, formatName, notes)
   assertWellFormed(rows)
-  const names = new Set<string>()
+  const columns = new DottedColumns(pathsFromRow(value, fields))
+  if (columns.clash !== undefined) {
+    throw cannotHold(formatName, `two fields would share the column ${quoted(columns.clash)}`)
+  }
+  const filled = new Set<string>()
   let length = 0
   for (const [index, row] of rows.entries()) {
-    if (!isObject(row)) {
-      throw cannotHold(formatName, `row ${index} is no object`)
-    }
-    for (const [name, cell] of Object.entries(row)) {
-      if (isContainer(cell)) {
-        throw cannotHold(
-          formatName,
-          `it cannot nest, as ${quoted(spellPath([String(index), name]))} does`,
-          'Keep the flat columns with fields=, or ask for TOON or JSON.',
-        )
-      }
-      names.add(name)
+    for (const [name, cell] of flatCells(row, index, columns, formatName)) {
+      filled.add(name)
       length += typeof cell === 'string' ? cell.length : 1
     }
   }
-  if (rows.length > 0 && names.size === 0) {
+  const header = columns.header(filled)
+  if (rows.length > 0 && header.length === 0) {
     throw cannotHold(formatName, 'its rows have no fields')
   }
   // Rows with few keys in common make a grid that is nearly all holes.
-  if (length > MAX_OUTPUT_BYTES || rows.length * names.size > 2 * MAX_VALUES) {
+  if (length > MAX_OUTPUT_BYTES || rows.length * header.length > 2 * MAX_VALUES) {
     throw outputTooLarge()
   }
-  const header = [...names]
-  const grid = (rows as ValueObject[]).map((row) =>
-    header.map((name) => (getOwn(row, name) ?? null) as Primitive),
-  )
+  // Flattened a second time, so that a large table is not held in memory three times over.
+  const grid = rows.map((row, index) => {
+    const cells = flatCells(row, index, columns, formatName)
+    return header.map((name) => cells.get(name) ?? null)
+  })
   if (grid.some((row) => row.includes(null))) {
     notes.push('wrote null and absent values as empty cells')
   }
   return rows.length > 0 ? [header, ...grid] : []
+}
+
+/** Where the rows are an object's only member, the names of their fields begin with its key. */
+function pathsFromRow(value: Value, fields: string[]): Path[] {
+  const paths = fields.map(parseDotted)
+  if (!isObject(value)) {
+    return paths
+  }
+  const inRows = paths
+    .filter(([key = '']) => Object.hasOwn(value, key))
+    .map((path) => path.slice(1))
+  const areRowsWhole = inRows.some((path) => path.length === 0)
+  return areRowsWhole ? [] : inRows
+}
+
+function flatCells(
+  row: Value,
+  index: number,
+  columns: DottedColumns,
+  formatName: string,
+): Map<string, Primitive> {
+  if (!isObject(row)) {
+    throw cannotHold(formatName, `row ${index} is no object`)
+  }
+  const cells = new Map<string, Primitive>()
+  for (const [name, cell] of columns.cellsOf(row)) {
+    if (isContainer(cell)) {
+      const place = Object.hasOwn(row, name) ? spellPath([String(index), name]) : `${index}.${name}`
+      throw cannotHold(
+        formatName,
+        `it cannot nest, as ${quoted(place)} does`,
+        'Name flat columns with fields=, such as id,user.login, or ask for TOON or JSON.',
+      )
+    }
+    cells.set(name, cell)
+  }
+  return cells
 }
 
 /** The problem for a value that a format has no way to write. */

@@ -30,13 +30,14 @@ interface Bound {
 /**
  * Drops rows until the text fits. Token counts do not add up across pieces, so each try is
  * written and counted whole. `wholeTokens` is the cost of the uncut value.
+ * If no cut fits, it gives the smallest, and if nothing can be cut, undefined.
  */
 export function fitBudget(
   sliced: Sliced,
   maxTokens: number,
   wholeTokens: number,
   write: (value: Value) => Draft,
-): Fitted {
+): Fitted | undefined {
   const cutter = new Cutter(sliced)
   const maxWholeRowWeight = (cutter.weight * maxTokens) / wholeTokens
   const writeCut = cachingWriter(write)
@@ -47,11 +48,11 @@ export function fitBudget(
   }
 
   if (cutter.cutTo(0, maxWholeRowWeight).omitted.length === 0) {
-    throw budgetTooSmall(maxTokens, wholeTokens)
+    return undefined
   }
   let fits = attempt(0)
   if (fits.tokens > maxTokens) {
-    throw budgetTooSmall(maxTokens, Math.min(fits.tokens, wholeTokens))
+    return fits
   }
   let over: Bound = { maxWeight: cutter.weight, tokens: wholeTokens }
   const isLargeBudget = maxTokens > SMALL_BUDGET_TOKENS

@@ -3,6 +3,7 @@ import { outputTooLarge, Problem } from '../core/problem'
 import type { Value } from '../core/value'
 import type { Notes } from '../formats/format'
 import { formatNamed } from '../formats/formats'
+import type { TableSettings } from '../formats/table'
 import { looksPacked, packer } from '../pack/pack'
 import { countTokens } from '../tokens/count'
 import type { Offer, View } from './view'
@@ -68,7 +69,8 @@ function writeDraft(
   isPacked: boolean,
 ): Draft {
   const notes: Notes = []
-  const text = formatNamed(format).write(value, view.style, notes)
+  const settings: TableSettings = { ...view.style, fields: view.slice.fields }
+  const text = formatNamed(format).write(value, settings, notes)
   const mayBeTooLarge = text.length * MAX_BYTES_PER_UNIT > MAX_OUTPUT_BYTES
   if (mayBeTooLarge && Buffer.byteLength(text) > MAX_OUTPUT_BYTES) {
     throw outputTooLarge()

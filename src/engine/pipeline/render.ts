@@ -6,13 +6,16 @@ import { formatNamed } from '../formats/formats'
 import { writeJson } from '../formats/json'
 import type { Omission } from '../slice/cut'
 import { outlineOf, outlineValue } from '../slice/outline'
-import { applySlice, type Sliced } from '../slice/slice'
+import { applySlice, hasLostOrder, type Sliced } from '../slice/slice'
 import { countTokens } from '../tokens/count'
 import type { Tokenizer } from '../tokens/tokenizer'
 import { budgetTooSmall, type Fitted, fitBudget } from './budget'
 import { cheapestDraft, type Draft } from './draft'
 import type { Source } from './source'
 import type { Offer, View } from './view'
+
+const LOST_ORDER_NOTE =
+  'the rows are not in the order asked for: an object lists integer-like keys first, in rising order'
 
 /** The tokens of an answer, and those of its input. */
 export interface Savings {
@@ -41,13 +44,14 @@ export function render(
   const { tokenizer } = view
   const { draft, omitted } = view.outline
     ? writeOutline(sliced.value, view)
-    : writeData(sliced, view)
+    : writeData(sliced, withoutFields(view, sliced.unknownFields))
+  const orderNotes = !view.outline && hasLostOrder(sliced) ? [LOST_ORDER_NOTE] : []
   return {
     format: draft.format,
     mediaType: draft.mediaType,
     text: draft.text,
     isPacked: draft.isPacked,
-    notes: [...source.notes, ...draft.notes],
+    notes: [...source.notes, ...orderNotes, ...draft.notes],
     savings: view.counts
       ? { tokens: draft.tokens(), baseline: source.baseline(tokenizer.name), tokenizer }
       : undefined,
@@ -57,15 +61,21 @@ export function render(
   }
 }
 
+function withoutFields(view: View, unwanted: string[]): View {
+  const fields = view.slice.fields?.filter((field) => !unwanted.includes(field))
+  return { ...view, slice: { ...view.slice, fields } }
+}
+
 function writeData(sliced: Sliced, view: View): Fitted {
   const { maxTokens } = view
+  let whole: Fitted | undefined
   let wholeTokens: number
   try {
-    const draft = cheapestDraft(sliced.value, view)
-    if (maxTokens === undefined || draft.tokens() <= maxTokens) {
-      return { draft, omitted: [] }
+    whole = { draft: draftOfRows(sliced.value, view), omitted: [] }
+    if (maxTokens === undefined || whole.draft.tokens() <= maxTokens) {
+      return whole
     }
-    wholeTokens = draft.tokens()
+    wholeTokens = whole.draft.tokens()
   } catch (error) {
     // Data that is too large to write whole may still fit once rows are dropped.
     if (maxTokens === undefined || !(error instanceof Problem) || error.code !== 'too-large') {
@@ -81,9 +91,33 @@ function writeData(sliced: Sliced, view: View): Fitted {
       hint: 'Page with limit= and offset=, or ask for TOON or JSON.',
     })
   }
-  return fitBudget(sliced, maxTokens, wholeTokens, (value) =>
-    cheapestDraft(value, { ...view, offers }),
+  const cut = fitBudget(sliced, maxTokens, wholeTokens, (value) =>
+    draftOfRows(value, { ...view, offers }),
   )
+  const smallest = cut && cut.draft.tokens() < wholeTokens ? cut : whole
+  const tokens = smallest?.draft.tokens() ?? wholeTokens
+  if (smallest && tokens <= maxTokens) {
+    return smallest
+  }
+  // A refusal in the middle of a chain of links would strand every row after this one.
+  if (smallest && view.slice.resumeAt) {
+    smallest.draft.notes.push(`over max_tokens: the next row cannot be sent in under ${tokens}`)
+    return smallest
+  }
+  throw budgetTooSmall(maxTokens, tokens)
+}
+
+/** A link may resume at an inner array, which a format such as TOML can hold only under a key. */
+function draftOfRows(value: Value, view: View): Draft {
+  try {
+    return cheapestDraft(value, view)
+  } catch (error) {
+    const isRefused = error instanceof Problem && error.code === 'not-acceptable'
+    if (isRefused && view.slice.resumeAt && Array.isArray(value)) {
+      return cheapestDraft({ items: value }, view)
+    }
+    throw error
+  }
 }
 
 /** An outline cannot be paged, so under a budget it lists fewer paths and says so itself. */

@@ -1,17 +1,14 @@
-import { type Path, parseDotted } from '../core/path'
-import { getOwn, isContainer, isObject, setOwn, type Value, type ValueObject } from '../core/value'
+import { isContainer, isObject, setOwn, type Value, type ValueObject } from '../core/value'
+import { type FieldNode, fieldTree } from './field-tree'
 import { isKeyedTable } from './rows'
 
-/** The names wanted under a value, in order; null keeps all of it. */
-type FieldTree = Map<string, FieldTree | null>
+// Both walks here pass over the data once and look its keys up in the tree of names, so their cost
+// does not grow with the number of names.
 
 /** Keeps the named fields, reaching through arrays and through the entries of keyed tables. */
 export function fieldPicker(fields: string[]): (value: Value) => Value {
-  const root: FieldTree = new Map()
-  for (const path of fields.map(parseDotted)) {
-    addField(root, path)
-  }
-  return (value) => pick(value, root)
+  const { root } = fieldTree(fields)
+  return (value) => (fields.length > 0 ? pick(value, root) : value)
 }
 
 /**
@@ -19,28 +16,13 @@ export function fieldPicker(fields: string[]): (value: Value) => Value {
  * listed.
  */
 export function unknownFields(value: Value, fields: string[]): string[] {
-  return fields.filter((field) => findField(value, parseDotted(field), 0) === 'missing')
+  const { root, ends } = fieldTree(fields)
+  const search = new FieldSearch()
+  search.visit(value, root)
+  return fields.filter((_field, index) => search.isUnknown(ends[index] as FieldNode))
 }
 
-function addField(tree: FieldTree, path: Path): void {
-  let parent = tree
-  for (const [index, key] of path.entries()) {
-    if (index === path.length - 1) {
-      parent.set(key, null)
-      return
-    }
-    const existing = parent.get(key)
-    if (existing === null) {
-      // An ancestor of this field is kept whole.
-      return
-    }
-    const child: FieldTree = existing ?? new Map()
-    parent.set(key, child)
-    parent = child
-  }
-}
-
-function pick(value: Value, wanted: FieldTree): Value {
+function pick(value: Value, wanted: FieldNode): Value {
   if (Array.isArray(value)) {
     return value.map((item) => pick(item, wanted))
   }
@@ -48,20 +30,16 @@ function pick(value: Value, wanted: FieldTree): Value {
     return value
   }
   const picked: ValueObject = {}
-  let hasAny = false
-  for (const [key, inner] of wanted) {
-    const child = getOwn(value, key)
-    if (child === undefined) {
-      continue
-    }
-    hasAny = true
-    if (!inner) {
-      setOwn(picked, key, child)
+  const present = childrenIn(value, wanted).sort((a, b) => a.rank - b.rank)
+  for (const field of present) {
+    const child = value[field.key] as Value
+    if (field.isWhole) {
+      setOwn(picked, field.key, child)
     } else if (child === null || isContainer(child)) {
-      setOwn(picked, key, pick(child, inner))
+      setOwn(picked, field.key, pick(child, field))
     }
   }
-  if (!hasAny && isKeyedTable(value)) {
+  if (present.length === 0 && isKeyedTable(value)) {
     for (const key in value) {
       setOwn(picked, key, pick(value[key] as Value, wanted))
     }
@@ -69,29 +47,75 @@ function pick(value: Value, wanted: FieldTree): Value {
   return picked
 }
 
-function findField(value: Value, path: Path, from: number): 'found' | 'missing' | 'undecided' {
-  const key = path[from]
-  if (key === undefined) {
-    return 'found'
-  }
-  if (value === null) {
-    return 'undecided'
-  }
-  const child = isObject(value) ? getOwn(value, key) : undefined
-  if (child !== undefined) {
-    return findField(child, path, from + 1)
-  }
-  if (!Array.isArray(value) && !isKeyedTable(value)) {
-    return 'missing'
-  }
-  const rows: Value[] = Array.isArray(value) ? value : Object.values(value)
-  let isMissing = false
-  for (const row of rows) {
-    const result = findField(row, path, from)
-    if (result === 'found') {
-      return result
+/** Those of a node's children that the object has. */
+function childrenIn(object: ValueObject, { children }: FieldNode): FieldNode[] {
+  const present: FieldNode[] = []
+  for (const key in object) {
+    const child = children.get(key)
+    if (child) {
+      present.push(child)
     }
-    isMissing ||= result === 'missing'
   }
-  return isMissing ? 'missing' : 'undecided'
+  return present
+}
+
+/** Learns which segments some value has, and which some value could have had and lacks. */
+class FieldSearch {
+  private readonly found = new Set<FieldNode>()
+  /** For each node, the children that no value has lacked so far. */
+  private readonly neverLacked = new Map<FieldNode, Set<FieldNode>>()
+
+  /** `taken` are the children that named an entry of a keyed table, and so no field of its rows. */
+  visit(value: Value, node: FieldNode, taken?: ReadonlySet<FieldNode>): void {
+    if (value === null || node.children.size === 0) {
+      return
+    }
+    if (Array.isArray(value)) {
+      for (const item of value) {
+        this.visit(item, node, taken)
+      }
+      return
+    }
+    const object = isObject(value) ? value : {}
+    const present = childrenIn(object, node).filter((child) => !taken?.has(child))
+    for (const child of present) {
+      this.found.add(child)
+      this.visit(object[child.key] as Value, child)
+    }
+    if (present.length + (taken?.size ?? 0) === node.children.size) {
+      return
+    }
+    if (isKeyedTable(value)) {
+      const takenInRows = present.length > 0 ? new Set([...(taken ?? []), ...present]) : taken
+      this.visit(Object.values(value), node, takenInRows)
+    } else {
+      this.recordLacking(object, node, taken)
+    }
+  }
+
+  isUnknown(end: FieldNode): boolean {
+    if (this.found.has(end)) {
+      return false
+    }
+    for (let node = end; node.parent; node = node.parent) {
+      if (this.neverLacked.get(node.parent)?.has(node) === false) {
+        return true
+      }
+    }
+    return false
+  }
+
+  private recordLacking(
+    object: ValueObject,
+    node: FieldNode,
+    taken: ReadonlySet<FieldNode> | undefined,
+  ): void {
+    const candidates = this.neverLacked.get(node) ?? new Set(node.children.values())
+    this.neverLacked.set(node, candidates)
+    for (const child of candidates) {
+      if (!Object.hasOwn(object, child.key) && !taken?.has(child)) {
+        candidates.delete(child)
+      }
+    }
+  }
 }

@@ -2,11 +2,12 @@ import { didYouMean } from '../core/nearest'
 import { type Path, parseDotted, parsePath } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import { isContainer, type Value } from '../core/value'
+import { isContainer, isObject, type Value } from '../core/value'
 import { cellsAt, namesIn } from './cell'
 import { fieldPicker, unknownFields } from './fields'
 import { locate, quotedPath } from './locate'
 import { type NamedRows, namedRowIndexes } from './named-rows'
+import { type ResumePoint, resume } from './resume'
 import { type KeyedRow, rowPaths, rowsOf } from './rows'
 import { type SortColumn, sortIndexes } from './sort'
 import { type Condition, rowsPassing } from './where'
@@ -22,6 +23,8 @@ export interface Slice {
   offset?: number
   limit?: number
   fields?: string[]
+  /** Gives only what a budget left out at one place. Only a `next` link sets this. */
+  resumeAt?: ResumePoint
 }
 
 /**
@@ -39,12 +42,25 @@ export interface Sliced {
 
 /** Applies `path`, `members`, `where`, `sort`, `offset`, `limit` and `fields`, in that order. */
 export function applySlice(root: Value, slice: Slice): Sliced {
+  const sliced = select(root, slice)
+  return slice.resumeAt ? resume(sliced, slice.resumeAt) : sliced
+}
+
+/** Whether the rows stand in another order than the one chosen, as integer-like keys make them. */
+export function hasLostOrder({ value, page }: Sliced): boolean {
+  if (!page || !isObject(value)) {
+    return false
+  }
+  return Object.keys(value).some((key, index) => key !== page.keys[index])
+}
+
+function select(root: Value, slice: Slice): Sliced {
   const { offset = 0, limit, fields = [] } = slice
   const { value, path } = locate(root, parsePath(slice.path ?? ''))
-  const pick = fields.length > 0 ? fieldPicker(fields) : (whole: Value): Value => whole
   if (!hasRowOptions(slice)) {
     const rowsTotal = Array.isArray(value) ? value.length : undefined
-    return { unknownFields: checkFields(value, fields), value: pick(value), path, rowsTotal }
+    const { pick, unknown } = pickerFor(value, fields)
+    return { value: pick(value), path, rowsTotal, unknownFields: unknown }
   }
 
   const rows = rowsOf(value)
@@ -53,7 +69,7 @@ export function applySlice(root: Value, slice: Slice): Sliced {
   }
   const rowValues = rows.map((row) => row.value)
   // Checked against all rows, so that a page on which no row has an optional field is no error.
-  const unknown = checkFields(rowValues, fields)
+  const { pick, unknown } = pickerFor(rowValues, fields)
   const indexes = slice.members
     ? namedRowIndexes(rows, slice.members, !Array.isArray(value))
     : rows.map((_row, index) => index)
@@ -114,14 +130,18 @@ function sortColumn(rows: Value[], name: string): SortColumn {
   return { cells, descending: name.startsWith('-') }
 }
 
-/** Returns the fields that no row has, and throws if that is all of them. */
-function checkFields(value: Value, fields: string[]): string[] {
+/** A picker for the fields that exist, and those that no row has. Throws if that is all of them. */
+function pickerFor(
+  value: Value,
+  fields: string[],
+): { pick: (value: Value) => Value; unknown: string[] } {
   const unknown = unknownFields(value, fields)
   const [first] = unknown
   if (first !== undefined && unknown.length === fields.length) {
     throw unknownField(value, first)
   }
-  return unknown
+  // Picking an unknown nested field would leave its parents behind, empty.
+  return { pick: fieldPicker(fields.filter((field) => !unknown.includes(field))), unknown }
 }
 
 function unknownField(value: Value, field: string): Problem {

@@ -61,11 +61,7 @@ export function linkToNextPart(
 ): void {
   const options = new URLSearchParams(callerOptions)
   options.set('offset', String(next.offset))
-  if (next.rest) {
-    options.set('rest', next.rest)
-  } else {
-    options.delete('rest')
-  }
+  options.set('rest', next.rest)
   const links = headers.get('link')?.match(LINK) ?? []
   const others = links.filter((link) => !REL_NEXT.test(link.slice(link.indexOf('>'))))
   headers.set('link', [`<${withOptions(requestUrl, options)}>; rel="next"`, ...others].join(', '))

@@ -6,7 +6,7 @@ import type { View } from '../../engine/pipeline/view'
 import { forbidsTransform } from '../headers'
 import { namesToon, negotiate } from '../negotiation'
 import { readQuery } from '../query'
-import { type Cursor, cursorToJson, optionsForPart, readCursor } from './pagination'
+import { type Cursor, cursorToJson, readCursor, sliceForPart } from './pagination'
 
 /** How a response is to be transcoded. It is settled before the request is sent on. */
 export interface Transcoding {
@@ -51,8 +51,9 @@ export function chooseTranscoding(
   const defaultFormat = asksForToon ? undefined : (options.format ?? 'auto')
   const bestRank = negotiate(accept, fromCaller.format ?? defaultFormat, 'toon').slice(0, 1)
   const mediaTypes = bestRank[0]?.map(({ mediaType }) => mediaType)
+  const view = viewOf(options, bestRank)
   return {
-    view: viewOf(cursor ? optionsForPart(options, cursor) : options, bestRank),
+    view: cursor ? { ...view, slice: sliceForPart(view.slice, cursor) } : view,
     options,
     cursor,
     callerOptions,

@@ -1,0 +1,61 @@
+import { type Path, parsePath } from '../core/path'
+import { Problem } from '../core/problem'
+import { getOwn, isContainer, type Value, type ValueObject } from '../core/value'
+import { isIndex } from './cell'
+import { quotedPath } from './locate'
+import type { Sliced } from './slice'
+
+/** Where a budget cut a slice, as `_omitted` gives it. */
+export interface ResumePoint {
+  /** The path in the input of the rows that were cut; null for the slice's own rows. */
+  path: string | null
+  offset: number
+}
+
+/**
+ * The rows of a slice from a cut onwards. They are taken from the finished slice, which is what was
+ * cut, so its filter, order, limit and fields hold for them without being translated.
+ */
+export function resume(sliced: Sliced, point: ResumePoint): Sliced {
+  const path = point.path === null ? sliced.path : parsePath(point.path)
+  const steps = path.slice(sliced.path.length)
+  const rows = steps.reduce<Value | undefined>(
+    (value, key, depth) => memberOf(value, depth === 0 ? keyInSlice(sliced, key) : key),
+    sliced.value,
+  )
+  if (!isContainer(rows)) {
+    throw rowsGone(path)
+  }
+
+  const page = steps.length === 0 ? sliced.page : undefined
+  const allKeys = page?.keys ?? Object.keys(rows)
+  const served = Math.max(point.offset - (page?.offset ?? 0), 0)
+  const keys = allKeys.slice(served)
+  return {
+    value: Array.isArray(rows)
+      ? rows.slice(served)
+      : Object.fromEntries(keys.map((key) => [key, rows[key] as Value])),
+    path,
+    page: { keys, offset: point.offset },
+    rowsTotal: page ? sliced.rowsTotal : allKeys.length,
+    unknownFields: sliced.unknownFields,
+  }
+}
+
+/** A path counts rows as the input does, but a page of an array has renumbered them. */
+function keyInSlice({ value, page }: Sliced, key: string): string {
+  return page && Array.isArray(value) ? String(page.keys.indexOf(key)) : key
+}
+
+function memberOf(value: Value | undefined, key: string): Value | undefined {
+  if (Array.isArray(value)) {
+    return isIndex(key) ? value[Number(key)] : undefined
+  }
+  return isContainer(value) ? getOwn(value as ValueObject, key) : undefined
+}
+
+function rowsGone(path: Path): Problem {
+  return new Problem('no-such-path', `There are no rows to continue at ${quotedPath(path)}.`, {
+    hint: 'The data has changed since the link was given. Begin again from the first page.',
+  })
+}
