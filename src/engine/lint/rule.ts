@@ -119,6 +119,11 @@ export interface ScalarSite {
 }
 
 export interface Watchers {
+  /**
+   * The ASCII characters with which a key or value must begin to be of interest. Every conversion
+   * from TOON is watched, so this keeps the common case cheap.
+   */
+  initials?: string
   /** Unquoted keys and values only: quotes show that the writer meant just that text. */
   key?(key: Key, form: Form | undefined, isFirst: boolean): void
   scalar?(value: Primitive, site: ScalarSite): void

@@ -23,6 +23,7 @@ import { indentWidth } from './rules/indent-width'
 import { indexedKeys } from './rules/indexed-keys'
 import { inlineValues } from './rules/inline-values'
 import { invalidEscape } from './rules/invalid-escape'
+import { keylessTable } from './rules/keyless-table'
 import { literalCase } from './rules/literal-case'
 import { loneHyphen } from './rules/lone-hyphen'
 import { missingColon } from './rules/missing-colon'
@@ -49,6 +50,7 @@ import { versionNumber } from './rules/version-number'
 import { wideSpace } from './rules/wide-space'
 import { wrongOpener } from './rules/wrong-opener'
 import { yamlList } from './rules/yaml-list'
+import { yamlMark } from './rules/yaml-mark'
 
 /** Where two rules could read the same text, the earlier does. */
 export const RULES: LintRule[] = [
@@ -67,6 +69,7 @@ export const RULES: LintRule[] = [
   emptyWord,
   indexedKeys,
   bracketInText,
+  keylessTable,
   headerSyntax,
   missingColon,
   equalsSign,
@@ -92,6 +95,7 @@ export const RULES: LintRule[] = [
   duplicateKey,
   trailingContent,
   flowCollection,
+  yamlMark,
   literalCase,
   versionNumber,
   trailingComment,

@@ -3,6 +3,7 @@ import type { Edit } from '../core/edit'
 import type { Value } from '../core/value'
 import type { Header } from '../toon/header'
 import { COLON, closingQuote, countCells, findUnquoted, trimmedEnd } from '../toon/token'
+import { mayBeLabel } from './doubts'
 import { assumed, type Fix, safe } from './rule'
 import type { TolerantReader } from './tolerant-reader'
 
@@ -74,8 +75,11 @@ export function readTextItem(
  * Writes the count that was found. That is only as sure as the way in which the members were told
  * apart.
  */
-export function countFix(reader: TolerantReader, { countSpan }: Header, found: number): Fix {
-  const edit = { ...countSpan, text: `${found}` }
+export function countFix(reader: TolerantReader, header: Header, found: number): Fix {
+  const edit = { ...header.countSpan, text: `${found}` }
+  if (mayBeLabel(reader.text, header)) {
+    return assumed(`Declares ${found}. Assumes that the brackets hold a count.`, edit)
+  }
   return reader.frame?.isCountAssumed
     ? assumed(`Declares ${found}. Assumes what the fixes to its members assume.`, edit)
     : safe(`Declares ${found}.`, edit)

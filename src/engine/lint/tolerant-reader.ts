@@ -1,6 +1,6 @@
 import type { Edit } from '../core/edit'
 import { lineEndOf } from '../core/edit'
-import type { Value, ValueObject } from '../core/value'
+import type { Primitive, Value, ValueObject } from '../core/value'
 import type { Header, Key } from '../toon/header'
 import { INDENT_WIDTH, Lines } from '../toon/lines'
 import type { Form, Listener } from '../toon/listener'
@@ -17,6 +17,8 @@ export interface OpenScope {
   isCountUnreliable: boolean
   /** Its members were told apart by an assumption, so its count is an assumption too. */
   isCountAssumed: boolean
+  /** Its values, rows or items, once they have been read. */
+  members?: Members
 }
 
 type Hooks = { [Name in keyof RecoveryHooks]-?: NonNullable<RecoveryHooks[Name]>[] }
@@ -248,7 +250,11 @@ export class TolerantReader extends Reader {
   }
 
   override members(header: Header, parent: number): Members {
-    return this.runHooks('members', header, parent) ?? super.members(header, parent)
+    return this.keep(this.runHooks('members', header, parent) ?? super.members(header, parent))
+  }
+
+  override cells(header: Header, from: number, to: number): Primitive[] {
+    return this.keep(super.cells(header, from, to))
   }
 
   override member(
@@ -294,6 +300,14 @@ export class TolerantReader extends Reader {
 
   override checkCount(header: Header, found: number): void {
     this.runHooks('checkCount', header, found)
+  }
+
+  private keep<Read extends Members>(members: Read): Read {
+    const frame = this.openScopes.at(-1)
+    if (frame) {
+      frame.members = members
+    }
+    return members
   }
 
   /** Whether the first line that is not deeper than `column` stands just there. */

@@ -1,11 +1,14 @@
 import type { Field, Key } from '../toon/header'
 import type { Form, Listener } from '../toon/listener'
+import { QUOTE } from '../toon/token'
 import type { Watchers } from './rule'
+
+const NOT_ASCII = 0x80
 
 /** Feeds the watchers from a reader's listener, with the context that they need. */
 export function listenerFor(text: string, watchers: Watchers[]): Listener {
-  const onKey = watchers.flatMap(({ key }) => key ?? [])
-  const onScalar = watchers.flatMap(({ scalar }) => scalar ?? [])
+  const onKey = byInitial(watchers, ({ key }) => key)
+  const onScalar = byInitial(watchers, ({ scalar }) => scalar)
   const frames: { form: Form; name: string }[] = []
   let columns: string[] = []
   let cell = 0
@@ -15,10 +18,8 @@ export function listenerFor(text: string, watchers: Watchers[]): Listener {
     if (!key) {
       return
     }
-    if (text[key.start] !== '"') {
-      for (const watch of onKey) {
-        watch(key, frames.at(-1)?.form, isFirstKey)
-      }
+    for (const watch of onKey(text.charCodeAt(key.start))) {
+      watch(key, frames.at(-1)?.form, isFirstKey)
     }
     isFirstKey = false
   }
@@ -34,19 +35,40 @@ export function listenerFor(text: string, watchers: Watchers[]): Listener {
     },
     scalar(value, start, end, key) {
       notifyKey(key)
-      const frame = frames.at(-1)
-      const name = frame?.form === 'row' ? columns[cell++] : (key ?? frame)?.name
-      if (text[start] === '"') {
+      const column = cell++
+      const interested = onScalar(text.charCodeAt(start))
+      if (interested.length === 0) {
         return
       }
+      const frame = frames.at(-1)
+      const name = frame?.form === 'row' ? columns[column] : (key ?? frame)?.name
       const site = { form: frame?.form, name: name ?? '', start, end }
-      for (const watch of onScalar) {
+      for (const watch of interested) {
         watch(value, site)
       }
     },
     leave() {
       frames.pop()
     },
+  }
+}
+
+/** Finds the hooks that want a token, by its first character. None wants a quoted one. */
+function byInitial<Hook>(
+  watchers: Watchers[],
+  hookOf: (watcher: Watchers) => Hook | undefined,
+): (code: number) => Hook[] {
+  const known: Hook[][] = new Array(NOT_ASCII + 1)
+  known[QUOTE] = []
+  const find = (code: number): Hook[] =>
+    watchers
+      .filter(({ initials }) => initials?.includes(String.fromCharCode(code)) ?? true)
+      .flatMap((watcher) => hookOf(watcher) ?? [])
+  return (code) => {
+    // An empty cell at the end of the text has NaN for its code.
+    const index = Math.min(code || 0, NOT_ASCII)
+    known[index] ??= find(index)
+    return known[index]
   }
 }
 

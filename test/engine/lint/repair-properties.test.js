@@ -9,9 +9,9 @@ import { damaged, holds, object, primitive, value, valuesOf } from '../../suppor
 import { mended } from './outcomes'
 
 const DRIFTS = {
-  placeholders: (text) => text.replace(/^( *(?:- )?\w*)\[\d+(:?\|?\])/gm, '$1[N$2'),
+  placeholders: (text) => text.replace(/^( *(?:- )?\w*)\[\d+(:?\|?\])/gm, '$1[<n>$2'),
   noCounts: (text) => text.replace(/^( *(?:- )?\w+)\[\d+(\|?\])/gm, '$1[$2'),
-  markers: (text) => text.replace(/^( *(?:- )?\w*)\[(\d)/gm, '$1[#$2'),
+  markers: (text) => text.replace(/^( *(?:- )?\w*)\[([2-9]|\d(?=:?\|?\]\{))/gm, '$1[#$2'),
   lowCounts: (text) => text.replace(/^( *(?:- )?\w*)\[[2-9](:?\|?\]\{)/gm, '$1[1$2'),
   yamlLists: (text) => text.replace(/^( *(?:- )?\w+)\[[1-9]\d*\]:$/gm, '$1:'),
   noColons: (text) => text.replace(/^( *)(\w+):(?=\n\1 )/gm, '$1$2'),
@@ -33,7 +33,12 @@ test('a document that drifted in the safe ways is repaired to its first value', 
         const text = drifts.reduce((drifted, name) => DRIFTS[name](drifted), first)
         // A YAML list of one-key objects can be valid TOON, and a valid file is never touched.
         fc.pre(!drifts.includes('yamlLists') || !lint(text).valid)
-        expect(mended(text, 'safe')).toEqual(decode(first))
+        // Only a count shows that rows go on after a blank line, and YAML reads a lone "-" as null.
+        const losesCounts = drifts.some((name) => /placeholders|Counts/.test(name))
+        const isDoubtful =
+          (losesCounts && drifts.includes('blankLines')) ||
+          (drifts.includes('yamlLists') && /^ *-$/m.test(first))
+        expect(mended(text, isDoubtful ? 'assumed' : 'safe')).toEqual(decode(first))
       },
     ),
     1500,

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { post } from '../../support/worker-client'
 
 test('validate lists every fault with its place and its fix', async () => {
-  const { status, json } = await post('/v1/validate', 'a[N]: 1\nok: True\nt[1]{x}:\n  1,2')
+  const { status, json } = await post('/v1/validate', 'a[N]: a,b\nok: True\nt[1]{x}:\n  1,2')
   expect(status).toBe(422)
   expect(json).toMatchObject({ valid: false, errors: 2, warnings: 1 })
   expect(json.diagnostics).toMatchObject([

@@ -50,6 +50,7 @@ export const blockScalar: LintRule = {
     },
   }),
   watch: (text, addFinding) => ({
+    initials: '|>',
     scalar(value, { start, end }) {
       if (typeof value !== 'string' || value.length > 2 || !/^[|>][+-]?$/.test(value)) {
         return

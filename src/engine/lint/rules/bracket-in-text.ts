@@ -4,6 +4,9 @@ import { assumed, type LintRule } from '../rule'
 import { CLOSE_BRACKET, quoteEdit } from '../shapes'
 import { hasLooseBrackets } from './header-syntax'
 
+/** A unit before one number, or a footnote after several words and before one value. */
+const LABELLED_VALUE = /^(?:[^[]+\[[A-Za-z]\]: -?[\d.]+|[^[ ]+ [^[]+ \[\d+\]: [^,]+)$/
+
 export const bracketInText: LintRule = {
   code: 'bracket-in-text',
   summary: 'Brackets before a colon make a line a header, although they hold no count.',
@@ -62,10 +65,11 @@ export const bracketInText: LintRule = {
 function strayBracket(text: string, from: number, to: number): number | undefined {
   const bracket = findUnquoted(text, from, to, COLON, OPEN_BRACKET)
   const isBeforeColon = text[bracket] === '[' && findUnquoted(text, bracket, to, COLON) !== to
-  if (!isBeforeColon || text[from] === '"' || mayOpenHeader(text, bracket, to)) {
+  if (!isBeforeColon || text[from] === '"') {
     return undefined
   }
-  return bracket
+  const isLabel = LABELLED_VALUE.test(text.slice(from, to))
+  return isLabel || !mayOpenHeader(text, bracket, to) ? bracket : undefined
 }
 
 function mayOpenHeader(text: string, bracket: number, to: number): boolean {

@@ -3,6 +3,8 @@ import type { Header } from '../../toon/header'
 import type { LintRule } from '../rule'
 
 const FILLER = /^(?:- )?(?:[([]?(?:\.{3}|…)|\/\/ |\(?\d+ more\b)|^[|:, \t]*-{3}[-|:, \t]*$/
+/** The first cell of a row that may sum up the others, and so be none of them. */
+const TOTAL = /^(?:(?:grand |sub)?totals?|sum|average)[,|\t]/i
 
 export const fillerRow: LintRule = {
   code: 'filler-row',
@@ -20,6 +22,11 @@ export const fillerRow: LintRule = {
           return undefined
         }
         const line = reader.text.slice(from, to)
+        // The count may be NaN, which vouches for no row.
+        const isCounted = members.length < header.count
+        if (header.fields && !isCounted && TOTAL.test(line)) {
+          reader.markCountAssumed()
+        }
         if (FILLER.test(line) || namesFields(line, header)) {
           fillers.set(header, { at: from, line })
         }

@@ -4,7 +4,8 @@ import { explainFault } from '../../toon/explain'
 import { DELIMITER_NAMES, type Header, readFields } from '../../toon/header'
 import { INDENT_WIDTH } from '../../toon/lines'
 import { countCells, findUnquoted, OPEN_BRACKET, skipSpaces, trimmedEnd } from '../../toon/token'
-import { type LintRule, safe } from '../rule'
+import { mayBeLabel } from '../doubts'
+import { assumed, type LintRule, safe } from '../rule'
 import { COUNT_PLACEHOLDER, hasColon } from '../shapes'
 import type { TolerantReader } from '../tolerant-reader'
 
@@ -21,7 +22,7 @@ const LOOSE_BRACKETS = new RegExp(
 export const headerSyntax: LintRule = {
   code: 'header-syntax',
   summary:
-    'A header has an old `#` marker, stray spaces, no colon, or fields split by another delimiter than it declares.',
+    'A header has an old `#` marker, stray spaces, no colon, or fields split by another delimiter than it declares. Where its brackets may be a footnote or a label, mending it is an assumption.',
   example: {
     broken: 'pets [#1]{id|name}\n  1|Rex',
     repaired: 'pets[1|]{id|name}:\n  1|Rex',
@@ -72,7 +73,9 @@ export const headerSyntax: LintRule = {
         addFinding({
           at: firstEdit.start,
           message: `This header ${[...causes].join(', and ')}.`,
-          fix: safe('Rewrites the header.', ...edits),
+          fix: mayBeLabel(reader.text, header)
+            ? assumed('Assumes that the brackets hold a count, not a label.', ...edits)
+            : safe('Rewrites the header.', ...edits),
         })
       }
       return reader.body({ ...header, fields }, from, to, column, key)

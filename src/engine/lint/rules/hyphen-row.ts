@@ -14,6 +14,7 @@ export const hyphenRow: LintRule = {
     },
   }),
   watch: (text, addFinding) => ({
+    initials: '-',
     scalar(value, { form, start }) {
       if (form !== 'row' || typeof value !== 'string' || !value.startsWith('- ')) {
         return

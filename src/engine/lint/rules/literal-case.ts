@@ -11,6 +11,7 @@ export const literalCase: LintRule = {
   summary: '`True`, `False`, `NULL` and `~` are read as strings.',
   example: { broken: 'debug: False', repaired: 'debug: false' },
   watch: (_text, addFinding) => ({
+    initials: 'TFN~',
     scalar(value, { start }) {
       const meant = typeof value === 'string' && value.length <= LONGEST_WORD && MEANT.get(value)
       if (meant) {

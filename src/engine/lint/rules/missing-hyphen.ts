@@ -123,8 +123,16 @@ function fixFor(
     countCells(line, 0, line.length, delimiter) > 1 &&
     line.split(delimiter).every((cell) => cell.trim().split(' ').length <= MAX_WORDS)
   const hasJsonComma = lines.some((line) => /[^"],$/.test(line))
+  // Beside hyphenated items, or when most lines have keys, a `key: value` line may be a member.
+  const mayBeMembers = keys.length > (lines.length < found ? 0 : found / 2)
+  const mayBeEmptyList = found !== count && lines[0] === '[]'
   const isAmbiguous =
-    found > count || areAllKeyed || mayBeWrapped || hasJsonComma || lines.every(isCells)
+    found > count ||
+    mayBeMembers ||
+    mayBeEmptyList ||
+    mayBeWrapped ||
+    hasJsonComma ||
+    lines.every(isCells)
   return isAmbiguous
     ? assumed('Assumes that each line is one item of text.')
     : safe('Adds the hyphens, and quotes what would be read as a key.')

@@ -5,6 +5,7 @@ export const singleQuotes: LintRule = {
   summary: 'Single quotes are read as part of the string.',
   example: { broken: "name: 'Rex'", repaired: 'name: Rex' },
   watch: (_text, addFinding) => ({
+    initials: "'",
     key({ name, start }) {
       if (name.startsWith("'")) {
         addFinding({

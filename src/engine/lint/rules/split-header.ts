@@ -1,8 +1,12 @@
 import { remove } from '../../core/edit'
 import { countCells } from '../../toon/token'
+import { isSentence } from '../doubts'
 import { assumed, type LintRule, safe, withReindent } from '../rule'
 import { hasColon } from '../shapes'
 import { readLooseHeader } from './header-syntax'
+
+/** A line such as "[1]: https://a.test", which Markdown reads as a reference. */
+const FOOTNOTE = /^\[\w+\]: /
 
 export const splitHeader: LintRule = {
   code: 'split-header',
@@ -28,13 +32,11 @@ export const splitHeader: LintRule = {
         if (!isEmpty && !isHeader(from, end)) {
           return undefined
         }
-        addFinding({
-          at: from,
-          message,
-          fix: withReindent(
-            safe('Joins them.', { start: key.end, end: from, text: isEmpty ? ': ' : '' }),
-          ),
-        })
+        const edit = { start: key.end, end: from, text: isEmpty ? ': ' : '' }
+        const fix = FOOTNOTE.test(text.slice(from, end))
+          ? assumed('Assumes that the brackets hold a count, not a label.', edit)
+          : safe('Joins them.', edit)
+        addFinding({ at: from, message, fix: withReindent(fix) })
         reader.pass()
         if (isEmpty) {
           return reader.inlineValue(from, end, key)
@@ -68,10 +70,11 @@ export const splitHeader: LintRule = {
           return undefined
         }
         const edit = { start: header.end, end: from, text: ' ' }
-        const fix = isLikely
+        const isAssumed = isLikely || isSentence(text.slice(from, to))
+        const fix = isAssumed
           ? assumed('Assumes that every delimiter separates two values.', edit)
           : safe('Joins them.', edit)
-        reader.markCountAssumed(isLikely)
+        reader.markCountAssumed(isAssumed)
         addFinding({
           at: from,
           message: 'Values separated by a delimiter go on the line of their header.',

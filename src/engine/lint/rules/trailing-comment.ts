@@ -4,7 +4,8 @@ export const trailingComment: LintRule = {
   code: 'trailing-comment',
   summary: 'A `# comment` after a value is read as part of it.',
   example: { broken: 'port: 80  # public', repaired: '# public\nport: 80' },
-  watch: (_text, addFinding) => ({
+  watch: (text, addFinding) => ({
+    initials: text.includes('#') && /# | {2}#/.test(text) ? undefined : '',
     scalar(value, { start }) {
       if (typeof value !== 'string' || !value.includes('#')) {
         return

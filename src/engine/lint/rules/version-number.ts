@@ -10,6 +10,7 @@ export const versionNumber: LintRule = {
   summary: 'A version such as `1.10` is read as the number 1.1.',
   example: { broken: 'python: 3.10', repaired: 'python: "3.10"' },
   watch: (text, addFinding) => ({
+    initials: /\.\d*0\b/.test(text) ? '0123456789' : '',
     scalar(value, { form, name, start, end }) {
       if (typeof value !== 'number' || text[end - 1] !== '0') {
         return

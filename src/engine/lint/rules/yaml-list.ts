@@ -7,6 +7,9 @@ import { type Fix, type LintRule, safe } from '../rule'
 import { hasColon, hasKeyColon, impliedHeader, isImplied, quoteEdit } from '../shapes'
 import { isBullet } from './bullet'
 
+/** An empty array, or the start of a header. */
+const TOON_ARRAY = /^\[(?:\]$|[^\]]*\][:{])/
+
 export const yamlList: LintRule = {
   code: 'yaml-list',
   summary:
@@ -75,6 +78,15 @@ export const yamlList: LintRule = {
           text: `[${count}]`,
         }))
       },
+      take() {
+        const [fix] = fixes
+        const isAmongRootItems = reader.depth === 1 && reader.openSpans > 0
+        if (fix && isAmongRootItems && reader.text[reader.lines.commentAt] === '#') {
+          fix.level = 'assumed'
+          fix.does =
+            'Declares the count. Assumes that "#" begins a comment, not a Markdown heading.'
+        }
+      },
       item(from, to) {
         const { text, frame } = reader
         const fix = fixes.at(-1)
@@ -85,6 +97,18 @@ export const yamlList: LintRule = {
           reader.markCountUnreliable()
         }
         const line = text.slice(from, to)
+        if (line.startsWith('{') || (line.startsWith('[') && !TOON_ARRAY.test(line))) {
+          fix.level = 'assumed'
+          fix.does = 'Declares the count. Assumes that an item in brackets or braces is text.'
+          fix.edits.push(quoteEdit(from, to, line))
+          reader.countValue()
+          return line
+        }
+        if (line === '' && reader.lines.column <= reader.taken.column) {
+          fix.level = 'assumed'
+          fix.does = 'Declares the count. Assumes that an empty item is {}, not null as in YAML.'
+          return undefined
+        }
         if (/^'(?:[^']|'')*'$/.test(line) && line.includes(':')) {
           const value = line.slice(1, -1).replaceAll("''", "'")
           fix.level = 'assumed'
@@ -107,6 +131,7 @@ export const yamlList: LintRule = {
     }
   },
   watch: (_text, addFinding) => ({
+    initials: '-',
     key({ name, start }) {
       if (name.startsWith('- ')) {
         addFinding({
