@@ -1,7 +1,7 @@
 import { describeSize, MAX_BODY_BYTES, MAX_LLM_REQUEST_BYTES } from '../engine/core/limits'
 import { Problem } from '../engine/core/problem'
-import { decodeText } from '../engine/formats/encoding'
-import { type FormatName, formatLabelled } from '../engine/formats/formats'
+import { formatLabelled } from '../engine/formats/formats'
+import { type ByteOptions, type Input, inputFromBytes } from '../engine/operations/input'
 import { leaseOf, PARSED, type Pool, RECEIVED } from './capacity'
 import { inflateBody } from './inflate'
 import { receive } from './receive'
@@ -10,28 +10,34 @@ import { receive } from './receive'
 const UPLOAD_FRAMING_BYTES = 4096
 
 /** A request's body, decoded. */
-export interface Body {
-  text: string
-  /** The format that Content-Type names, if it names one. */
-  label: FormatName | undefined
+export interface Body extends Input {
   byteLength: number
   /** It is one line with curl's default type, as `curl -d @file` makes of any file. */
   mayHaveLostLineBreaks: boolean
 }
 
-/** Reads a request's body, or the one file that it uploads, as text. */
-export async function readBody(request: Request, maxBytes = MAX_BODY_BYTES): Promise<Body> {
+/**
+ * Reads a request's body, or the one file that it uploads, as text. A route that takes no `options`
+ * reads JSON or TOON, whose encoding is never guessed.
+ */
+export async function readBody(
+  request: Request,
+  options: ByteOptions = { from: 'json' },
+  maxBytes = MAX_BODY_BYTES,
+): Promise<Body> {
   const contentType = request.headers.get('content-type')
   const isUpload = /^multipart\/form-data/i.test(contentType ?? '')
   const { bytes, type } = isUpload
     ? await readUpload(request, contentType ?? '', maxBytes)
     : { bytes: await readBytes(request, maxBytes, PARSED), type: contentType }
-  const text = decodeText(bytes, charsetOf(type))
+  const input = inputFromBytes(bytes, formatLabelled(contentType), {
+    from: options.from,
+    charset: options.charset ?? charsetOf(type),
+  })
   const mayHaveLostLineBreaks =
-    /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(text)
+    /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(input.text)
   return {
-    text,
-    label: formatLabelled(contentType),
+    ...input,
     byteLength: bytes.length,
     mayHaveLostLineBreaks,
   }

@@ -6,7 +6,8 @@ import type { ResultOutcome } from '../engine/tool-results/shrink'
 /** Our response headers and their meanings, for OpenAPI to describe and CORS to expose. */
 export const ANSWER_HEADERS = {
   'X-Tokens': 'Tokens in this body.',
-  'X-Tokens-Baseline': 'Tokens in the whole input as received; JSON is minified first.',
+  'X-Tokens-Baseline':
+    'Tokens in the whole input as received; JSON and JSON Lines are minified if that costs less.',
   'X-Tokens-Saved': 'Baseline minus tokens; negative when the answer costs more.',
   'X-Tokens-Saved-Percent': 'The saving as a percentage of the baseline.',
   'X-Tokenizer': 'The vocabulary counted with, and `; approximate` if the model has another.',

@@ -53,7 +53,7 @@ export interface Compressed {
   /** Whether the text has the root key `_packed`. */
   packed: boolean
   tokens: number
-  /** Tokens in the value as minified JSON. */
+  /** Tokens in the value as minified JSON, and never more than in the text that was given. */
   baseline: number
   saved: number
 }

@@ -12,7 +12,7 @@ export const PROBLEMS = {
   'unreadable-body': { status: 400, hint: 'Send the whole body, plain, as gzip or as zstd.' },
   'bad-encoding': {
     status: 400,
-    hint: 'Save the file as UTF-8, or name its encoding, as in Content-Type: text/plain; charset=windows-1252.',
+    hint: 'Save the file as UTF-8, or name its encoding, as in charset=windows-1252.',
   },
   'unknown-format': { status: 400, hint: 'Name the format with from= or Content-Type.' },
   'wrong-format': {

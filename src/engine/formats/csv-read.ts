@@ -2,9 +2,17 @@ import { MAX_VALUES } from '../core/limits'
 import { Problem, tooManyValues } from '../core/problem'
 import { placeOf, plural, quoted, withLineFeeds } from '../core/text'
 import { setOwn, type Value, type ValueObject } from '../core/value'
-import { type CsvRecord, filledWidth, quoteFault, recordsOf, sniffDelimiter } from './csv-records'
-import { type CsvTable, doubtsAbout, findTable } from './csv-table'
-import { showsDecimalComma, typeColumn } from './csv-types'
+import { splitMarkedLines, withoutComments } from './csv-comments'
+import {
+  type CsvRecord,
+  filledWidth,
+  isPadded,
+  quoteFault,
+  recordsOf,
+  sniffDelimiter,
+} from './csv-records'
+import { type CsvTable, doubtsAbout, findTable, tableWithoutHeader } from './csv-table'
+import { type Column, showsDecimalComma, typeColumn } from './csv-types'
 import type { Notes, ReadSettings } from './format'
 
 /** Excel's way to name the delimiter: a first line such as `sep=;`. */
@@ -29,32 +37,36 @@ export function readDelimited(
   notes: Notes,
 ): Value {
   const whole = withLineFeeds(source)
-  const text = whole.replace(SEPARATOR_LINE, '')
-  const delimiter = SEPARATOR_LINE.exec(whole)?.[1] ?? guessDelimiter(text, expected)
+  const hasHeader = settings.header !== false
+  const body = whole.replace(SEPARATOR_LINE, '')
+  const delimiter =
+    SEPARATOR_LINE.exec(whole)?.[1] ?? guessDelimiter(splitMarkedLines(body).rest || body, expected)
   if (delimiter !== expected) {
     notes.push(`read ${DELIMITER_PLURALS[delimiter] ?? quoted(delimiter)} as the delimiter`)
   }
 
-  const table = findTable(readRecords(text, delimiter, notes), notes)
+  const text = withoutComments(body, delimiter, hasHeader, notes)
+  const records = readRecords(text, delimiter, notes)
+  const table = hasHeader ? findTable(records, notes) : tableWithoutHeader(records, notes)
   const { header, rows } = table
   const namedWidth = filledWidth(header.cells)
   for (const row of rows) {
-    assertWidth(text, row, namedWidth, header.cells.length)
+    assertWidth(text, row, namedWidth, header.cells.length, hasHeader)
   }
   if (rows.length * (namedWidth + 1) >= MAX_VALUES) {
     throw tooManyValues()
   }
-  notes.push(...doubtsAbout(table))
+  notes.push(...doubtsAbout(table, delimiter))
 
   const locale = {
     delimiter,
     hasDecimalComma: delimiter !== ',' && rows.some(({ cells }) => cells.some(showsDecimalComma)),
   }
   const objects = rows.map((): ValueObject => ({}))
-  for (const { name, cells } of columnsOf(table, notes)) {
-    const values = settings.types === 'text' ? cells : typeColumn(name, cells, locale, notes)
+  for (const column of columnsOf(table, notes)) {
+    const values = settings.types === 'text' ? column.cells : typeColumn(column, locale, notes)
     for (const [row, object] of objects.entries()) {
-      setOwn(object, name, values[row] ?? null)
+      setOwn(object, column.name, values[row] ?? null)
     }
   }
   return objects
@@ -85,17 +97,19 @@ function readRecords(text: string, delimiter: string, notes: Notes): CsvRecord[]
 /**
  * Yields one column at a time, so that a note on its name comes just before any note on its type.
  */
-function* columnsOf(
-  { header, rows }: CsvTable,
-  notes: Notes,
-): Generator<{ name: string; cells: string[] }> {
+function* columnsOf({ header, rows }: CsvTable, notes: Notes): Generator<Column> {
   const namedWidth = filledWidth(header.cells)
   const isSpaced =
-    namedWidth > 1 && header.cells.slice(1, namedWidth).every((cell) => cell.startsWith(' '))
+    namedWidth > 1 &&
+    !header.quotedSpaces &&
+    header.cells.slice(1, namedWidth).every((cell) => cell.startsWith(' '))
   if (isSpaced) {
     notes.push('trimmed the spaces around cells')
   }
-  const tidy = (cell = ''): string => (isSpaced ? cell.trim().replace(/^"([^"]*)"$/, '$1') : cell)
+  const tidy = ({ cells, quotedSpaces }: CsvRecord, index: number): string => {
+    const cell = cells[index] ?? ''
+    return isSpaced && !quotedSpaces?.has(index) ? cell.trim().replace(/^"([^"]*)"$/, '$1') : cell
+  }
 
   const width = rows.reduce((widest, { cells }) => Math.max(widest, filledWidth(cells)), namedWidth)
   if (rows.length * width >= MAX_VALUES) {
@@ -103,8 +117,12 @@ function* columnsOf(
   }
   const names = new Set<string>()
   for (let index = 0; index < width; index++) {
-    const cells = rows.map((row) => tidy(row.cells[index]))
-    const given = tidy(header.cells[index]).trim()
+    const cells = rows.map((row) => tidy(row, index))
+    const hasQuotedSpaces = isSpaced
+      ? cells.some(isPadded)
+      : rows.some(({ quotedSpaces }) => quotedSpaces?.has(index))
+    const heading = tidy(header, index)
+    const given = header.quotedSpaces?.has(index) ? heading : heading.trim()
     if (given === '' && cells.every((cell) => cell.trim() === '')) {
       continue
     }
@@ -114,7 +132,7 @@ function* columnsOf(
       notes.push(`named column ${index + 1} ${quoted(name)}, as its name is ${reason}`)
     }
     names.add(name)
-    yield { name, cells }
+    yield { name, cells, hasQuotedSpaces }
   }
 }
 
@@ -131,6 +149,7 @@ function assertWidth(
   { cells, offset }: CsvRecord,
   namedWidth: number,
   headerWidth: number,
+  hasHeader: boolean,
 ): void {
   const isShort = cells.length < namedWidth
   if (!isShort && filledWidth(cells) <= headerWidth) {
@@ -140,6 +159,6 @@ function assertWidth(
     ? 'Add a delimiter for each empty cell. If this is a note or the file was cut, remove the line.'
     : 'Quote the cell that holds the delimiter, with no space before its quote. Or name every column in the header; if a title stands above it, put a blank line between them.'
   const excerpt = quoted(cells.slice(0, 20).join(','), 40)
-  const detail = `The row ${excerpt} has ${plural(cells.length, 'cell')}, but the header has ${namedWidth}.`
+  const detail = `The row ${excerpt} has ${plural(cells.length, 'cell')}, but the ${hasHeader ? 'header' : 'first row'} has ${namedWidth}.`
   throw new Problem('invalid-csv', detail, { ...placeOf(text, offset), hint })
 }

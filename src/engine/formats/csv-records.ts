@@ -9,6 +9,8 @@ export interface CsvRecord {
   offset: number
   /** Blank rows between it and the record before. */
   blanksBefore: number
+  /** The indexes of the cells that begin or end with white space inside their quotes. */
+  quotedSpaces?: Set<number>
 }
 
 const SAMPLE_LENGTH = 32_000
@@ -39,20 +41,52 @@ export function recordsOf(
         cells[cells.length - 1] = lastCell.slice(0, -1)
       }
       const isQuotedEmptyCell = text.startsWith('""\n', offset)
-      if (cells.every((cell) => cell.trim() === '') && !isQuotedEmptyCell) {
+      const quotedSpaces =
+        hasQuotes && cells.some(isPadded)
+          ? findQuotedSpaces(text, offset, cells, delimiter)
+          : undefined
+      if (cells.every((cell) => cell.trim() === '') && !isQuotedEmptyCell && !quotedSpaces) {
         blanksBefore++
       } else {
         cellCount += cells.length + 1
         if (cellCount > MAX_CELLS) {
           throw tooManyValues()
         }
-        records.push({ cells, offset, blanksBefore })
+        records.push({ cells, offset, blanksBefore, quotedSpaces })
         blanksBefore = 0
       }
       offset = cursor
     },
   })
   return records
+}
+
+/** Whether a cell begins or ends with white space. */
+export function isPadded(cell: string): boolean {
+  return cell.trim().length < cell.length
+}
+
+/** Papa Parse does not say which cells were quoted, so this steps through the row's text. */
+function findQuotedSpaces(
+  text: string,
+  offset: number,
+  cells: string[],
+  delimiter: string,
+): Set<number> | undefined {
+  let found: Set<number> | undefined
+  let at = offset
+  for (const [index, cell] of cells.entries()) {
+    const isQuoted = text[at] === '"'
+    if (isQuoted && isPadded(cell)) {
+      found ??= new Set()
+      found.add(index)
+    }
+    const length = isQuoted ? cell.replaceAll('"', '""').length + 2 : cell.length
+    if (index < cells.length - 1) {
+      at = text.indexOf(delimiter, at + length) + 1
+    }
+  }
+  return found
 }
 
 /** The delimiter that gives most rows one width of two or more; the earlier wins a tie. */

@@ -25,10 +25,7 @@ export function findTable(records: CsvRecord[], notes: Notes): CsvTable {
   if (!header) {
     throw new Problem('invalid-csv', 'There is no header row.')
   }
-  const blanks = below.reduce((sum, { blanksBefore }) => sum + blanksBefore, 0)
-  if (blanks > 0) {
-    notes.push(`skipped ${plural(blanks, 'blank row')}`)
-  }
+  noteBlankRows(below, notes)
   const repeatsHeader = ({ cells }: CsvRecord): boolean =>
     cells.length > 1 && cells.every((cell, index) => cell === header.cells[index])
   const rows = below.filter((row) => !repeatsHeader(row))
@@ -38,11 +35,31 @@ export function findTable(records: CsvRecord[], notes: Notes): CsvTable {
   return { header, rows }
 }
 
+/** A table in which every record is data, under the names `column_1`, `column_2` and so on. */
+export function tableWithoutHeader(rows: CsvRecord[], notes: Notes): CsvTable {
+  const [first, ...below] = rows
+  if (!first) {
+    throw new Problem('invalid-csv', 'There are no rows.')
+  }
+  noteBlankRows(below, notes)
+  // Delimiters that trail every row make no column.
+  const filled = rows.reduce((widest, { cells }) => Math.max(widest, filledWidth(cells)), 1)
+  const cells = first.cells.slice(0, filled).map((_, index) => `column_${index + 1}`)
+  return { header: { cells, offset: 0, blanksBefore: 0 }, rows }
+}
+
+function noteBlankRows(rows: CsvRecord[], notes: Notes): void {
+  const blanks = rows.reduce((sum, { blanksBefore }) => sum + blanksBefore, 0)
+  if (blanks > 0) {
+    notes.push(`skipped ${plural(blanks, 'blank row')}`)
+  }
+}
+
 /**
  * Notes on rows that may not be data. They are kept, since dropping one on a guess would lose a
  * value.
  */
-export function doubtsAbout({ header, rows }: CsvTable): Notes {
+export function doubtsAbout({ header, rows }: CsvTable, delimiter: string): Notes {
   const [first, ...others] = rows
   if (!first) {
     return ['there is a header but no rows']
@@ -51,12 +68,22 @@ export function doubtsAbout({ header, rows }: CsvTable): Notes {
   if (hasNumbers(header)) {
     const start = quoted(header.cells[0] ?? '', 20)
     doubts.push(`took the row that begins ${start} as the header, although it holds numbers`)
+  } else if (header.cells[0]?.startsWith('# ')) {
+    doubts.push('took the first row as the header, although it looks like a comment')
   }
   if (others.length > 1 && !hasNumbers(first) && others.every(hasNumbers)) {
     doubts.push('kept the first row as data, although it looks like units or a second header')
   }
   if (rows.some(({ cells }) => cells.some(mayHoldRows))) {
     doubts.push('read a quoted cell across lines, although it holds tabs')
+  } else {
+    const joined = [header, ...rows].find((row) => joinsRows(row, delimiter))
+    if (joined) {
+      const start = quoted(joined.cells[0] ?? '', 20)
+      doubts.push(
+        `read a quoted cell across lines in the row that begins ${start}, although those lines look like rows`,
+      )
+    }
   }
   const lastLabel = others.at(-1)?.cells.find(Boolean) ?? ''
   if (TOTAL_LABEL.test(lastLabel)) {
@@ -91,8 +118,21 @@ function countTitleRows(records: CsvRecord[]): number {
   return 0
 }
 
-function hasNumbers({ cells }: CsvRecord): boolean {
+/** Whether a row holds a number or a date, as a header seldom does. */
+export function hasNumbers({ cells }: CsvRecord): boolean {
   return cells.some((cell) => NUMERIC_CELL.test(cell))
+}
+
+/** Two stray quotes make one cell of the rows between them. Each line is then as wide as a row. */
+function joinsRows({ cells }: CsvRecord, delimiter: string): boolean {
+  if (cells.length < 2 || !cells.some((cell) => cell.includes('\n'))) {
+    return false
+  }
+  const lines = cells.join(delimiter).split('\n').filter(Boolean)
+  const rowLike = lines.filter(
+    (line) => line.split(delimiter, cells.length + 1).length === cells.length,
+  )
+  return rowLike.length > 1 && rowLike.length * 2 > lines.length
 }
 
 /** A stray quote in TSV can swallow the rows up to the next quote. */

@@ -10,8 +10,17 @@ const GROUPED = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?$/
 /** A decimal comma, with points or no-break spaces between thousands, as in 1.234,5. */
 const DECIMAL_COMMA = /^-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[.\u00a0\u202f]\d{3})+)(?:,\d+)?$/
 
+const BOOLEAN = /^(true|false)$/i
+
 const VERSION_NAME = /(?:^|[^a-z])(?:version|release|ver|v)$|[a-z]Version$/i
 const AMOUNT_NAME = /price|cost|amount|total|sum|balance|fee|rate/i
+
+export interface Column {
+  name: string
+  cells: string[]
+  /** A cell has spaces at an end that its quotes show to be part of the value. */
+  hasQuotedSpaces: boolean
+}
 
 export interface Locale {
   delimiter: string
@@ -29,8 +38,7 @@ export function showsDecimalComma(cell: string): boolean {
  * lost.
  */
 export function typeColumn(
-  name: string,
-  cells: string[],
+  { name, cells, hasQuotedSpaces }: Column,
   locale: Locale,
   notes: Notes,
 ): Primitive[] {
@@ -45,7 +53,11 @@ export function typeColumn(
   if (filled.length === 0) {
     return cells
   }
-  if (allMatch(/^(true|false)$/i)) {
+  if (hasQuotedSpaces) {
+    const looksTyped = [BOOLEAN, PLAIN, GROUPED, DECIMAL_COMMA].some(allMatch)
+    return looksTyped ? asText('a cell has spaces inside its quotes') : cells
+  }
+  if (allMatch(BOOLEAN)) {
     return typed((cell) => cell.toLowerCase() === 'true')
   }
 

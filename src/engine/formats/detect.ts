@@ -4,6 +4,7 @@ import { withLineFeeds } from '../core/text'
 import { hasColon } from '../lint/shapes'
 import { Lines } from '../toon/lines'
 import { closingQuote } from '../toon/token'
+import { splitMarkedLines } from './csv-comments'
 import { SEPARATOR_LINE } from './csv-read'
 import { sniffDelimiter } from './csv-records'
 import type { FormatName } from './formats'
@@ -24,6 +25,13 @@ const YAML_START = /^(?:---\r?\n|%YAML)/i
 /** JSON that would pass for a TOML table's name. */
 const LITERAL_IN_BRACKETS = /^\[(true|false|null)\]/
 const TOON_HEADER_LINE = /^[^\s,;"]*\[.*[\]}]:/
+/**
+ * Headers that lack a colon or a count: `a[2]{x,y}`, `a{x,y}:`, and `a[2]` over an indented line.
+ */
+const BROKEN_HEADERS = [
+  /^ *(?:- )?(?:[\w.-]+|"[^"\n]*")(?:\[\w*[\t|]?\])?\{[^{}\n]+\}:? *\r?\n\s*\S/m,
+  /^ *(?:- )?[\w.-]+\[\d+[\t|]?\] *\r?\n +\S/m,
+]
 const SENTENCE_END = /[.!?]$/
 const CLAUSE_AFTER_COMMA = /, \p{Ll}+ \p{Ll}+ /u
 
@@ -55,6 +63,9 @@ export function detectFormat(source: string): FormatName {
   }
   if (resemblesJson(start)) {
     return 'json'
+  }
+  if (hasBrokenToonHeader(text)) {
+    return 'toon'
   }
   const delimited = delimitedFormat(text.slice(0, SAMPLE_LENGTH))
   if (delimited) {
@@ -90,6 +101,13 @@ export function resemblesJson(start: string): boolean {
     return closingQuote(whole, 0, whole.length) >= whole.length - 1
   }
   return NUMBER_PATTERN.test(whole) || ['true', 'false', 'null'].includes(whole)
+}
+
+/** Such a header has commas and no `key: value`, so its table would pass for CSV. */
+export function hasBrokenToonHeader(text: string): boolean {
+  // A quoted cell of CSV may hold any lines, so only those above the first such cell count.
+  const [sample = ''] = text.slice(0, SAMPLE_LENGTH).split(/[,;\t]"[^"\n]*\n/, 1)
+  return BROKEN_HEADERS.some((pattern) => pattern.test(sample))
 }
 
 function resemblesYamlOrToml(sample: string): boolean {
@@ -132,7 +150,10 @@ function delimitedFormat(sample: string): 'csv' | 'tsv' | undefined {
   if (SEPARATOR_LINE.test(sample)) {
     return 'csv'
   }
-  const lines = sample
+  // The last line that begins with # may be the header.
+  const { marked, rest } = splitMarkedLines(sample)
+  const table = (marked.at(-1) ?? '') + rest
+  const lines = table
     .split('\n', SAMPLE_LINES)
     .map((line) => line.trimEnd().slice(0, SAMPLE_LINE_LENGTH))
     .filter((line) => line && !line.startsWith('#'))
@@ -146,7 +167,7 @@ function delimitedFormat(sample: string): 'csv' | 'tsv' | undefined {
   if (isToon || isProse) {
     return undefined
   }
-  const sniffed = sniffDelimiter(sample, ['\t', ';', ','])
+  const sniffed = sniffDelimiter(table, ['\t', ';', ','])
   const splitRows = sniffed?.rows.filter(({ cells }) => cells.length > 1).length ?? 0
   if (!sniffed || splitRows < 2 || splitRows * 2 < sniffed.rows.length) {
     return undefined

@@ -9,25 +9,48 @@ const BYTE_ORDER_MARKS = [
   { encoding: 'utf-16be', mark: [0xfe, 0xff] },
 ]
 
+// These three are matched against bytes, read as Latin-1.
+const UTF8_CHARACTER = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}/
+const NOT_IN_WINDOWS_1252 = /[\0\x81\x8d\x8f\x90\x9d]/
+/** Western words have few accents in a row; in other scripts every byte of a word is high. */
+const WORD_OF_ANOTHER_SCRIPT = /([\xa1-\xff])(?!\1)[\xa1-\xff]{3}/
+
 /**
  * Decodes by the BOM, else the charset, else as UTF-8, replacing nothing. A BOM stays in the text.
  */
 export function decodeText(bytes: Uint8Array, charset?: string): string {
-  const marked = BYTE_ORDER_MARKS.find(({ mark }) =>
-    mark.every((byte, index) => bytes[index] === byte),
-  )
-  const label = marked?.encoding ?? charset ?? 'utf-8'
+  const label = encodingMarked(bytes) ?? charset ?? 'utf-8'
   const decoder = decoderFor(label)
   if (decoder.encoding === 'utf-8' && looksLikeUtf16(bytes)) {
     throw new Problem('bad-encoding', 'The body looks like UTF-16 without a byte order mark.', {
-      hint: 'Save it as UTF-8, or add charset=utf-16le or charset=utf-16be to its Content-Type.',
+      hint: 'Save it as UTF-8, or add charset=utf-16le or charset=utf-16be.',
     })
   }
   try {
-    return decoder.decode(bytes)
+    return decodeWhole(decoder, bytes)
   } catch {
     throw undecodable(bytes, decoder.encoding)
   }
+}
+
+/** The bytes as Windows-1252, unless they look like damaged UTF-8 or like another encoding. */
+export function decodeWindows1252(bytes: Uint8Array): string | undefined {
+  const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1')
+  const signs = [UTF8_CHARACTER, NOT_IN_WINDOWS_1252, WORD_OF_ANOTHER_SCRIPT]
+  if (encodingMarked(bytes) || signs.some((sign) => sign.test(raw))) {
+    return undefined
+  }
+  return decodeWhole(decoderFor('windows-1252'), bytes)
+}
+
+function encodingMarked(bytes: Uint8Array): string | undefined {
+  return BYTE_ORDER_MARKS.find(({ mark }) => mark.every((byte, index) => bytes[index] === byte))
+    ?.encoding
+}
+
+function decodeWhole(decoder: TextDecoder, bytes: Uint8Array): string {
+  // Unless it streams, Node 20 reads Windows-1252 as Latin-1, and makes a control character of €.
+  return decoder.decode(bytes, { stream: decoder.encoding === 'windows-1252' })
 }
 
 function decoderFor(label: string): TextDecoder {

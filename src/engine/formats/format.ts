@@ -9,6 +9,8 @@ export interface ReadSettings {
   recount?: boolean
   /** `text` leaves every cell of CSV and TSV a string. */
   types?: 'auto' | 'text'
+  /** `false` says that the first row of CSV or TSV is data. */
+  header?: boolean
 }
 
 export interface WriteSettings extends ToonStyle {
@@ -28,6 +30,8 @@ export interface Format {
   nests?: boolean
   /** Which layout of packed data suits it, if it can hold any. */
   packsAs?: 'toon' | 'json'
+  /** It writes `{}` as no text at all. */
+  mayBeEmpty?: boolean
   read?(text: string, settings: ReadSettings, notes: Notes): Value
   /** Throws a Problem if the format cannot hold the value. */
   write(value: Value, settings: WriteSettings, notes: Notes): string

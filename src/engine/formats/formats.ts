@@ -4,7 +4,8 @@ import { readBlocks, writeBlocks } from './blocks'
 import { readDelimited } from './csv-read'
 import { writeDelimited } from './csv-write'
 import type { Format } from './format'
-import { readJson, writeJson } from './json'
+import { writeJson } from './json'
+import { readJsonValues } from './json-sequence'
 import { readJsonLines, writeJsonLines } from './jsonl'
 import { writeMarkdown } from './markdown'
 import { readToml, writeToml } from './toml'
@@ -16,7 +17,7 @@ const json: Format = {
   mediaTypes: ['application/json'],
   nests: true,
   packsAs: 'json',
-  read: (text) => readJson(withoutBom(text)),
+  read: (text, _settings, notes) => readJsonValues(withoutBom(text), notes),
   write: (value) => writeJson(value),
 }
 
@@ -32,6 +33,7 @@ export const FORMATS = {
     mediaTypes: ['application/toon', 'text/toon'],
     nests: true,
     packsAs: 'toon',
+    mayBeEmpty: true,
     read: readChecked,
     write: writeToon,
   },
@@ -39,7 +41,7 @@ export const FORMATS = {
   'json-pretty': { ...json, byNameOnly: true, write: (value) => writeJson(value, 2) },
   jsonl: {
     mediaTypes: ['application/x-ndjson', 'application/jsonl'],
-    read: (text) => readJsonLines(withLineFeeds(text)),
+    read: (text, _settings, notes) => readJsonLines(withLineFeeds(text), notes),
     write: writeJsonLines,
   },
   yaml: {
@@ -52,7 +54,8 @@ export const FORMATS = {
   toml: {
     mediaTypes: ['application/toml'],
     nests: true,
-    read: (text) => readToml(withLineFeeds(text)),
+    mayBeEmpty: true,
+    read: (text, _settings, notes) => readToml(withLineFeeds(text), notes),
     write: writeToml,
   },
   csv: delimited('text/csv', ','),
@@ -62,6 +65,7 @@ export const FORMATS = {
     mediaTypes: ['text/plain'],
     byNameOnly: true,
     nests: true,
+    mayBeEmpty: true,
     read: readBlocks,
     write: writeBlocks,
   },

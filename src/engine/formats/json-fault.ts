@@ -147,7 +147,7 @@ export function explainJson(text: string): Problem {
     if (/[[{]/.test(text[at] ?? '')) {
       return problem(
         'A second value follows the first.',
-        'If each line is one value, add from=jsonl.',
+        'Put the values in an array, or begin each on a new line.',
       )
     }
     return unexpected('the end of the text')

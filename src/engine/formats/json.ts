@@ -61,7 +61,7 @@ export function writeJson(value: Value, indent = 0): string {
 }
 
 /** The index of the quote that closes the string opened at `open`, or the text's length. */
-function stringEnd(text: string, open: number): number {
+export function stringEnd(text: string, open: number): number {
   for (let close = text.indexOf('"', open + 1); close >= 0; close = text.indexOf('"', close + 1)) {
     let before = close - 1
     while (text.charCodeAt(before) === BACKSLASH) {

@@ -4,12 +4,27 @@ import { outputTooLarge, Problem } from '../core/problem'
 import type { Value } from '../core/value'
 import type { Notes } from './format'
 import { readJson, writeJson } from './json'
+import { hasSecondValue, isInvalidJson, readJsonSequence } from './json-sequence'
 import { rowsToWrite } from './table'
 
-/**
- * Reads one JSON value from each line that is not blank. The limits apply to all lines together.
- */
-export function readJsonLines(text: string): Value {
+/** Reads a JSON value from each line that is not blank, or values that take several lines each. */
+export function readJsonLines(text: string, notes: Notes): Value {
+  try {
+    return readEachLine(text)
+  } catch (lineFault) {
+    if (!isInvalidJson(lineFault) || !hasSecondValue(text)) {
+      throw lineFault
+    }
+    try {
+      return readJsonSequence(text, notes)
+    } catch (error) {
+      throw isInvalidJson(error) ? lineFault : error
+    }
+  }
+}
+
+/** The limits apply to all lines together. */
+function readEachLine(text: string): Value {
   const rows: Value[] = []
   const tally = { values: 1, depth: 1 }
   let start = 0

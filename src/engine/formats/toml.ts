@@ -7,7 +7,16 @@ import { outputTooLarge, Problem, tooDeep, tooManyValues } from '../core/problem
 import { placeOf, quoted } from '../core/text'
 import { isContainer, isObject, mapMembers, type Primitive, type Value } from '../core/value'
 import { assertWellFormed } from '../toon/write'
+import type { Notes } from './format'
+import { writeJson } from './json'
 import { cannotHold } from './table'
+
+interface Scanned {
+  edits: Edit[]
+  kept: Primitive[]
+  /** A note on the first value of each TOML type that the data model lacks. */
+  retyped: Map<'date' | 'float', string>
+}
 
 const TOKEN_KINDS = {
   multilineString: /"""(?:[^\\]|\\.)*?(?:"{3,5}|$)/,
@@ -33,9 +42,10 @@ const FLOAT = /^-?\d+(\.\d+|(\.\d+)?[eE][+-]?\d+)$/
  * The library rounds floats and respells dates, so those are swapped for marked strings before it
  * reads the text.
  */
-export function readToml(text: string): Value {
+export function readToml(text: string, notes: Notes): Value {
   const mark = `${crypto.randomUUID().slice(-12)}:`
-  const { edits, kept } = scan(text, mark)
+  const { edits, kept, retyped } = scan(text, mark)
+  notes.push(...retyped.values())
   const read = (source: string): Value => parse(source, { integersAsBigInt: 'asNeeded' }) as Value
   const restore = (value: Value | bigint, depth: number): Value => {
     if (typeof value === 'bigint') {
@@ -76,7 +86,8 @@ export function readToml(text: string): Value {
 /**
  * Checks the limits, and finds the edits that swap each value in `kept` for the mark and its index.
  */
-function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } {
+function scan(text: string, mark: string): Scanned {
+  const retyped: Scanned['retyped'] = new Map()
   const edits: Edit[] = []
   const kept: Primitive[] = []
   const open: string[] = []
@@ -114,6 +125,7 @@ function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } 
           hint: 'Quote it to keep it as text.',
         })
       }
+      noteLostType(token, retyped)
       const literal = literalToKeep(token)
       if (literal !== undefined) {
         edits.push({ start, end: start + token.length, text: `"${mark}${kept.length}"` })
@@ -130,7 +142,25 @@ function scan(text: string, mark: string): { edits: Edit[]; kept: Primitive[] } 
       throw tooManyValues()
     }
   }
-  return { edits, kept }
+  return { edits, kept, retyped }
+}
+
+function noteLostType(token: string, retyped: Scanned['retyped']): void {
+  if (!retyped.has('date') && DATE_OR_TIME.test(token)) {
+    retyped.set('date', `read dates and times as text, such as ${quoted(token)}`)
+  }
+  const digits = digitsOf(token)
+  if (!retyped.has('float') && FLOAT.test(digits) && /^-?\d+$/.test(spellingOf(digits))) {
+    retyped.set('float', `read whole floats as integers, such as ${quoted(token)}`)
+  }
+}
+
+function spellingOf(digits: string): string {
+  return writeJson(readNumber(digits))
+}
+
+function digitsOf(token: string): string {
+  return token.replaceAll('_', '').replace(/^\+/, '')
 }
 
 /** Outside a value, each bracket of a table's header and each dot in a key may make a table. */
@@ -150,7 +180,7 @@ function literalToKeep(token: string): Primitive | undefined {
   if (DATE_OR_TIME.test(token)) {
     return token
   }
-  const digits = token.replaceAll('_', '').replace(/^\+/, '')
+  const digits = digitsOf(token)
   if (!FLOAT.test(digits)) {
     return undefined
   }

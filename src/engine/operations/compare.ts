@@ -14,10 +14,9 @@ import {
   tokenizerOptions,
   whole,
 } from '../pipeline/options'
-import { readSource } from '../pipeline/source'
 import { applySlice } from '../slice/slice'
 import { chooseTokenizer, describeTokenizer } from '../tokens/tokenizer'
-import type { Input } from './input'
+import { type Input, readInput } from './input'
 
 /** A small table or YAML file can stand for far more data, which is then written a dozen times. */
 const MAX_EXPANDED_LENGTH = 8 * MAX_COMPARE_BYTES
@@ -50,7 +49,7 @@ export function compareInput(
   options: Options<typeof compareOptions>,
   slice = sliceOf(options),
 ): ComparedInput {
-  const source = readSource(input.text, options.from ?? input.label, options)
+  const source = readInput(input, options)
   const { value } = applySlice(source.value, slice)
   if (writeJson(value).length > MAX_EXPANDED_LENGTH) {
     const limit = describeSize(MAX_EXPANDED_LENGTH)

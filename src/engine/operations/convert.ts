@@ -4,10 +4,10 @@ import { unpack } from '../pack/unpack'
 import { renderCheapest } from '../pipeline/cheapest'
 import { flag, inputOptions, type Options, repairOptions, viewOptions } from '../pipeline/options'
 import { type Rendered, render } from '../pipeline/render'
-import { readSource, type Source } from '../pipeline/source'
+import type { Source } from '../pipeline/source'
 import type { View } from '../pipeline/view'
 import { isJsonContainer } from '../toon/lookalike'
-import type { Input } from './input'
+import { type Input, readInput } from './input'
 
 export const encodeOptions = { ...inputOptions, ...viewOptions }
 
@@ -32,7 +32,7 @@ export interface Converted extends Rendered {
  * The host makes the view with `viewOf`, so that it can refuse a bad option before it reads input.
  */
 export function encode(input: Input, options: EncodeOptions, view: View): Converted {
-  const source = readSource(input.text, options.from ?? input.label, options)
+  const source = readInput(input, options)
   return { ...render(source, view), sourceFormat: source.format }
 }
 
@@ -45,7 +45,7 @@ export function readDecodeInput(input: Input, options: DecodeOptions): Source {
   if (!format) {
     assertMeantAsToon(input.text)
   }
-  return readSource(input.text, format ?? 'toon', { ...options, indentSize: options.indent })
+  return readInput(input, { ...options, from: format ?? 'toon', indentSize: options.indent })
 }
 
 /** Converts what `readDecodeInput` read, unpacking it first if the options say so. */
@@ -55,7 +55,7 @@ export function decode(source: Source, options: DecodeOptions, view: View): Conv
 
 /** Converts data for a model: to the form with the fewest tokens, unless the options name one. */
 export function convertToCheapest(input: Input, options: DecodeOptions): Converted {
-  const source = readSource(input.text, options.from ?? input.label, options)
+  const source = readInput(input, options)
   return { ...renderCheapest(unpackIfAsked(source, options), options), sourceFormat: source.format }
 }
 

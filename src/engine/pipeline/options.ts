@@ -44,6 +44,15 @@ export const inputOptions = {
     INPUT_FORMAT_NAMES,
   ),
   types: choice('`text` leaves every cell of CSV and TSV input a string.', ['auto', 'text']),
+  header: flag('`false` reads the first row of CSV or TSV as data, in `column_1`, `column_2`…'),
+}
+
+/** How to make text of bytes, for a host that is given bytes. */
+export const charsetOptions = {
+  charset: z
+    .string()
+    .optional()
+    .describe('The encoding of the input, such as `shift_jis`. A byte order mark wins over it.'),
 }
 
 /** How to repair TOON input before it is read. */

@@ -1,15 +1,12 @@
-import { MAX_YAML_BYTES } from '../core/limits'
 import { Problem } from '../core/problem'
 import { assertFewShapes } from '../core/shapes'
-import { withoutBom } from '../core/text'
 import type { Value } from '../core/value'
 import { detectFormat, FENCE, fenced } from '../formats/detect'
 import type { Notes, ReadSettings } from '../formats/format'
 import { type FormatName, formatNamed } from '../formats/formats'
-import { writeJson } from '../formats/json'
-import { lint } from '../lint/lint'
 import { countTokens } from '../tokens/count'
 import type { TokenizerName } from '../tokens/tokenizer'
+import { spellingsOf } from './baseline'
 
 /** Data that has been read, ready to be rendered any number of ways. */
 export interface Source {
@@ -26,8 +23,8 @@ export function readSource(
   label: FormatName | undefined,
   settings: ReadSettings = {},
 ): Source {
-  // An empty TOON document is `{}`, but an empty body that does not say it is TOON is a mistake.
-  if (label !== 'toon' && text.trim() === '') {
+  // In some formats no text is `{}`, but an empty body that does not name one is a mistake.
+  if (text.trim() === '' && !(label && formatNamed(label).mayBeEmpty)) {
     throw new Problem('empty-body', 'The body is empty.')
   }
   const format = label ?? detectFormat(text)
@@ -49,12 +46,7 @@ export function readSource(
   const readValue = (): Value => read(text, settings, notes)
   const value = label ? readValue() : withYamlHint(readValue)
   assertFewShapes(value, text)
-  if (!label && format === 'toon') {
-    noteFirstWarning(text, notes)
-  }
-  // JSON is minified first, so that its layout cannot flatter the saving.
-  const isJson = format === 'json' || format === 'json-pretty'
-  const baseline = baselineOf(() => (isJson ? writeJson(value) : withoutBom(text)))
+  const baseline = cheapestOf(() => spellingsOf(text, format, value))
   return { value, format, notes, baseline }
 }
 
@@ -69,17 +61,6 @@ function needsLineBreaks(text: string, format: FormatName): boolean {
     return text.startsWith('#')
   }
   return format === 'csv' || format === 'tsv'
-}
-
-/** Much YAML is valid TOON with another meaning, and only the validator's warnings show it. */
-function noteFirstWarning(text: string, notes: Notes): void {
-  if (text.length > MAX_YAML_BYTES) {
-    return
-  }
-  const warning = lint(text).diagnostics.find(({ code }) => code !== 'trailing-space')
-  if (warning) {
-    notes.push(`read as TOON; line ${warning.line}: ${warning.message}`)
-  }
 }
 
 /** Detection takes YAML for TOON, so text that fails as TOON may only lack its label. */
@@ -97,9 +78,13 @@ function withYamlHint(read: () => Value): Value {
 
 /** Counts the text only when asked, and once for each tokenizer. */
 export function baselineOf(text: () => string): Source['baseline'] {
+  return cheapestOf(() => [text()])
+}
+
+function cheapestOf(texts: () => string[]): Source['baseline'] {
   const counts: Partial<Record<TokenizerName, number>> = {}
   return (tokenizer) => {
-    counts[tokenizer] ??= countTokens(text(), tokenizer)
+    counts[tokenizer] ??= Math.min(...texts().map((text) => countTokens(text, tokenizer)))
     return counts[tokenizer]
   }
 }

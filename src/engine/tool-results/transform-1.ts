@@ -1,8 +1,11 @@
 // Transform 1 is released, and test/engine/pins.test.js holds it to what it wrote then.
 
+import { assertFewShapes } from '../core/shapes'
+import { withoutBom } from '../core/text'
+import { readJson, writeJson } from '../formats/json'
 import { renderCheapest } from '../pipeline/cheapest'
 import type { ViewOptions } from '../pipeline/options'
-import { readSource, type Source } from '../pipeline/source'
+import { baselineOf, type Source } from '../pipeline/source'
 import { countTokens } from '../tokens/count'
 import { isEnvelope, isVerbatimTool, kindOfTool, type ToolKind } from './tool-kinds'
 import type { SkipReason, TransformContext, TransformOutput } from './transform'
@@ -22,7 +25,7 @@ export function transform1(
     return 'not-json'
   }
   const { match: _match, skip: _skip, ...ruleOptions } = context.rule ?? {}
-  const source = readSource(text, 'json')
+  const source = readOneValue(text)
   // The form is chosen by the name in the call, as it was when this transform was released. What
   // else is known of the tool can only leave a result alone.
   const options = optionsFor(
@@ -45,6 +48,13 @@ export function transform1(
   const cost = context.isString ? written.tokens : countTokens(json)
   const costToBeat = context.isString ? tokens : baseline
   return cost < costToBeat ? { json, form, tokens: cost, baseline } : 'no-saving'
+}
+
+/** Not `readSource`: what that accepts, and the baseline that it gives, are free to change. */
+function readOneValue(text: string): Source {
+  const value = readJson(withoutBom(text))
+  assertFewShapes(value, text)
+  return { value, format: 'json', notes: [], baseline: baselineOf(() => writeJson(value)) }
 }
 
 /**

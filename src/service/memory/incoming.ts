@@ -1,7 +1,7 @@
 import { Problem } from '../../engine/core/problem'
-import { resemblesJson } from '../../engine/formats/detect'
+import { hasBrokenToonHeader, resemblesJson } from '../../engine/formats/detect'
 import type { Notes, ReadSettings } from '../../engine/formats/format'
-import type { FormatName } from '../../engine/formats/formats'
+import { type FormatName, formatNamed } from '../../engine/formats/formats'
 import type { Diagnostic } from '../../engine/lint/lint'
 import { invalidToon } from '../../engine/lint/refusal'
 import { repair } from '../../engine/lint/repair'
@@ -24,7 +24,7 @@ export function toonToStore(
   label: FormatName | undefined,
   settings: ReadSettings,
 ): Incoming {
-  if (body.trim() === '' && label !== 'toon') {
+  if (body.trim() === '' && !(label && formatNamed(label).mayBeEmpty)) {
     throw new Problem('empty-body', 'The body is empty.')
   }
   const format = label ?? (resemblesJson(body.trimStart()) ? 'json' : 'toon')
@@ -39,7 +39,7 @@ export function toonToStore(
       'The body is neither JSON nor TOON; it looks like plain text.',
     )
   }
-  if (!label && DELIMITED_HEADER.test(body) && !body.includes(': ')) {
+  if (!label && DELIMITED_HEADER.test(body) && !body.includes(': ') && !hasBrokenToonHeader(body)) {
     throw new Problem('invalid-document', 'The body is not TOON; it looks like CSV or TSV.', {
       hint: 'Add from=csv. Only JSON and TOON are detected here.',
     })

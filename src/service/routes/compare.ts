@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { MAX_COMPARE_BYTES } from '../../engine/core/limits'
 import { compareInput, compareOptions } from '../../engine/operations/compare'
-import { sliceOf } from '../../engine/pipeline/options'
+import { charsetOptions, sliceOf } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'
 import { withLineBreakCheck } from '../../http/lost-line-breaks'
 import { route } from '../request/route'
@@ -42,13 +42,13 @@ export const compareRoute = route(
     tag: 'Convert',
     summary: 'Compare the data in every format',
     access: 'convert',
-    query: { ...compareOptions, ...reportOptions },
+    query: { ...compareOptions, ...charsetOptions, ...reportOptions },
     body: dataBody('Data in any format, of at most 512 KiB.'),
     responses: { 200: jsonAnswer('The comparison.', comparison) },
   },
   async (c, options) => {
     const slice = sliceOf(options)
-    const body = await readBody(c.req.raw, MAX_COMPARE_BYTES)
+    const body = await readBody(c.req.raw, options, MAX_COMPARE_BYTES)
     const { report, sourceFormat, notes } = withLineBreakCheck(body, () =>
       compareInput(body, options, slice),
     )

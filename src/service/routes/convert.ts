@@ -1,5 +1,5 @@
 import * as convert from '../../engine/operations/convert'
-import { viewOf } from '../../engine/pipeline/options'
+import { charsetOptions, viewOf } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'
 import { withLineBreakCheck } from '../../http/lost-line-breaks'
 import { negotiate } from '../../http/negotiation'
@@ -15,13 +15,13 @@ export const encodeRoute = route(
     tag: 'Convert',
     summary: 'Convert data to TOON, or to another format',
     access: 'convert',
-    query: convert.encodeOptions,
+    query: { ...convert.encodeOptions, ...charsetOptions },
     body: dataBody('Data in any format. An unlabelled body is detected.'),
     responses: { 200: dataAnswer('The data, as TOON by default.') },
   },
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'toon'))
-    const body = await readBody(c.req.raw)
+    const body = await readBody(c.req.raw, options)
     const result = withLineBreakCheck(body, () => convert.encode(body, options, view))
     return respond(c.req.raw, result, { 'X-Source-Format': result.sourceFormat })
   },
@@ -36,13 +36,13 @@ export const decodeRoute = route(
     summary: 'Convert TOON to JSON, or to another format',
     description: 'Here `indent` is also the indentation of the TOON that is read.',
     access: 'convert',
-    query: convert.decodeOptions,
+    query: { ...convert.decodeOptions, ...charsetOptions },
     body: dataBody('TOON, unless labelled as another format.'),
     responses: { 200: dataAnswer('The data, as JSON by default.') },
   },
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'json'))
-    const body = await readBody(c.req.raw)
+    const body = await readBody(c.req.raw, options)
     const source = withLineBreakCheck(body, () => convert.readDecodeInput(body, options))
     const result = convert.decode(source, options, view)
     return respond(c.req.raw, result, { 'X-Source-Format': result.sourceFormat })

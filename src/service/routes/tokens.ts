@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { tokenReport, tokenReportOptions } from '../../engine/operations/tokens'
+import { charsetOptions } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'
+import { headerText } from '../../http/savings'
 import { route } from '../request/route'
 import { dataBody, jsonAnswer } from './content'
 
@@ -12,7 +14,7 @@ export const tokensRoute = route(
     tag: 'Convert',
     summary: 'Count the tokens of the body as it is',
     access: 'convert',
-    query: tokenReportOptions,
+    query: { ...tokenReportOptions, ...charsetOptions },
     body: dataBody('Any text.'),
     responses: {
       200: jsonAnswer(
@@ -22,7 +24,10 @@ export const tokensRoute = route(
     },
   },
   async (c, options) => {
-    const body = await readBody(c.req.raw)
+    const body = await readBody(c.req.raw, options)
+    if (body.notes) {
+      c.header('X-Toon-Notes', headerText(body.notes.join('; ')))
+    }
     return c.json({ ...tokenReport(body, options), bytes: body.byteLength })
   },
 )

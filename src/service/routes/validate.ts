@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import * as repair from '../../engine/operations/repair'
 import * as validation from '../../engine/operations/validate'
-import { choice } from '../../engine/pipeline/options'
+import { charsetOptions, choice } from '../../engine/pipeline/options'
 import type { Offer } from '../../engine/pipeline/view'
 import { readBody } from '../../http/body'
 import { withLineBreakCheck } from '../../http/lost-line-breaks'
@@ -35,7 +35,7 @@ export const validateRoute = route(
     tag: 'Validate',
     summary: 'Find every fault in a TOON document',
     access: 'convert',
-    query: validation.validateOptions,
+    query: { ...validation.validateOptions, ...charsetOptions },
     body: dataBody('TOON.', ['toon']),
     responses: {
       200: jsonAnswer('It is valid.', report, { 'text/plain': text }),
@@ -43,7 +43,7 @@ export const validateRoute = route(
     },
   },
   async (c, options) => {
-    const body = await readBody(c.req.raw)
+    const body = await readBody(c.req.raw, { from: 'toon', charset: options.charset })
     const result = withLineBreakCheck(body, () => validation.validate(body, options))
     const status = result.passes ? 200 : 422
     c.header('Vary', 'Accept')
@@ -64,6 +64,7 @@ export const repairRoute = route(
     access: 'convert',
     query: {
       ...repair.repairDocumentOptions,
+      ...charsetOptions,
       format: choice('`toon` answers with the repaired text alone.', ['json', 'toon']),
     },
     body: dataBody('TOON.', ['toon']),
@@ -76,7 +77,7 @@ export const repairRoute = route(
     },
   },
   async (c, options) => {
-    const body = await readBody(c.req.raw)
+    const body = await readBody(c.req.raw, { from: 'toon', charset: options.charset })
     const repaired = withLineBreakCheck(body, () => repair.repairDocument(body, options))
     const offer = requestedOffer(c.req.header('accept'), options.format)
     c.header('Vary', 'Accept')

@@ -214,3 +214,14 @@ describe('limits', () => {
     })
   })
 })
+
+test.each(['encode', 'decode'])('%s takes charset and header', async (route) => {
+  const body = Buffer.from('\xe4\xe0,1\n', 'latin1')
+  const answer = await post(`/v1/${route}?format=json&from=csv&header=false&charset=cp1251`, body)
+  expect(answer.text).toBe('[{"column_1":"да","column_2":1}]')
+})
+
+test.each(['encode', 'compare', 'tokens'])('%s notes Windows-1252', async (route) => {
+  const answer = await post(`/v1/${route}`, Buffer.from('a,b\n1,th\xe9\n', 'latin1'))
+  expect(answer.headers['x-toon-notes']).toContain('Windows-1252')
+})

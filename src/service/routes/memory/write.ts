@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { flag, inputOptions, repairOptions } from '../../../engine/pipeline/options'
+import { charsetOptions, flag, inputOptions, repairOptions } from '../../../engine/pipeline/options'
 import { readBody } from '../../../http/body'
 import { withLineBreakCheck } from '../../../http/lost-line-breaks'
 import { headerText } from '../../../http/savings'
@@ -35,7 +35,7 @@ export const putDocumentRoute = route(
     id: 'writeDocument',
     method: 'put',
     summary: 'Write a whole document',
-    query: { ...inputOptions, ...repairOptions },
+    query: { ...inputOptions, ...charsetOptions, ...repairOptions },
     body: dataBody(
       'TOON is stored byte for byte, and other formats as TOON. Only JSON and TOON are detected.',
     ),
@@ -46,12 +46,13 @@ export const putDocumentRoute = route(
   },
   async (c, options) => {
     const { address } = openDocument(c, 'write')
-    const body = await readBody(c.req.raw)
+    const body = await readBody(c.req.raw, options)
     const incoming = withLineBreakCheck(body, () =>
       toonToStore(body.text, options.from ?? body.label, options),
     )
     const result = await write(c, address, { kind: 'put', text: incoming.text })
-    return respondWritten(c, address, result, incoming)
+    const notes = [...(body.notes ?? []), ...incoming.notes]
+    return respondWritten(c, address, result, { ...incoming, notes })
   },
 )
 

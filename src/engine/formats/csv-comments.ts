@@ -1,0 +1,75 @@
+import { nextLineAt } from '../core/edit'
+import { plural, quoted } from '../core/text'
+import { type CsvRecord, filledWidth, recordsOf } from './csv-records'
+import { hasNumbers } from './csv-table'
+import type { Notes } from './format'
+
+const MAX_LEADING_LINES = 10_000
+const SAMPLE_LENGTH = 32_000
+const SAMPLE_ROWS = 5
+const MARK_THEN_SPACE = /^#+\s/
+
+/** Splits off the lines at the start that begin with `#` or are blank. */
+export function splitMarkedLines(text: string): { marked: string[]; rest: string } {
+  const marked: string[] = []
+  let start = 0
+  while (start < text.length && marked.length < MAX_LEADING_LINES) {
+    const line = text.slice(start, nextLineAt(text, start))
+    if (!line.startsWith('#') && line.trim() !== '') {
+      break
+    }
+    marked.push(line)
+    start += line.length
+  }
+  return { marked, rest: text.slice(start) }
+}
+
+/**
+ * Empties the `#` comments above a table, so that later lines keep their numbers. A header such as
+ * `#,name` and a row such as `#fff,white` stay.
+ */
+export function withoutComments(
+  text: string,
+  delimiter: string,
+  hasHeader: boolean,
+  notes: Notes,
+): string {
+  const { marked, rest } = splitMarkedLines(text)
+  const lastMarked = marked.findLastIndex((line) => line.startsWith('#'))
+  if (lastMarked < 0) {
+    return text
+  }
+  const [first, second] = recordsOf(rest.slice(0, SAMPLE_LENGTH), delimiter, true, SAMPLE_ROWS)
+  if (!first) {
+    return text
+  }
+  const isComment = (line: string, index: number): boolean => {
+    const cells = recordsOf(line.slice(0, SAMPLE_LENGTH), delimiter, true)[0]?.cells ?? []
+    if (!fitsAbove(cells, first)) {
+      return true
+    }
+    if (cells.length > 1 && cells[0]?.trim() === '#') {
+      return false
+    }
+    const hasSpace = MARK_THEN_SPACE.test(line)
+    if (!hasHeader || index < lastMarked) {
+      return hasSpace
+    }
+    // It is as wide as a header, so it is a comment only if the next line makes a better one.
+    const readsAsProse = line.includes(`${delimiter} `) || (hasSpace && cells.length === 1)
+    const hasDataBelow = hasSpace && second !== undefined && hasNumbers(second)
+    return !hasNumbers(first) && (readsAsProse || hasDataBelow)
+  }
+  const firstKept = marked.findIndex((line, index) => line[0] === '#' && !isComment(line, index))
+  const skipped = firstKept < 0 ? marked : marked.slice(0, firstKept)
+  const comments = skipped.filter((line) => line.startsWith('#'))
+  if (comments[0]) {
+    notes.push(`skipped ${plural(comments.length, 'comment line')}: ${quoted(comments[0].trim())}`)
+  }
+  return '\n'.repeat(skipped.length) + marked.slice(skipped.length).join('') + rest
+}
+
+function fitsAbove(cells: string[], row: CsvRecord): boolean {
+  const width = filledWidth(cells)
+  return width >= filledWidth(row.cells) && width <= row.cells.length
+}

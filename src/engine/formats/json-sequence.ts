@@ -1,0 +1,71 @@
+import { Problem } from '../core/problem'
+import { placeOf, plural } from '../core/text'
+import type { Value } from '../core/value'
+import type { Notes } from './format'
+import { readJson, stringEnd } from './json'
+
+const STARTS_AS_VALUE = /^\s*(?:[[{"]|-?\d|true|false|null)/
+
+/** Reads one JSON value, or several that each begin on a new line, as jq prints them. */
+export function readJsonValues(text: string, notes: Notes): Value {
+  try {
+    return readJson(text)
+  } catch (error) {
+    if (!isInvalidJson(error) || !hasSecondValue(text)) {
+      throw error
+    }
+    return readJsonSequence(text, notes)
+  }
+}
+
+/** Reads values of any number of lines as an array. The limits apply to all of them together. */
+export function readJsonSequence(text: string, notes: Notes): Value[] {
+  const values: Value[] = []
+  const tally = { values: 1, depth: 1 }
+  for (const { start, piece } of piecesOf(text)) {
+    try {
+      values.push(readJson(piece, tally))
+    } catch (error) {
+      if (!(error instanceof Problem) || typeof error.facts.line !== 'number') {
+        throw error
+      }
+      const line = placeOf(text, start).line + error.facts.line - 1
+      throw new Problem(error.code, error.message, { ...error.facts, line })
+    }
+  }
+  notes.push(`read ${plural(values.length, 'JSON value')} as an array`)
+  return values
+}
+
+/** Whether an error is a fault of syntax, and not a limit that was passed. */
+export function isInvalidJson(error: unknown): error is Problem {
+  return error instanceof Problem && error.code === 'invalid-json'
+}
+
+/** Whether another value begins on a line after the first has ended. */
+export function hasSecondValue(text: string): boolean {
+  const [, second] = piecesOf(text)
+  return STARTS_AS_VALUE.test(second?.piece ?? '')
+}
+
+/** Splits at each line break that is outside all brackets and strings, and skips blank lines. */
+function* piecesOf(text: string): Generator<{ start: number; piece: string }> {
+  let start = 0
+  let depth = 0
+  for (let at = 0; start < text.length; at++) {
+    const sign = text[at]
+    if (sign === '"') {
+      at = stringEnd(text, at)
+    } else if (sign === '{' || sign === '[') {
+      depth++
+    } else if (sign === '}' || sign === ']') {
+      depth--
+    } else if (sign === undefined || (sign === '\n' && depth <= 0)) {
+      const piece = text.slice(start, at)
+      if (piece.trim() !== '') {
+        yield { start, piece }
+      }
+      start = at + 1
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import { describe, expect, test } from 'vitest'
+import { FORMATS, INPUT_FORMAT_NAMES } from '../../../src/engine/formats/formats'
+import { inputFromBytes, readInput } from '../../../src/engine/operations/input'
+import { readSource } from '../../../src/engine/pipeline/source'
+import { countTokens } from '../../../src/engine/tokens/count'
+import { transform1 } from '../../../src/engine/tool-results/transform-1'
+
+const bytesOf = (text) => Buffer.from(text, 'latin1')
+const notesOf = (...args) => readSource(...args).notes.join('; ')
+const problem = (code, facts = {}) =>
+  expect.objectContaining({ code, facts: expect.objectContaining(facts) })
+
+describe('bytes', () => {
+  test.each([undefined, 'csv'])('Windows-1252 CSV is read with a note (label %s)', (label) => {
+    const { value, notes } = readInput(
+      inputFromBytes(bytesOf('item,cost\nth\xe9,\x804\n'), label),
+      {},
+    )
+    expect(value).toEqual([{ item: 'thé', cost: '€4' }])
+    expect(notes).toEqual([expect.stringContaining('Windows-1252')])
+  })
+
+  test.each([
+    ['JSON', '{"a":"th\xe9"}', {}],
+    ['damaged UTF-8', 'a,b\nth\xc3\xa9,th\xc3\n', {}],
+    ['Cyrillic', 'a,b\n1,\xcc\xee\xf1\xea\xe2\xe0\n', {}],
+    ['a file said to be UTF-8', 'a,b\n1,th\xe9\n', { charset: 'utf-8' }],
+  ])('no encoding is guessed for %s', (_, text, options) => {
+    expect(() => inputFromBytes(bytesOf(text), undefined, options)).toThrow(problem('bad-encoding'))
+  })
+})
+
+describe('CSV', () => {
+  test.each([
+    ['# site 9, north\nhour,lux\n1,5\n', [{ hour: 1, lux: 5 }]],
+    ['#a; b; c\n# says,"hi\n\nhour,lux\n1,5\n', [{ hour: 1, lux: 5 }]],
+    ['#,name\n1,Ada\n', [{ '#': 1, name: 'Ada' }]],
+    [
+      '# by hand\n#tag,name\n#a,Ada\nb,Bo\n',
+      [
+        { '#tag': '#a', name: 'Ada' },
+        { '#tag': 'b', name: 'Bo' },
+      ],
+    ],
+    ['# of legs,name\n4,cat\n', [{ '# of legs': 4, name: 'cat' }]],
+    [
+      'n," m"\n" 7", 8\n"""9""",9\n',
+      [
+        { n: ' 7', ' m': 8 },
+        { n: '"9"', ' m': 9 },
+      ],
+    ],
+    [
+      'n,m\n" ",1\n2,"2 "\n',
+      [
+        { n: ' ', m: '1' },
+        { n: '2', m: '2 ' },
+      ],
+    ],
+  ])('reads %j', (text, value) => {
+    expect(readSource(text, 'csv').value).toEqual(value)
+    expect(readSource(text, undefined).value).toEqual(value)
+  })
+
+  test('a fault below comments has its own line', () => {
+    expect(() => readSource('# one\n# two\na,b\n1,2\n3\n', 'csv')).toThrow(
+      problem('invalid-csv', { line: 5 }),
+    )
+  })
+
+  test('header=false keeps every row', () => {
+    const row = { column_1: '#fff', column_2: 1 }
+    expect(readSource('#fff,1\n#fff,1\n', 'csv', { header: false }).value).toEqual([row, row])
+  })
+
+  test('stray quotes that join rows are noted, and an address is not', () => {
+    expect(notesOf('id,part,n\nk,"big,1\nl,rod 2",5\n', 'csv')).toContain('look like rows')
+    expect(notesOf('id,to,n\nk,"1 High St\nLeeds",5\n', 'csv')).toBe('')
+  })
+
+  test.each(['pets[2]{id,kind}', 'pets{id,kind}:', 'pets[]{id,kind}'])(
+    '%s is broken TOON',
+    (header) => {
+      expect(() => readSource(`${header}\n  1,cat\n  2,dog`, undefined)).toThrow(
+        problem('invalid-toon'),
+      )
+    },
+  )
+})
+
+describe('JSON values one after another', () => {
+  const text = '{}\n{\n  "a": "}\\n"\n}\nnull\n[\n  1\n]\n'
+
+  test.each([undefined, 'json', 'jsonl'])('are an array (label %s)', (label) => {
+    expect(readSource(text, label)).toMatchObject({
+      value: [{}, { a: '}\n' }, null, [1]],
+      notes: ['read 4 JSON values as an array'],
+    })
+  })
+
+  test('are refused at the line of a fault', () => {
+    expect(() => readSource('{\n}\n{\n  "a": x\n}', 'json')).toThrow(
+      problem('invalid-json', { line: 4 }),
+    )
+  })
+
+  test('are not read by transform 1', () => {
+    expect(() => transform1(text, 20, { tool: 'list' })).toThrow(problem('invalid-json'))
+  })
+})
+
+test('TOML types that are lost are noted', () => {
+  expect(notesOf('a = 2.0\nb = 2026-03-01\n', 'toml')).toMatch(/integers.*2\.0.*text.*2026-03-01/)
+  expect(notesOf('a = 2.5\nb = "2026-03-01"\n', 'toml')).toBe('')
+})
+
+test.each(INPUT_FORMAT_NAMES.filter((name) => FORMATS[name].nests))(
+  '{} reads back from %s',
+  (name) => {
+    expect(readSource(FORMATS[name].write({}, {}, []), name).value).toEqual({})
+  },
+)
+
+test.each([
+  ['json', '[1e18,2e19]', '[1e18,2e19]'],
+  ['json', '[\n  1e18,\n  "a \\" b"\n]', '[1e18,"a \\" b"]'],
+  ['json', '["caf\\u00e9"]', '["café"]'],
+  ['jsonl', '{"n": 1e18}\n{"n": 2}\n', '{"n":1e18}\n{"n":2}\n'],
+])('the baseline of %s %j is that of %j', (format, text, cheapest) => {
+  expect(readSource(text, format).baseline('o200k_base')).toBe(countTokens(cheapest))
+})
