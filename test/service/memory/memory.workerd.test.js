@@ -41,7 +41,7 @@ describe('documents', () => {
       diagnostics: [{ code: 'missing-count' }],
     })
     expect((await team.get('docs/a')).status).toBe(404)
-    expect((await team.put('docs/a?repair=safe', 't[N]: a')).json.fixes).toHaveLength(1)
+    expect((await team.put('docs/a?repair=safe', 't[]: a')).json.fixes).toHaveLength(1)
     expect((await team.get('docs/a')).text).toBe('t[1]: a')
   })
 
