@@ -10,6 +10,7 @@ import { clientOf } from './measure.mjs'
 const SUITES = [
   'counting',
   'reading',
+  'command',
   'encoding',
   'packing',
   'proxying',

@@ -1,64 +1,35 @@
-import { parseArgs } from 'node:util'
+import { Command } from 'commander'
 import { version } from '../../package.json'
-import { serve } from './serve'
+import { addCompare } from './commands/compare'
+import { addDecode, addEncode, addShrink } from './commands/convert'
+import { addServe } from './commands/serve'
+import { addTokens } from './commands/tokens'
+import { exitQuietlyOnClosedPipe, reportFailure } from './failure'
+import { withPlainBooleans } from './flags'
 
-const HELP = `Usage: toon-edge serve [options]
+const COMMANDS = [addEncode, addDecode, addShrink, addTokens, addCompare, addServe]
 
-Runs toon-edge in workerd on 127.0.0.1.
+const program = new Command('toon-edge')
+  .description("The layer between structured data and a model's context window.")
+  .version(version, '-v, --version', 'Show the version.')
+  .helpOption('-h, --help', 'Show this text.')
+  .helpCommand('help [COMMAND]', "Show a command's options and examples.")
+  .enablePositionalOptions()
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'toon-edge:')) })
+  .exitOverride()
+  .addHelpText(
+    'after',
+    '\nExit status: 0 on success, 1 for data that is invalid or refused, 2 for a wrong call.',
+  )
 
-Options:
-  --port N               the port (default 8787; 0 picks a free one)
-  --data DIR             where memory and the generated key are kept (default .toon-edge)
-  --upstream NAME=URL    add a public upstream at /proxy/NAME/; may be repeated
-  -h, --help             show this text
-  -v, --version          show the version
+for (const addCommand of COMMANDS) {
+  addCommand(program)
+}
 
-Settings come from the environment: API_KEYS, UPSTREAMS, COMPRESS, PUBLIC_CONVERT, CORS_ORIGINS.`
-
-const MAX_PORT = 65535
-
+exitQuietlyOnClosedPipe()
 try {
-  await main()
+  const args = withPlainBooleans(process.argv.slice(2), program)
+  await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' })
 } catch (error) {
-  console.error(`toon-edge: ${describeError(error)}`)
-  process.exit(1)
-}
-
-async function main(): Promise<void> {
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: {
-      port: { type: 'string', default: '8787' },
-      data: { type: 'string', default: '.toon-edge' },
-      upstream: { type: 'string', multiple: true, default: [] },
-      help: { type: 'boolean', short: 'h' },
-      version: { type: 'boolean', short: 'v' },
-    },
-  })
-  if (values.version) {
-    console.log(version)
-    return
-  }
-  if (values.help || positionals.length === 0) {
-    console.log(HELP)
-    return
-  }
-  const command = positionals.join(' ')
-  if (command !== 'serve') {
-    throw new Error(`There is no command "${command}". Try --help.`)
-  }
-  await serve({ port: readPort(values.port), dataDir: values.data, upstreams: values.upstream })
-}
-
-function readPort(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > MAX_PORT) {
-    throw new Error(`--port must be from 0 to ${MAX_PORT}.`)
-  }
-  return Number(text)
-}
-
-function describeError(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error)
-  // Node follows an unknown option with advice on positional arguments, which does not apply.
-  return message.replace(/^(Unknown option '.*?')\..*/s, '$1. Try --help.')
+  reportFailure(error)
 }

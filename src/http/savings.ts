@@ -71,7 +71,7 @@ export function headerText(text: string): string {
 }
 
 /** Rounded to one decimal place, but never up to 100% for a body that costs something. */
-function percentSaved(tokens: number, baseline: number): number {
+export function percentSaved(tokens: number, baseline: number): number {
   if (baseline === 0) {
     return 0
   }

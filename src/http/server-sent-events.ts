@@ -1,11 +1,11 @@
 import { createParser } from 'eventsource-parser'
-import { MAX_OUTPUT_BYTES } from '../engine/core/limits'
+import { limits } from '../engine/core/limits'
 import { concat } from './stream'
 
 const EVENT_END = /\r\n\r\n|\n\r?\n|\r\r/g
 /** The longest event end has four bytes, so a chunk can stop after at most three of them. */
 const MAX_PARTIAL_END_BYTES = 3
-const MAX_EVENT_BYTES = MAX_OUTPUT_BYTES / 2
+const MAX_EVENT_BYTES = limits.outputBytes / 2
 const LINE_END = /\r\n|\r|\n/
 /** Whole lines that are no part of an event, such as comments. */
 const IGNORED_LINES = /^(?:(?!data|event|id)[^\r\n]*\r?\n)+$/

@@ -58,7 +58,7 @@ test('it serves the committed OpenAPI file', async () => {
 test.each([
   [{ env: { PUBLIC_CONVERT: 'no' } }, 'must be true or false'],
   [{ args: ['--upstream', 'a b=http://127.0.0.1'] }, 'a name is a letter or digit'],
-  [{ args: ['--prot', '1'] }, "Unknown option '--prot'. Try --help."],
+  [{ args: ['--prot', '1'] }, "unknown option '--prot'"],
   [{ args: ['--data', 'README.md'] }, '--data must be a folder'],
 ])('%j is refused with its cause', async (options, cause) => {
   await expect(startServer(options)).rejects.toThrow(cause)

@@ -1,4 +1,4 @@
-import { MAX_YAML_BYTES } from '../core/limits'
+import { limits } from '../core/limits'
 import { type Path, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { isContainer, mapMembers, type Value } from '../core/value'
@@ -184,7 +184,7 @@ function editedYaml(yamlRows: YamlRows, rows: MainRows, edit: SampleEdit): strin
   }
   const row = withValueAt(rows.items[Number(index)] as Value, pathInRow, edit.to)
   const text = yamlRows.with(Number(index), row)
-  return text !== undefined && Buffer.byteLength(text) <= MAX_YAML_BYTES ? text : undefined
+  return text !== undefined && Buffer.byteLength(text) <= limits.yamlBytes ? text : undefined
 }
 
 function noteOn(draft: Draft, candidate: Candidate): string | null {

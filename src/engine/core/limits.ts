@@ -2,23 +2,46 @@ export const KIB = 1024
 export const MIB = 1024 * KIB
 
 export const MAX_BODY_BYTES = 4 * MIB
-export const MAX_OUTPUT_BYTES = 16 * MIB
 export const MAX_LLM_REQUEST_BYTES = 32 * MIB
-export const MAX_YAML_BYTES = 512 * KIB
-export const MAX_COMPARE_BYTES = 512 * KIB
-export const MAX_VALUES = 500_000
 export const MAX_DEPTH = 100
 export const MAX_LISTED_DIAGNOSTICS = 100
-
-// Input within the limits above can still be too much for a Worker's memory, unless it is also
-// within these. bench/heap.mjs tries each.
-export const MAX_SHAPES = 100_000
-export const MAX_TOML_TABLES = 100_000
-export const MAX_YAML_PIECES = 120_000
 export const MAX_PATCHED_KEYS = 150_000
 export const MAX_PRUNED_ENTRIES = 120_000
-export const MAX_REPAIR_FIXES = 40_000
-export const MAX_REPAIR_EDITS = 200_000
+
+/** What fits in a Worker's memory. bench/heap.mjs tries each. */
+const WORKER_LIMITS = {
+  outputBytes: 16 * MIB,
+  values: 500_000,
+  yamlBytes: 512 * KIB,
+  compareBytes: 512 * KIB,
+  // Input within the limits above can still be too much, unless it is also within these.
+  shapes: 100_000,
+  tomlTables: 100_000,
+  yamlPieces: 120_000,
+  repairFixes: 40_000,
+  repairEdits: 200_000,
+}
+
+/** What fits in a Node process. Output must stay under the longest string that V8 can hold. */
+const PROCESS_LIMITS: typeof WORKER_LIMITS = {
+  outputBytes: 480 * MIB,
+  values: 50_000_000,
+  yamlBytes: 16 * MIB,
+  compareBytes: 32 * MIB,
+  shapes: Number.POSITIVE_INFINITY,
+  tomlTables: 2_000_000,
+  yamlPieces: 4_000_000,
+  repairFixes: 2_000_000,
+  repairEdits: 10_000_000,
+}
+
+/** The limits in force: a Worker's, unless `liftLimits` was called. */
+export const limits: Readonly<typeof WORKER_LIMITS> = { ...WORKER_LIMITS }
+
+/** For a host that has a whole process to itself. */
+export function liftLimits(): void {
+  Object.assign(limits, PROCESS_LIMITS)
+}
 
 /** A size as a message gives it, such as `4 MiB`. */
 export function describeSize(bytes: number): string {

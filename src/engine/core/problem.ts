@@ -1,4 +1,4 @@
-import { describeSize, MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES, MAX_YAML_BYTES } from './limits'
+import { describeSize, limits, MAX_DEPTH } from './limits'
 
 /**
  * Every problem code, with its HTTP status and its default hint.
@@ -84,7 +84,7 @@ export const PROBLEMS = {
   },
   'budget-too-small': {
     status: 422,
-    hint: 'Raise max_tokens, or narrow the answer with path= or fields=.',
+    hint: 'Raise max_tokens=, or narrow the answer with path= or fields=.',
   },
   'invalid-packing': { status: 422, hint: 'Send the packed text whole and unchanged.' },
   'patch-does-not-fit': {
@@ -166,19 +166,19 @@ export const tooDeep = (facts?: ProblemFacts): Problem =>
 export const tooManyValues = (): Problem =>
   new Problem(
     'too-large',
-    `The data holds more than the limit of ${MAX_VALUES.toLocaleString('en')} values.`,
+    `The data holds more than the limit of ${limits.values.toLocaleString('en')} values.`,
   )
 
 export const outputTooLarge = (): Problem =>
   new Problem(
     'too-large',
-    `The answer would be larger than the limit of ${describeSize(MAX_OUTPUT_BYTES)}.`,
+    `The answer would be larger than the limit of ${describeSize(limits.outputBytes)}.`,
   )
 
 export const yamlTooLarge = (): Problem =>
   new Problem(
     'too-large',
-    `The YAML is larger than the limit of ${describeSize(MAX_YAML_BYTES)}.`,
+    `The YAML is larger than the limit of ${describeSize(limits.yamlBytes)}.`,
     {
       hint: 'Use JSON or TOON for data of this size.',
     },

@@ -1,4 +1,4 @@
-import { MAX_SHAPES } from './limits'
+import { limits } from './limits'
 import { Problem } from './problem'
 import { isContainer, type Value } from './value'
 
@@ -12,7 +12,7 @@ const COMPARED_KEY_CHARACTERS = 32
  */
 export function assertFewShapes(root: Value, text: string): void {
   // Shorter text cannot hold that many.
-  if (text.length <= MIN_CHARACTERS_PER_SHAPE * MAX_SHAPES) {
+  if (text.length <= MIN_CHARACTERS_PER_SHAPE * limits.shapes) {
     return
   }
   const shapes = new Set<string>()
@@ -20,10 +20,10 @@ export function assertFewShapes(root: Value, text: string): void {
     if (!isContainer(value)) {
       return
     }
-    if (!Array.isArray(value) && shapes.add(keySignature(value)).size > MAX_SHAPES) {
+    if (!Array.isArray(value) && shapes.add(keySignature(value)).size > limits.shapes) {
       throw new Problem(
         'too-large',
-        `The data has objects with more than the limit of ${MAX_SHAPES.toLocaleString('en')} different sets of keys.`,
+        `The data has objects with more than the limit of ${limits.shapes.toLocaleString('en')} different sets of keys.`,
       )
     }
     for (const member of Array.isArray(value) ? value : Object.values(value)) {

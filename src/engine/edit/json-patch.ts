@@ -1,4 +1,4 @@
-import { MAX_BODY_BYTES, MAX_DEPTH, MAX_PATCHED_KEYS, MAX_VALUES } from '../core/limits'
+import { limits, MAX_BODY_BYTES, MAX_DEPTH, MAX_PATCHED_KEYS } from '../core/limits'
 import { type Path, parsePath } from '../core/path'
 import { Problem, tooDeep } from '../core/problem'
 import { quoted } from '../core/text'
@@ -244,7 +244,7 @@ class Patcher {
     if (typeof value === 'string') {
       this.clonedCharacters += value.length
     }
-    if (this.clonedValues > MAX_VALUES || this.clonedCharacters > MAX_BODY_BYTES) {
+    if (this.clonedValues > limits.values || this.clonedCharacters > MAX_BODY_BYTES) {
       throw new Problem('too-large', 'The patch copies more than a document may hold.')
     }
     if (!isContainer(value)) {

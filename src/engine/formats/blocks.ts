@@ -1,4 +1,4 @@
-import { MAX_OUTPUT_BYTES } from '../core/limits'
+import { limits } from '../core/limits'
 import { escapeSegment } from '../core/path'
 import { outputTooLarge, Problem } from '../core/problem'
 import { placeOf, withoutBom } from '../core/text'
@@ -29,7 +29,7 @@ export function writeBlocks(value: Value, style: WriteSettings): string {
   const lift = (member: Value, path: string): Value => {
     if (isLongText(member)) {
       length += member.length
-      if (length > MAX_OUTPUT_BYTES) {
+      if (length > limits.outputBytes) {
         throw outputTooLarge()
       }
       const label = path.toWellFormed().replace(/[\p{Cc}<>]/gu, '_')

@@ -1,4 +1,4 @@
-import { MAX_VALUES } from '../core/limits'
+import { limits } from '../core/limits'
 import { Problem, tooManyValues } from '../core/problem'
 import { placeOf, plural, quoted, withLineFeeds } from '../core/text'
 import { setOwn, type Value, type ValueObject } from '../core/value'
@@ -53,7 +53,7 @@ export function readDelimited(
   for (const row of rows) {
     assertWidth(text, row, namedWidth, header.cells.length, hasHeader)
   }
-  if (rows.length * (namedWidth + 1) >= MAX_VALUES) {
+  if (rows.length * (namedWidth + 1) >= limits.values) {
     throw tooManyValues()
   }
   notes.push(...doubtsAbout(table, delimiter))
@@ -112,7 +112,7 @@ function* columnsOf({ header, rows }: CsvTable, notes: Notes): Generator<Column>
   }
 
   const width = rows.reduce((widest, { cells }) => Math.max(widest, filledWidth(cells)), namedWidth)
-  if (rows.length * width >= MAX_VALUES) {
+  if (rows.length * width >= limits.values) {
     throw tooManyValues()
   }
   const names = new Set<string>()

@@ -1,5 +1,5 @@
 import Papa from 'papaparse'
-import { MAX_VALUES } from '../core/limits'
+import { limits } from '../core/limits'
 import { Problem, tooManyValues } from '../core/problem'
 import { placeOf } from '../core/text'
 
@@ -16,7 +16,7 @@ export interface CsvRecord {
 const SAMPLE_LENGTH = 32_000
 const SAMPLE_ROWS = 60
 /** Empty cells that trail a row are no values, but they still take time and memory. */
-const MAX_CELLS = 2 * MAX_VALUES
+const maxCells = (): number => 2 * limits.values
 
 /** The rows that are not blank. Lines must end in LF or CRLF. */
 export function recordsOf(
@@ -49,7 +49,7 @@ export function recordsOf(
         blanksBefore++
       } else {
         cellCount += cells.length + 1
-        if (cellCount > MAX_CELLS) {
+        if (cellCount > maxCells()) {
           throw tooManyValues()
         }
         records.push({ cells, offset, blanksBefore, quotedSpaces })

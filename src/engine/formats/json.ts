@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { ExactNumber, NUMBER_PATTERN, readNumber, SAFE_DIGITS } from '../core/number'
 import { outputTooLarge, tooDeep, tooManyValues } from '../core/problem'
 import { placeOf } from '../core/text'
@@ -52,7 +52,7 @@ export function readJson(text: string, tally: Tally = { values: 0 }): Value {
 export function writeJson(value: Value, indent = 0): string {
   const size = { length: 0, hasExact: false }
   measure(value, size, indent, 1)
-  if (size.length > MAX_OUTPUT_BYTES) {
+  if (size.length > limits.outputBytes) {
     throw outputTooLarge()
   }
   return size.hasExact
@@ -108,7 +108,7 @@ function scan(text: string, tally: Tally): number[] {
         at++
         next = text.charCodeAt(at + 1)
       }
-      if (++values > MAX_VALUES) {
+      if (++values > limits.values) {
         break
       }
       const isNumber = code <= DIGIT_NINE
@@ -122,7 +122,7 @@ function scan(text: string, tally: Tally): number[] {
       }
     }
   }
-  if (values > MAX_VALUES) {
+  if (values > limits.values) {
     throw tooManyValues()
   }
   tally.values = values
@@ -212,7 +212,7 @@ function measure(
     }
   } else {
     for (const key in value) {
-      if (size.length > MAX_OUTPUT_BYTES) {
+      if (size.length > limits.outputBytes) {
         return
       }
       size.length += key.length > SHORT_KEY_LENGTH ? JSON.stringify(key).length : key.length

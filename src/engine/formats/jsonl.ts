@@ -1,5 +1,5 @@
 import { nextLineAt } from '../core/edit'
-import { MAX_OUTPUT_BYTES } from '../core/limits'
+import { limits } from '../core/limits'
 import { outputTooLarge, Problem } from '../core/problem'
 import type { Value } from '../core/value'
 import type { Notes } from './format'
@@ -59,7 +59,7 @@ export function writeJsonLines(value: Value, _settings: unknown, notes: Notes): 
   const lines = rowsToWrite(value, 'JSON Lines', notes).map((row) => {
     const line = `${writeJson(row)}\n`
     length += line.length
-    if (length > MAX_OUTPUT_BYTES) {
+    if (length > limits.outputBytes) {
       throw outputTooLarge()
     }
     return line

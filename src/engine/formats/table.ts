@@ -1,4 +1,4 @@
-import { MAX_OUTPUT_BYTES, MAX_VALUES } from '../core/limits'
+import { limits } from '../core/limits'
 import { type Path, parseDotted, spellPath } from '../core/path'
 import { outputTooLarge, Problem } from '../core/problem'
 import { quoted } from '../core/text'
@@ -60,7 +60,7 @@ export function gridOf(
     throw cannotHold(formatName, 'its rows have no fields')
   }
   // Rows with few keys in common make a grid that is nearly all holes.
-  if (length > MAX_OUTPUT_BYTES || rows.length * header.length > 2 * MAX_VALUES) {
+  if (length > limits.outputBytes || rows.length * header.length > 2 * limits.values) {
     throw outputTooLarge()
   }
   // Flattened a second time, so that a large table is not held in memory three times over.

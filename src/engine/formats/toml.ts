@@ -1,6 +1,6 @@
 import { parse, stringify, TomlError } from 'smol-toml'
 import { applyEdits, type Edit } from '../core/edit'
-import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_TOML_TABLES, MAX_VALUES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { ExactNumber, readNumber } from '../core/number'
 import { findPath, spellPath } from '../core/path'
 import { outputTooLarge, Problem, tooDeep, tooManyValues } from '../core/problem'
@@ -132,13 +132,13 @@ function scan(text: string, mark: string): Scanned {
         kept.push(literal)
       }
     }
-    if (tables > MAX_TOML_TABLES) {
+    if (tables > limits.tomlTables) {
       throw new Problem(
         'too-large',
-        `The TOML has more than the limit of ${MAX_TOML_TABLES.toLocaleString('en')} tables.`,
+        `The TOML has more than the limit of ${limits.tomlTables.toLocaleString('en')} tables.`,
       )
     }
-    if (values + tables > MAX_VALUES) {
+    if (values + tables > limits.values) {
       throw tooManyValues()
     }
   }
@@ -218,7 +218,7 @@ export function writeToml(value: Value): string {
     } else {
       length += typeof member === 'string' ? member.length : 1
     }
-    if (length > MAX_OUTPUT_BYTES) {
+    if (length > limits.outputBytes) {
       throw outputTooLarge()
     }
     if (member instanceof ExactNumber) {

@@ -1,5 +1,5 @@
 import { Composer, Lexer, type ParsedNode, Parser } from 'yaml'
-import { MAX_DEPTH, MAX_YAML_PIECES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { Problem, tooDeep } from '../core/problem'
 import { placeOf } from '../core/text'
 
@@ -54,10 +54,10 @@ function* parseWithinLimits(text: string): ReturnType<Parser['parse']> {
   const parser = new Parser()
   let pieces = 0
   for (const lexeme of new Lexer().lex(text)) {
-    if (CONTENT_LEXEME.test(lexeme) && ++pieces > MAX_YAML_PIECES) {
+    if (CONTENT_LEXEME.test(lexeme) && ++pieces > limits.yamlPieces) {
       throw new Problem(
         'too-large',
-        `The YAML has more than the limit of ${MAX_YAML_PIECES.toLocaleString('en')} keys, values and items.`,
+        `The YAML has more than the limit of ${limits.yamlPieces.toLocaleString('en')} keys, values and items.`,
         { hint: 'Use JSON or TOON for data this dense.' },
       )
     }

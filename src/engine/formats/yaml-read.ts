@@ -1,5 +1,5 @@
 import { isAlias, isMap, isScalar, isSeq, type ParsedNode, YAMLSeq } from 'yaml'
-import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES, MAX_YAML_BYTES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { outputTooLarge, Problem, tooDeep, tooManyValues, yamlTooLarge } from '../core/problem'
 import { placeOf, plural, quoted } from '../core/text'
 import { isContainer, isObject, setOwn, type Value, type ValueObject } from '../core/value'
@@ -22,7 +22,7 @@ const CORE_TAG = /^(?:!|tag:yaml\.org,2002:(?:str|int|float|bool|null|map|seq|bi
  * aliases are counted.
  */
 export function readYaml(text: string, _settings: unknown, notes: Notes): Value {
-  if (Buffer.byteLength(text) > MAX_YAML_BYTES) {
+  if (Buffer.byteLength(text) > limits.yamlBytes) {
     throw yamlTooLarge()
   }
   const refuse = (offset: number, detail: string): Problem =>
@@ -58,10 +58,10 @@ export function readYaml(text: string, _settings: unknown, notes: Notes): Value 
       measured.values += inner.values
       measured.length += inner.length
       measured.depth = Math.max(measured.depth, inner.depth + 1)
-      if (measured.values > MAX_VALUES) {
+      if (measured.values > limits.values) {
         throw tooManyValues()
       }
-      if (measured.length > MAX_OUTPUT_BYTES) {
+      if (measured.length > limits.outputBytes) {
         throw outputTooLarge()
       }
       if (measured.depth > MAX_DEPTH) {

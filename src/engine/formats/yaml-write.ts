@@ -1,5 +1,5 @@
 import { type ScalarTag, stringify } from 'yaml'
-import { MAX_YAML_BYTES } from '../core/limits'
+import { limits } from '../core/limits'
 import { ExactNumber } from '../core/number'
 import { yamlTooLarge } from '../core/problem'
 import type { Value } from '../core/value'
@@ -33,7 +33,7 @@ const escapedString: ScalarTag = {
 export function writeYaml(value: Value): string {
   // YAML is seldom much shorter than JSON, so this refuses most of what is too large before the
   // slow work.
-  if (writeJson(value).length > 1.5 * MAX_YAML_BYTES) {
+  if (writeJson(value).length > 1.5 * limits.yamlBytes) {
     throw yamlTooLarge()
   }
   assertWellFormed(value)
@@ -44,7 +44,7 @@ export function writeYaml(value: Value): string {
     compat: 'yaml-1.1',
     customTags: (tags) => [exactNumber, escapedString, ...tags],
   })
-  if (Buffer.byteLength(text) > MAX_YAML_BYTES) {
+  if (Buffer.byteLength(text) > limits.yamlBytes) {
     throw yamlTooLarge()
   }
   return text

@@ -1,5 +1,5 @@
 import type { Edit } from '../core/edit'
-import { MAX_LISTED_DIAGNOSTICS, MAX_REPAIR_EDITS, MAX_REPAIR_FIXES } from '../core/limits'
+import { limits, MAX_LISTED_DIAGNOSTICS } from '../core/limits'
 import { Problem } from '../core/problem'
 import { locator } from '../core/text'
 import type { Value } from '../core/value'
@@ -246,9 +246,9 @@ class Findings {
 
   private countEdits(count: number): void {
     this.editCount += count
-    if (this.editCount > MAX_REPAIR_EDITS || this.fixable.length > MAX_REPAIR_FIXES) {
-      const fixes = MAX_REPAIR_FIXES.toLocaleString('en')
-      const edits = MAX_REPAIR_EDITS.toLocaleString('en')
+    if (this.editCount > limits.repairEdits || this.fixable.length > limits.repairFixes) {
+      const fixes = limits.repairFixes.toLocaleString('en')
+      const edits = limits.repairEdits.toLocaleString('en')
       throw new Problem(
         'too-large',
         `The repair needs more than the limit of ${fixes} fixes or ${edits} edits.`,

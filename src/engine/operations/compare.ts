@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type Comparison, compare } from '../compare/compare'
-import { describeSize, MAX_COMPARE_BYTES } from '../core/limits'
+import { describeSize, limits } from '../core/limits'
 import { Problem } from '../core/problem'
 import type { Notes } from '../formats/format'
 import type { FormatName } from '../formats/formats'
@@ -19,7 +19,7 @@ import { chooseTokenizer, describeTokenizer } from '../tokens/tokenizer'
 import { type Input, readInput } from './input'
 
 /** A small table or YAML file can stand for far more data, which is then written a dozen times. */
-const MAX_EXPANDED_LENGTH = 8 * MAX_COMPARE_BYTES
+const maxExpandedLength = (): number => 8 * limits.compareBytes
 
 export const compareOptions = {
   ...inputOptions,
@@ -51,8 +51,8 @@ export function compareInput(
 ): ComparedInput {
   const source = readInput(input, options)
   const { value } = applySlice(source.value, slice)
-  if (writeJson(value).length > MAX_EXPANDED_LENGTH) {
-    const limit = describeSize(MAX_EXPANDED_LENGTH)
+  if (writeJson(value).length > maxExpandedLength()) {
+    const limit = describeSize(maxExpandedLength())
     throw new Problem(
       'too-large',
       `Written out, the data is larger than the ${limit} that can be compared.`,

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_VALUES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { isContainer, isObject, mapMembers, type Value, type ValueObject } from '../core/value'
 import { toNative } from './native'
 import { escapeKey, type Feature, legendOf } from './notation'
@@ -43,7 +43,7 @@ export function packer(
     // Packing adds levels and cells, and what it writes must be within the limits of what can be
     // read.
     const contentSize = Math.max(sizeOf(laidOut, 1), sizeOf(content, 1))
-    if (contentSize + sizeOf(_omitted ?? null, 2) >= MAX_VALUES) {
+    if (contentSize + sizeOf(_omitted ?? null, 2) >= limits.values) {
       if (!looksPacked(value)) {
         return undefined
       }

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_OUTPUT_BYTES, MAX_VALUES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { isNumeric } from '../core/number'
 import { outputTooLarge, tooDeep, tooManyValues } from '../core/problem'
 import { quoted } from '../core/text'
@@ -16,7 +16,7 @@ import { fromNative } from './native'
 import { ABSENT, malformed, unescapeKey, VERSION } from './notation'
 
 // Before tables are expanded, the data has extra levels, and extra cells for absent keys.
-const MAX_PACKED_VALUES = 4 * MAX_VALUES
+const maxPackedValues = (): number => 4 * limits.values
 const MAX_PACKED_DEPTH = 3 * MAX_DEPTH
 const MAX_QUOTED_NAME_LENGTH = 60
 
@@ -72,7 +72,7 @@ function limitChecker(
     if (typeof made === 'string') {
       length += made.length
     }
-    if (length > MAX_OUTPUT_BYTES) {
+    if (length > limits.outputBytes) {
       throw outputTooLarge()
     }
   }
@@ -82,7 +82,7 @@ function expandRefs(root: Value, refs: Value): Value {
   if (!isObject(refs)) {
     throw malformed('_refs is no object')
   }
-  const count = limitChecker(MAX_PACKED_VALUES, MAX_PACKED_DEPTH)
+  const count = limitChecker(maxPackedValues(), MAX_PACKED_DEPTH)
   const unescapeRef = (text: string): string => (/^@@+\d/.test(text) ? text.slice(1) : text)
   const expand = (value: Value, depth: number, isColumns = false): Value => {
     count(isContainer(value) ? value : null, depth)
@@ -116,7 +116,7 @@ function expandRefs(root: Value, refs: Value): Value {
 }
 
 function expandTables(root: Value): Value {
-  const count = limitChecker(MAX_VALUES, MAX_DEPTH)
+  const count = limitChecker(limits.values, MAX_DEPTH)
 
   function expand(value: Value, depth: number): Value {
     count(value, depth)

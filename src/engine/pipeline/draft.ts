@@ -1,4 +1,4 @@
-import { MAX_OUTPUT_BYTES } from '../core/limits'
+import { limits } from '../core/limits'
 import { outputTooLarge, Problem } from '../core/problem'
 import type { Value } from '../core/value'
 import type { Notes } from '../formats/format'
@@ -71,8 +71,8 @@ function writeDraft(
   const notes: Notes = []
   const settings: TableSettings = { ...view.style, fields: view.slice.fields }
   const text = formatNamed(format).write(value, settings, notes)
-  const mayBeTooLarge = text.length * MAX_BYTES_PER_UNIT > MAX_OUTPUT_BYTES
-  if (mayBeTooLarge && Buffer.byteLength(text) > MAX_OUTPUT_BYTES) {
+  const mayBeTooLarge = text.length * MAX_BYTES_PER_UNIT > limits.outputBytes
+  if (mayBeTooLarge && Buffer.byteLength(text) > limits.outputBytes) {
     throw outputTooLarge()
   }
   let tokens: number | undefined

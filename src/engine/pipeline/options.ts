@@ -131,10 +131,10 @@ export const sliceOptions = {
 
 /** How to write the answer. */
 export const outputOptions = {
-  format: choice(
-    'The format of the answer. It wins over Accept. `auto` is the cheaper of TOON and minified JSON.',
-    [...FORMAT_NAMES, 'auto'],
-  ),
+  format: choice('The format of the answer. `auto` is the cheaper of TOON and minified JSON.', [
+    ...FORMAT_NAMES,
+    'auto',
+  ]),
   delimiter: choice('The delimiter in TOON output. Default comma.', ['comma', 'tab', 'pipe']),
   indent: whole('Spaces per level of TOON. Default 2.', 1, MAX_INDENT),
   formulas: choice(

@@ -1,4 +1,4 @@
-import { MAX_OUTPUT_BYTES } from '../core/limits'
+import { limits } from '../core/limits'
 import { Problem } from '../core/problem'
 import type { Value } from '../core/value'
 import type { Notes } from '../formats/format'
@@ -82,7 +82,7 @@ function writeData(sliced: Sliced, view: View): Fitted {
       throw error
     }
     // Its cost is unknown. The search only needs a figure that is well over the budget.
-    wholeTokens = Math.max(MAX_OUTPUT_BYTES, 2 * maxTokens)
+    wholeTokens = Math.max(limits.outputBytes, 2 * maxTokens)
   }
   const offers = view.offers.map((rank) => rank.filter(({ format }) => formatNamed(format).nests))
   if (offers.every((rank) => rank.length === 0)) {

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_VALUES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { tooDeep, tooManyValues } from '../core/problem'
 import { placeOf, quoted } from '../core/text'
 import type { Report, Span } from './fault'
@@ -115,7 +115,7 @@ export function readFields(
       continue
     }
     header.width++
-    if (header.width > MAX_VALUES) {
+    if (header.width > limits.values) {
       throw tooManyValues()
     }
     while (text[at] === '}') {

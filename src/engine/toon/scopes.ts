@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_VALUES } from '../core/limits'
+import { limits, MAX_DEPTH } from '../core/limits'
 import { tooDeep, tooManyValues } from '../core/problem'
 import { placeOf } from '../core/text'
 import type { Report } from './fault'
@@ -114,7 +114,7 @@ export class Scopes {
   }
 
   countValue(): void {
-    if (++this.values > MAX_VALUES) {
+    if (++this.values > limits.values) {
       throw tooManyValues()
     }
   }

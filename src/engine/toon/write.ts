@@ -1,5 +1,5 @@
 import { DELIMITERS, encodeLines } from '@toon-format/toon'
-import { MAX_OUTPUT_BYTES } from '../core/limits'
+import { limits } from '../core/limits'
 import { findPath, spellPath } from '../core/path'
 import { outputTooLarge, Problem } from '../core/problem'
 import { quoted } from '../core/text'
@@ -24,7 +24,7 @@ export function writeToon(
   try {
     for (const line of encodeLines(value, options)) {
       length += line.length + 1
-      if (length > MAX_OUTPUT_BYTES + 1) {
+      if (length > limits.outputBytes + 1) {
         throw outputTooLarge()
       }
       // Each line is a tree of small strings until it is joined, and many times its own size.

@@ -36,7 +36,7 @@ export class Content {
   /** Only a file copied into the bucket can be invalid. */
   get value(): Value {
     try {
-      this.parsed ??= { value: this.addToSize(readChecked(this.text, {}, [])) }
+      this.parsed ??= { value: this.addToSize(readChecked(this.text, {})) }
     } catch (error) {
       if (!(error instanceof Problem) || error.code !== 'invalid-toon') {
         throw error

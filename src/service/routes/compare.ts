@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { MAX_COMPARE_BYTES } from '../../engine/core/limits'
+import { limits } from '../../engine/core/limits'
 import { compareInput, compareOptions } from '../../engine/operations/compare'
 import { charsetOptions, sliceOf } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'
@@ -48,7 +48,7 @@ export const compareRoute = route(
   },
   async (c, options) => {
     const slice = sliceOf(options)
-    const body = await readBody(c.req.raw, options, MAX_COMPARE_BYTES)
+    const body = await readBody(c.req.raw, options, limits.compareBytes)
     const { report, sourceFormat, notes } = withLineBreakCheck(body, () =>
       compareInput(body, options, slice),
     )

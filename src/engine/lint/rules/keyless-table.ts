@@ -1,6 +1,6 @@
 import { escapeString } from '@toon-format/toon'
 import { type Edit, remove } from '../../core/edit'
-import { MAX_OUTPUT_BYTES } from '../../core/limits'
+import { limits } from '../../core/limits'
 import type { Value } from '../../core/value'
 import { type Header, readHeader } from '../../toon/header'
 import { findUnquoted, skipSpaces, trimmedEnd } from '../../toon/token'
@@ -58,7 +58,7 @@ export const keylessTable: LintRule = {
         if (header !== table?.header || !table.edits) {
           return undefined
         }
-        if (!fitsRow(text, from, to, header) || addedLength > MAX_OUTPUT_BYTES) {
+        if (!fitsRow(text, from, to, header) || addedLength > limits.outputBytes) {
           table.edits = undefined
           return undefined
         }

@@ -1,0 +1,86 @@
+import { CommanderError } from 'commander'
+import { Problem, type ProblemCode } from '../engine/core/problem'
+import { type HostWords, rewordProblem } from '../engine/core/wording'
+import { printable } from '../engine/lint/report-text'
+
+export const EXIT_REFUSED = 1
+export const EXIT_WRONG_CALL = 2
+
+/** A mistake in how the command was called, and not in its data. */
+export class UsageError extends Error {}
+
+/** A problem with one input, which the message then names. */
+export class InputError extends Error {
+  constructor(
+    readonly file: string,
+    readonly problem: Problem,
+  ) {
+    super(problem.message)
+  }
+}
+
+export const SHELL_WORDS: HostWords = {
+  option(name, value) {
+    const flag = name.replaceAll('_', '-')
+    if (value === 'false') {
+      return `--no-${flag}`
+    }
+    return value === '' || value === 'true' ? `--${flag}` : `--${flag} ${value}`
+  },
+  operation: (name) => `"toon-edge ${name === 'repair' ? 'validate --fix' : name}"`,
+  hints: {
+    'empty-body': 'Name a file, or pipe the data in.',
+    'unreadable-body': 'Check that the file is whole.',
+    'bad-encoding': 'Save the file as UTF-8, or name its encoding, as in charset=windows-1252.',
+    'unknown-format': 'Name the format with from=.',
+    'wrong-format': 'Convert it with /v1/encode, or name its format with from=.',
+    'invalid-toon': 'Run /v1/validate to see every fault, or add repair=safe.',
+    'lines-stripped': 'Check that nothing removed its line breaks, as an unquoted $variable does.',
+    'unknown-option': 'Try --help.',
+    'invalid-option': 'Try --help.',
+    'not-acceptable': 'Choose another format with format=.',
+    'too-large': 'Split the data.',
+    'unsafe-repair': 'Nothing was changed. Mend the file by hand.',
+  },
+}
+
+const WRONG_CALLS: ProblemCode[] = ['unknown-option', 'invalid-option', 'invalid-filter']
+
+/** Writes a line for the user. Data alone goes to stdout. */
+export function tell(line: string): void {
+  process.stderr.write(`${printable(line)}\n`)
+}
+
+/** Says what went wrong, and sets the exit status. */
+export function reportFailure(error: unknown): void {
+  if (error instanceof CommanderError) {
+    // It has written its own message, or the help that was asked for.
+    process.exitCode = error.exitCode === 0 ? 0 : EXIT_WRONG_CALL
+    return
+  }
+  const problem = error instanceof InputError ? error.problem : error
+  if (!(problem instanceof Problem)) {
+    tell(`toon-edge: ${error instanceof Error ? error.message : String(error)}`)
+    process.exitCode = error instanceof UsageError ? EXIT_WRONG_CALL : EXIT_REFUSED
+    return
+  }
+  const { message, hint, facts, code } = rewordProblem(problem, SHELL_WORDS)
+  const isWrongCall = WRONG_CALLS.includes(code)
+  const file = error instanceof InputError && !isWrongCall ? error.file : undefined
+  const place = file && [file, facts.line, facts.column].filter(Boolean).join(':')
+  tell(`toon-edge: ${place ? `${place}: ` : ''}${message}`)
+  tell(`hint: ${hint}`)
+  process.exitCode = isWrongCall ? EXIT_WRONG_CALL : EXIT_REFUSED
+}
+
+/** A reader such as `head` may stop early, which is no fault. */
+export function exitQuietlyOnClosedPipe(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE') {
+        reportFailure(error)
+      }
+      process.exit()
+    })
+  }
+}
