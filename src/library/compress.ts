@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { renderCheapest } from '../engine/pipeline/cheapest'
 import { checkOptions, viewOptions } from '../engine/pipeline/options'
 import { readSource } from '../engine/pipeline/source'

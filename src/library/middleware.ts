@@ -1,5 +1,5 @@
 import type { MiddlewareHandler } from 'hono'
-import { z } from 'zod'
+import * as z from 'zod'
 import { Problem } from '../engine/core/problem'
 import { checkOptions, viewOptions } from '../engine/pipeline/options'
 import { ruleFor, shapingRule } from '../engine/pipeline/shaping-rule'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { type Comparison, compare } from '../compare/compare'
 import { describeSize, limits } from '../core/limits'
 import { Problem } from '../core/problem'

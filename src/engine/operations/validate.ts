@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { Problem } from '../core/problem'
 import { type Diagnostic, type Lint, lint } from '../lint/lint'
 import { reportText } from '../lint/report-text'

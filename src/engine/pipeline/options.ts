@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { didYouMean } from '../core/nearest'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { wildcard } from '../core/wildcard'
 import { sliceOf, type ViewOptions, viewOptions } from './options'
 

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { shapingRule } from '../pipeline/shaping-rule'
 
 /** How tool results are rewritten: members of an upstream, and of the setting COMPRESS. */

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { parsePath } from '../../engine/core/path'
 import { Problem } from '../../engine/core/problem'
 import type { ViewOptions } from '../../engine/pipeline/options'

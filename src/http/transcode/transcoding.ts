@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { digestOfJson } from '../../engine/core/digest'
 import { sliceOptions, type ViewOptions, viewOf, viewOptions } from '../../engine/pipeline/options'
 import type { ShapingRule } from '../../engine/pipeline/shaping-rule'

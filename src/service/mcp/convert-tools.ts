@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { convertToCheapest } from '../../engine/operations/convert'
 import * as validation from '../../engine/operations/validate'
 import {

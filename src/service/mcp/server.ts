@@ -1,5 +1,5 @@
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
-import { z } from 'zod'
+import * as z from 'zod'
 import { version } from '../../../package.json'
 import { ExactNumber } from '../../engine/core/number'
 import { Problem } from '../../engine/core/problem'

@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import type * as z from 'zod'
 import type { Value } from '../../engine/core/value'
 import { renderCheapest } from '../../engine/pipeline/cheapest'
 import type { Options } from '../../engine/pipeline/options'

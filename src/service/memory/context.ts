@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { getOwn, isObject, type Value, type ValueObject } from '../../engine/core/value'
 import { wildcard } from '../../engine/core/wildcard'

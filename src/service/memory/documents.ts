@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { didYouMean } from '../../engine/core/nearest'
 import { isRefusal, Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'

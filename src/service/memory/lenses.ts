@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { didYouMean } from '../../engine/core/nearest'
 import { ExactNumber } from '../../engine/core/number'
 import { Problem } from '../../engine/core/problem'

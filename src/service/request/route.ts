@@ -1,5 +1,5 @@
 import type { RouteConfig } from '@hono/zod-openapi'
-import { z } from 'zod'
+import * as z from 'zod'
 import type { Options } from '../../engine/pipeline/options'
 import { asSpeltInQuery, readQuery } from '../../http/query'
 import { admit } from './access'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { limits } from '../../engine/core/limits'
 import { compareInput, compareOptions } from '../../engine/operations/compare'
 import { charsetOptions, sliceOf } from '../../engine/pipeline/options'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { compressMessages } from '../../engine/tool-results/compress-messages'
 import { readLlmBody } from '../../http/body'
 import { forbidsTransform } from '../../http/headers'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { anthropic } from '../../engine/tool-results/providers/anthropic'
 import { gemini } from '../../engine/tool-results/providers/gemini'

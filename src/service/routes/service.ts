@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { version } from '../../../package.json'
 import type { App } from '../request/context'
 import { type Route, route } from '../request/route'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { tokenReport, tokenReportOptions } from '../../engine/operations/tokens'
 import { charsetOptions } from '../../engine/pipeline/options'
 import { readBody } from '../../http/body'

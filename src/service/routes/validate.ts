@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import * as repair from '../../engine/operations/repair'
 import * as validation from '../../engine/operations/validate'
 import { charsetOptions, choice } from '../../engine/pipeline/options'

@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import type * as z from 'zod'
 import { Problem } from '../../engine/core/problem'
 
 /** A secret pasted in the wrong place can become a member's name, so only these are shown. */

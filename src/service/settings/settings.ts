@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { z } from 'zod'
+import * as z from 'zod'
 import { type ShrinkSettings, shrinkSettings } from '../../engine/tool-results/settings'
 import { readSetting } from './read-setting'
 import { readUpstreams, type Upstream } from './upstreams'

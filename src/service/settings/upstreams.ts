@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { parseUrl } from '../../engine/core/url'
 import { shrinkSettings } from '../../engine/tool-results/settings'

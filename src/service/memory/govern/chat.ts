@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { MIB } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
 import { quoted } from '../../../engine/core/text'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { Problem } from '../../../engine/core/problem'
 import { flag, whole } from '../../../engine/pipeline/options'
 import { leaseOf } from '../../../http/capacity'

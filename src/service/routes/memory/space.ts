@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import type * as z from 'zod'
 import { Problem } from '../../../engine/core/problem'
 import { withoutBom } from '../../../engine/core/text'
 import { isObject } from '../../../engine/core/value'

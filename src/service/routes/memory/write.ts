@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { charsetOptions, flag, inputOptions, repairOptions } from '../../../engine/pipeline/options'
 import { readBody } from '../../../http/body'
 import { withLineBreakCheck } from '../../../http/lost-line-breaks'
