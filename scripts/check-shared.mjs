@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { decode, encode } from '@toon-format/toon'
 import { startMock } from './mock-server.mjs'
+import { root } from './project.mjs'
 import { startServer } from './server.mjs'
 
 const dir = resolve(process.argv[2] ?? '../shared')
@@ -12,6 +13,9 @@ if (!existsSync(dir)) {
   console.log(`Skipped: there is no ${dir}.`)
   process.exit(0)
 }
+
+/** These run only when they are named. */
+const NEXT_GROUPS = ['next/misreads']
 
 const read = (...path) => readFileSync(join(dir, 'corpus', ...path), 'utf8')
 const mock = await startMock(({ url }, response) =>
@@ -57,6 +61,7 @@ try {
   await checkSpecFixtures()
   await checkApiResponses()
   await checkToonFiles()
+  await checkCommand()
 } finally {
   mock.stop()
   await server.stop()
@@ -67,10 +72,10 @@ console.log(`${results.length - failed} passed, ${failed} failed`)
 process.exitCode = failed ? 1 : 0
 
 function checkCases() {
-  const cases = spawnSync(process.execPath, [join(dir, 'check.mjs'), server.url], {
-    stdio: 'inherit',
-  })
-  check('cases', cases.status === 0)
+  for (const groups of [[], NEXT_GROUPS]) {
+    const args = [join(dir, 'check.mjs'), server.url, ...groups]
+    check(`cases ${groups}`, spawnSync(process.execPath, args, { stdio: 'inherit' }).status === 0)
+  }
 }
 
 async function checkSpecFixtures() {
@@ -157,4 +162,24 @@ async function checkToonFiles() {
     'most broken files are repaired',
     files.safe >= files.broken / 3 && files.assumed >= 0.75 * files.broken,
   )
+}
+
+/** The command writes what the route does, or refuses what it refuses. */
+async function checkCommand() {
+  const runs = [
+    { folder: 'api', operation: 'encode', type: 'application/json' },
+    { folder: 'toon', operation: 'decode', type: 'text/toon' },
+  ]
+  for (const { folder, operation, type } of runs) {
+    for (const file of readdirSync(join(dir, 'corpus', folder))) {
+      const args = [join(root, 'dist/cli.js'), operation, join(dir, 'corpus', folder, file)]
+      const { status, stdout } = spawnSync(process.execPath, args, {
+        encoding: 'utf8',
+        maxBuffer: Infinity,
+      })
+      const response = await post(`/v1/${operation}`, read(folder, file), type)
+      const text = await response.text()
+      check(`command: ${file}`, response.ok ? stdout === `${text}\n` : status === 1)
+    }
+  }
 }

@@ -8,15 +8,19 @@ import { Problem } from '../engine/core/problem'
 export const SMALL_BYTES = 128 * KIB
 const POLL_MS = 20
 const WAIT_MS = 10_000
-/** A last resort: the runtime may cancel a request without running any of its code. */
-const LEASE_MS = 60_000
+/**
+ * The runtime may cancel a request without running any of its code, but its timers then stop. So
+ * a lease that holds room has a pulse, and whoever waits ends a lease whose pulse has stopped.
+ */
+const PULSE_MS = 200
+const NO_PULSE_MS = 1000
 /** A pool counts as contended for this long after someone last found it full. */
 const CONTENDED_MS = 1000
 
 /** An amount of memory, shared out by size. */
 export class Pool {
   /** Oldest first. */
-  private readonly shares = new Map<Lease, { bytes: number; expiresAt: number }>()
+  private readonly shares = new Map<Lease, number>()
   private fullAt = 0
 
   /** The oldest share counts for at most `oldestCountsFor` against the others. */
@@ -30,24 +34,28 @@ export class Pool {
     return Date.now() - this.fullAt < CONTENDED_MS
   }
 
+  get holders(): Iterable<Lease> {
+    return this.shares.keys()
+  }
+
   /** Grows a lease's share to this size, if there is room. */
   tryTake(lease: Lease, bytes: number): boolean {
-    if (bytes <= (this.shares.get(lease)?.bytes ?? SMALL_BYTES)) {
+    if (bytes <= (this.shares.get(lease) ?? SMALL_BYTES)) {
       return true
     }
     if (!this.hasRoom(lease, bytes)) {
       this.fullAt = Date.now()
       return false
     }
-    this.shares.set(lease, { bytes, expiresAt: Date.now() + LEASE_MS })
+    this.shares.set(lease, bytes)
     return true
   }
 
   /** Gives back what a lease holds beyond this size. */
   shrink(lease: Lease, bytes: number): void {
     const share = this.shares.get(lease)
-    if (share) {
-      share.bytes = Math.min(share.bytes, bytes)
+    if (share !== undefined) {
+      this.shares.set(lease, Math.min(share, bytes))
     }
   }
 
@@ -56,11 +64,6 @@ export class Pool {
   }
 
   private hasRoom(lease: Lease, bytes: number): boolean {
-    for (const [other, share] of this.shares) {
-      if (share.expiresAt < Date.now()) {
-        this.shares.delete(other)
-      }
-    }
     // The oldest may always grow. Otherwise, half-read bodies could all wait for one another.
     const [oldest = lease] = this.shares.keys()
     if (oldest === lease) {
@@ -69,7 +72,7 @@ export class Pool {
     let total = bytes
     for (const [other, share] of this.shares) {
       if (other !== lease) {
-        total += other === oldest ? Math.min(share.bytes, this.oldestCountsFor) : share.bytes
+        total += other === oldest ? Math.min(share, this.oldestCountsFor) : share
       }
     }
     return total <= this.capacity
@@ -93,6 +96,10 @@ export const WRITTEN = new Pool(1.5 * MAX_BODY_BYTES)
 export class Lease {
   private waitedMs = 0
   private isEnded = false
+  private pulses = 0
+  private pulseTimer: ReturnType<typeof setInterval> | undefined
+  /** For each holder that this lease has waited for: its last pulse, and the wait at that time. */
+  private readonly lastSeen = new Map<Lease, { pulses: number; waitedMs: number }>()
 
   /** Waits until the lease holds this many bytes of the pool. False if they did not come free. */
   async take(pool: Pool, bytes: number): Promise<boolean> {
@@ -103,6 +110,10 @@ export class Lease {
       }
       await new Promise((resume) => setTimeout(resume, POLL_MS))
       this.waitedMs += POLL_MS
+      this.releaseCancelled(pool)
+    }
+    if (bytes > SMALL_BYTES) {
+      this.pulseTimer ??= setInterval(() => this.pulses++, PULSE_MS)
     }
     return true
   }
@@ -128,6 +139,21 @@ export class Lease {
   end(): void {
     this.isEnded = true
     this.release()
+    if (this.pulseTimer !== undefined) {
+      clearInterval(this.pulseTimer)
+    }
+  }
+
+  /** Time is measured in this lease's own polls, since work on the CPU stops every timer alike. */
+  private releaseCancelled(pool: Pool): void {
+    for (const holder of pool.holders) {
+      const seen = this.lastSeen.get(holder)
+      if (seen?.pulses !== holder.pulses) {
+        this.lastSeen.set(holder, { pulses: holder.pulses, waitedMs: this.waitedMs })
+      } else if (this.waitedMs - seen.waitedMs >= NO_PULSE_MS) {
+        holder.release()
+      }
+    }
   }
 }
 

@@ -19,7 +19,7 @@ const send = async (body) => (await app.request('/', { method: 'POST', body })).
 /** Another request that is at work on a large body. */
 let other
 beforeEach(async () => {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'setInterval', 'clearInterval'] })
   other = new Lease()
   await other.require(PARSED, LARGE_BYTES)
 })
@@ -56,6 +56,13 @@ test('one very large upload that is still arriving locks nobody out', async () =
   await other.require(RECEIVED, 30 * 2 ** 20)
   const result = send(large)
   await vi.advanceTimersByTimeAsync(LONGER_THAN_THE_WAIT_MS)
+  expect(await result).toBe(String(LARGE_BYTES))
+})
+
+test('the room of a request that the runtime cancelled comes free', async () => {
+  vi.clearAllTimers()
+  const result = send(large)
+  await vi.advanceTimersByTimeAsync(2000)
   expect(await result).toBe(String(LARGE_BYTES))
 })
 

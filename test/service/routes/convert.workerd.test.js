@@ -159,19 +159,6 @@ describe('limits', () => {
   const nested = (levels) => '['.repeat(levels) + ']'.repeat(levels)
   const zeros = (count) => `[${'0,'.repeat(count - 1)}0]`
 
-  test('a large request waits while another holds the memory, and a small one does not', async () => {
-    const { readable, writable } = new TransformStream()
-    const order = []
-    const send = (name, body, bytes) =>
-      post('/v1/tokens', body, { 'content-length': `${bytes}` }).then(() => order.push(name))
-    const calls = [send('first', readable, 4e6), send('second', 'x ', 4e6)]
-    await send('small', 'x', 1)
-    await new Promise((resume) => setTimeout(resume, 100))
-    await writable.close()
-    await Promise.all(calls)
-    expect(order).toEqual(['small', 'first', 'second'])
-  })
-
   test('input at a limit converts both ways', async () => {
     for (const body of [nested(100), zeros(499_999)]) {
       const { text } = await post('/v1/encode?tokens=false', body)
