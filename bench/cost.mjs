@@ -44,7 +44,7 @@ const CASES = {
       const doc = `${space}/docs/sections`
       const keyed = (name, value) =>
         Object.fromEntries(listOf(2000 * scale, (index) => [`${name}${index}`, value]))
-      const text = encode({ ...keyed('section', seed), _natures: keyed('absent', 'policy') })
+      const text = encode({ ...keyed('section', seed), _natures: keyed('absent', 'registry') })
       return {
         request: () => put(ask, doc, text),
         readBack: () => ask(doc, undefined, { method: 'GET' }),
@@ -71,12 +71,10 @@ const CASES = {
     },
   },
   fields: {
-    title: '200 `fields` of 640 KB of sparse rows',
+    title: '200 `fields` of 640 KB of rows, which lack most of them',
     prepare({ ask, scale, seed }) {
       const names = listOf(200, (index) => `f${index}`)
-      const rows = listOf(44_000 * scale, (index) => ({
-        [names[index % names.length]]: seed + index,
-      }))
+      const rows = listOf(33_000 * scale, (index) => ({ f0: seed + index, f1: index % 10 }))
       const body = JSON.stringify(rows)
       return { request: () => ask(`/v1/encode?fields=${names}`, body, JSON_BODY) }
     },

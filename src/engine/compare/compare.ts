@@ -1,4 +1,3 @@
-import { limits } from '../core/limits'
 import { type Path, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { isContainer, mapMembers, type Value } from '../core/value'
@@ -7,11 +6,9 @@ import { cheapestDraft, type Draft } from '../pipeline/draft'
 import { type ViewOptions, viewOf } from '../pipeline/options'
 import { offersNamed } from '../pipeline/view'
 import { locate } from '../slice/locate'
-import { countTokens } from '../tokens/count'
 import { columnar } from './columnar'
 import { chooseEdit, reviewChars, type SampleEdit } from './review'
 import { findMainRows, type MainRows, mostThatFit } from './rows'
-import { YamlRows } from './yaml-rows'
 
 /** Ratios are given to three decimal places. */
 const RATIO_SCALE = 1000
@@ -67,7 +64,6 @@ type DraftWriter = (value: Value) => Draft | Problem
 interface Written {
   draft: Draft
   write: DraftWriter
-  yamlRows: YamlRows | undefined
 }
 
 /** Measures a value in every format: its tokens, the rows that fit a budget, and an edit's diff. */
@@ -98,8 +94,7 @@ function measure(candidate: Candidate, sample: Sample, options: CompareOptions):
   if (draft instanceof Problem) {
     return { ...blank, note: draft.message }
   }
-  const yamlRows = candidate.format === 'yaml' ? yamlRowsOf(sample, draft, write) : undefined
-  const written = { draft, write, yamlRows }
+  const written = { draft, write }
   return {
     ...blank,
     tokens: draft.tokens(),
@@ -123,26 +118,9 @@ function writerFor({ format, pack, reshape }: Candidate, options: CompareOptions
   }
 }
 
-function yamlRowsOf(
-  { value, rows }: Sample,
-  draft: Draft,
-  write: DraftWriter,
-): YamlRows | undefined {
-  if (!rows) {
-    return undefined
-  }
-  return YamlRows.of(draft.text, rows.items.length, (items) =>
-    textOf(write(withValueAt(value, rows.path, items))),
-  )
-}
-
-function textOf(draft: Draft | Problem): string | undefined {
-  return draft instanceof Problem ? undefined : draft.text
-}
-
 function rowsInBudget(
   { value, rows }: Sample,
-  { draft, write, yamlRows }: Written,
+  { draft, write }: Written,
   options: CompareOptions,
 ): number | null {
   const budget = options.max_tokens
@@ -153,38 +131,16 @@ function rowsInBudget(
   if (all.tokens <= budget) {
     return all.count
   }
-  const { tokenizer } = viewOf(options, [offersNamed('yaml')])
   const tokensOf = (count: number): number => {
-    if (yamlRows) {
-      return countTokens(yamlRows.first(count), tokenizer.name)
-    }
     const part = write(withValueAt(value, rows.path, rows.items.slice(0, count)))
     return part instanceof Problem ? Number.POSITIVE_INFINITY : part.tokens()
   }
   return mostThatFit(tokensOf, budget, all)
 }
 
-function editSize(
-  { value, edit, rows }: Sample,
-  { draft, write, yamlRows }: Written,
-): number | null {
-  if (!edit) {
-    return null
-  }
-  const spliced = rows && yamlRows && editedYaml(yamlRows, rows, edit)
-  const after = spliced ?? textOf(write(withValueAt(value, edit.path, edit.to)))
-  return after === undefined ? null : reviewChars(draft.text, after)
-}
-
-/** Undefined if the edit is not to one of the main rows, or if the writer may refuse the result. */
-function editedYaml(yamlRows: YamlRows, rows: MainRows, edit: SampleEdit): string | undefined {
-  const [index, ...pathInRow] = edit.path.slice(rows.path.length)
-  if (index === undefined || rows.path.some((key, depth) => key !== edit.path[depth])) {
-    return undefined
-  }
-  const row = withValueAt(rows.items[Number(index)] as Value, pathInRow, edit.to)
-  const text = yamlRows.with(Number(index), row)
-  return text !== undefined && Buffer.byteLength(text) <= limits.yamlBytes ? text : undefined
+function editSize({ value, edit }: Sample, { draft, write }: Written): number | null {
+  const after = edit && write(withValueAt(value, edit.path, edit.to))
+  return !after || after instanceof Problem ? null : reviewChars(draft.text, after.text)
 }
 
 function noteOn(draft: Draft, candidate: Candidate): string | null {

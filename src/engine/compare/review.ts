@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff'
+import { lineStartAt } from '../core/edit'
 import { isNumeric, NUMBER_PATTERN, readNumber } from '../core/number'
 import { findPath, type Path, parsePath } from '../core/path'
 import { isContainer, type Value } from '../core/value'
@@ -35,8 +36,28 @@ export function chooseEdit(
 
 /** The characters in the lines that a diff removes and adds: what a reviewer has to read. */
 export function reviewChars(before: string, after: string): number {
-  const lines = changedLines(before.split('\n'), after.split('\n'))
+  const { start, endsAlike } = sharedLines(before, after)
+  const linesOf = (text: string): string[] => text.slice(start, text.length - endsAlike).split('\n')
+  const lines = changedLines(linesOf(before), linesOf(after))
   return lines.reduce((sum, line) => sum + line.length, 0)
+}
+
+/** The lengths of the whole lines that both texts begin with, and end with. */
+function sharedLines(a: string, b: string): { start: number; endsAlike: number } {
+  const shorter = Math.min(a.length, b.length)
+  let head = 0
+  while (head < shorter && a.charCodeAt(head) === b.charCodeAt(head)) {
+    head++
+  }
+  let tail = 0
+  while (
+    tail < shorter - head &&
+    a.charCodeAt(a.length - tail - 1) === b.charCodeAt(b.length - tail - 1)
+  ) {
+    tail++
+  }
+  const lineEnd = a.indexOf('\n', a.length - tail)
+  return { start: lineStartAt(a, head), endsAlike: lineEnd < 0 ? 0 : a.length - lineEnd }
 }
 
 function firstPrimitiveIn(value: Value, row: Path): Path | undefined {

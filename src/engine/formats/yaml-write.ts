@@ -2,7 +2,7 @@ import { type ScalarTag, stringify } from 'yaml'
 import { limits } from '../core/limits'
 import { ExactNumber } from '../core/number'
 import { yamlTooLarge } from '../core/problem'
-import type { Value } from '../core/value'
+import { isContainer, type Value, type ValueObject } from '../core/value'
 import { assertWellFormed } from '../toon/write'
 import { writeJson } from './json'
 
@@ -29,6 +29,13 @@ const escapedString: ScalarTag = {
     ),
 }
 
+const INDENT = '  '
+/** Words and dotted names that no version of YAML reads as anything but text. */
+const PLAIN_TEXT = /^(?![eE][-+\d])\p{L}(?:[\p{L}\d_.@/-]| (?! |$)){0,200}$/u
+const LITERAL = /^(y|n|yes|no|on|off|true|false|null)$/i
+/** The library writes larger numbers with an exponent. */
+const MAX_PLAIN_NUMBER = 1e21
+
 /** Writes YAML that readers of both 1.1 and 1.2 read as the same value. */
 export function writeYaml(value: Value): string {
   // YAML is seldom much shorter than JSON, so this refuses most of what is too large before the
@@ -37,15 +44,94 @@ export function writeYaml(value: Value): string {
     throw yamlTooLarge()
   }
   assertWellFormed(value)
+  const text = isFilled(value) ? new BlockWriter().write(value) : writeYamlByLibrary(value)
+  if (Buffer.byteLength(text) > limits.yamlBytes) {
+    throw yamlTooLarge()
+  }
+  return text
+}
+
+/** The same text as `writeYaml` gives, many times more slowly. */
+export function writeYamlByLibrary(value: Value): string {
   // `compat` quotes words such as `no`, which the many readers of YAML 1.1 take for booleans.
-  const text = stringify(value, {
+  return stringify(value, {
     aliasDuplicateObjects: false,
     lineWidth: 0,
     compat: 'yaml-1.1',
     customTags: (tags) => [exactNumber, escapedString, ...tags],
   })
-  if (Buffer.byteLength(text) > limits.yamlBytes) {
-    throw yamlTooLarge()
+}
+
+/** Lays out containers and plain scalars, and asks the library for every member that is harder. */
+class BlockWriter {
+  private readonly lines: string[] = []
+
+  write(root: Value[] | ValueObject): string {
+    this.addMembers(root, '', '')
+    return this.lines.join('')
   }
-  return text
+
+  /** `lead` stands before the first member in place of `indent`, and may hold hyphens. */
+  private addMembers(container: Value[] | ValueObject, lead: string, indent: string): void {
+    const isArray = Array.isArray(container)
+    let start = lead
+    let hard: [string, Value][] = []
+    // A call to the library costs much, so neighbours share one.
+    const addHard = (): void => {
+      if (hard.length > 0) {
+        const part = isArray ? hard.map(([, member]) => member) : Object.fromEntries(hard)
+        this.lines.push(start + indentedByLibrary(part, indent))
+        start = indent
+        hard = []
+      }
+    }
+    for (const [key, member] of Object.entries(container)) {
+      const scalar = plainScalar(member)
+      if ((!isArray && !isPlainText(key)) || (scalar === undefined && !isFilled(member))) {
+        hard.push([key, member])
+        continue
+      }
+      addHard()
+      if (scalar !== undefined) {
+        this.lines.push(isArray ? `${start}- ${scalar}\n` : `${start}${key}: ${scalar}\n`)
+      } else if (isFilled(member)) {
+        const inner = indent + INDENT
+        this.addMembers(member, isArray ? `${start}- ` : `${start}${key}:\n${inner}`, inner)
+      }
+      start = indent
+    }
+    addHard()
+  }
+}
+
+/** Members at this indentation, with none before the first line. */
+function indentedByLibrary(members: Value, indent: string): string {
+  if (indent === '') {
+    return writeYamlByLibrary(members)
+  }
+  // Inside a list, because the library quotes more at the top of a document.
+  const inList = writeYamlByLibrary([members]).slice('- '.length)
+  return inList.replaceAll(`\n${INDENT}`, `\n${indent}`)
+}
+
+function plainScalar(value: Value): string | undefined {
+  if (typeof value === 'string') {
+    return isPlainText(value) ? value : undefined
+  }
+  if (typeof value === 'number') {
+    return Math.abs(value) < MAX_PLAIN_NUMBER && !Object.is(value, -0) ? String(value) : undefined
+  }
+  if (isContainer(value)) {
+    const empty = Array.isArray(value) ? '[]' : '{}'
+    return isFilled(value) ? undefined : empty
+  }
+  return value instanceof ExactNumber ? undefined : String(value)
+}
+
+function isPlainText(text: string): boolean {
+  return PLAIN_TEXT.test(text) && !LITERAL.test(text)
+}
+
+function isFilled(value: Value): value is Value[] | ValueObject {
+  return isContainer(value) && (Array.isArray(value) ? value : Object.keys(value)).length > 0
 }
