@@ -11,6 +11,19 @@ const tablesAsFiles = {
   load: (id) => (id.endsWith('.bin') ? tableModule(JSON.stringify(id)) : undefined),
 }
 
+/** Some packages ship source maps without their sources, and Vite warns of each file. */
+const quietPackageMaps = {
+  name: 'quiet-package-maps',
+  configResolved({ logger }) {
+    const warnOnce = logger.warnOnce.bind(logger)
+    logger.warnOnce = (message, options) => {
+      if (!/Sourcemap for ".*node_modules/.test(message)) {
+        warnOnce(message, options)
+      }
+    }
+  },
+}
+
 const timeouts = { testTimeout: 60_000, hookTimeout: 60_000 }
 
 export default defineConfig({
@@ -18,13 +31,16 @@ export default defineConfig({
     silent: 'passed-only',
     projects: [
       {
-        plugins: [cloudflareTest({ wrangler: { configPath: './wrangler.toml' } })],
+        plugins: [
+          quietPackageMaps,
+          cloudflareTest({ wrangler: { configPath: './wrangler.toml' } }),
+        ],
         test: { name: 'workerd', include: ['test/**/*.workerd.test.js'], ...timeouts },
       },
       // These need Chromium, git and the npm registry.
       { test: { name: 'slow', include: ['test/**/*.slow.test.js'], ...timeouts } },
       {
-        plugins: [tablesAsFiles],
+        plugins: [quietPackageMaps, tablesAsFiles],
         test: {
           name: 'node',
           include: ['test/**/*.test.js'],

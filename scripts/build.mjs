@@ -1,22 +1,19 @@
 // Builds dist/: the Worker as wrangler would deploy it, the command that runs it, and the library.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { readFileSync, rmSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { build } from 'esbuild'
-import { bundleForNode } from './bundle.mjs'
-import './generate.mjs'
-import { root, run, whenChanged, wranglerPath } from './project.mjs'
+import { filesForNode } from './bundle.mjs'
+import { writeDeclarations } from './declarations.mjs'
+import { PAGE_SOURCES_FILE } from './generate.mjs'
+import { writeNotices } from './notices.mjs'
+import { root, run, step, whenChanged, wranglerPath } from './project.mjs'
 
-const PUBLIC_TYPES = ['index', 'library/options', 'library/compress', 'library/middleware']
+/** The library's entries and their modules under src/. package.json's `exports` names each. */
+const ENTRIES = { index: 'index', tokens: 'library/tokens' }
 
-// The libraries are bundled, so that a user installs none of them. Those written as CommonJS need a
-// `require`.
+/** Libraries are bundled, so that a user installs none. Those in CommonJS need a `require`. */
 const REQUIRE =
   "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);"
-const standalone = (banner) => ({
-  packages: 'bundle',
-  external: ['miniflare'],
-  banner: { js: banner },
-})
 
 /** Wrangler takes a `.bin` import as data, in a user's Worker as in ours. */
 const tablesAsImports = {
@@ -28,46 +25,75 @@ const tablesAsImports = {
     })),
 }
 
+const FOR_NODE = { platform: 'node', banner: { js: REQUIRE }, plugins: [filesForNode('dist')] }
+
+// What is imported with `import()` becomes a chunk that loads only then. Chunks lie directly in
+// dist/, so that `..` is the package's root for each of them.
+const BUNDLES = {
+  'the command': {
+    ...FOR_NODE,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    chunkNames: 'cli-[hash]',
+    banner: { js: `#!/usr/bin/env node\n${REQUIRE}` },
+    external: ['miniflare'],
+    minify: true,
+  },
+  'the library for Node': {
+    ...FOR_NODE,
+    entryPoints: entryPoints(''),
+    chunkNames: 'library-[hash]',
+  },
+  'the library for Workers': {
+    entryPoints: entryPoints('.workerd'),
+    chunkNames: 'library-[hash].workerd',
+    conditions: ['workerd'],
+    external: ['node:*'],
+    plugins: [tablesAsImports],
+  },
+}
+
 await whenChanged(
   ['src', 'scripts', 'wrangler.toml', 'package.json', 'package-lock.json'],
   'dist/.built',
   async () => {
-    console.error('Building…')
     rmSync(join(root, 'dist'), { recursive: true, force: true })
-    run(process.execPath, [wranglerPath, 'deploy', '--dry-run', '--outdir', 'dist/worker'])
-    await bundleForNode(
-      { entryPoints: ['src/cli/main.ts'] },
-      'dist/cli.js',
-      standalone(`#!/usr/bin/env node\n${REQUIRE}`),
-    )
-    await bundleForNode({ entryPoints: ['src/index.ts'] }, 'dist/index.js', standalone(REQUIRE))
-    await build({
-      absWorkingDir: root,
-      entryPoints: ['src/index.ts'],
-      outfile: 'dist/index.workerd.js',
-      bundle: true,
-      format: 'esm',
-      conditions: ['workerd'],
-      external: ['node:*'],
-      plugins: [tablesAsImports],
-    })
-
-    run(process.execPath, [
-      join(root, 'node_modules/typescript/bin/tsc'),
-      '--project',
-      'tsconfig.types.json',
-    ])
-    for (const name of PUBLIC_TYPES) {
-      const file = join(root, `dist/types/${name}.d.ts`)
-      mkdirSync(dirname(file), { recursive: true })
-      // Node's module resolution wants extensions, which the source leaves to its bundler.
-      writeFileSync(
-        file,
-        readFileSync(join(root, `.cache/types/${name}.d.ts`), 'utf8').replace(
-          /(from ['"]\.[^'"]*)/g,
-          '$1.js',
-        ),
-      )
+    const sources = readJson(PAGE_SOURCES_FILE)
+    sources.push(...(await step('Building the Worker', buildWorker)))
+    for (const [name, options] of Object.entries(BUNDLES)) {
+      sources.push(...(await step(`Building ${name}`, () => buildBundle(options))))
     }
+    await step('Building the types', () => writeDeclarations(Object.values(ENTRIES)))
+    writeNotices(sources, 'dist/THIRD-PARTY-NOTICES.txt')
   },
 )
+
+function entryPoints(suffix) {
+  return Object.entries(ENTRIES).map(([name, module]) => ({
+    in: `src/${module}.ts`,
+    out: name + suffix,
+  }))
+}
+
+/** Returns the files that went into it. */
+function buildWorker() {
+  run(process.execPath, [wranglerPath, 'deploy', '--dry-run', '--outdir', 'dist/worker'])
+  return readJson('dist/worker/worker.js.map').sources
+}
+
+/** Returns the files that went into it. */
+async function buildBundle(options) {
+  const { metafile } = await build({
+    absWorkingDir: root,
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    metafile: true,
+    ...options,
+  })
+  return Object.keys(metafile.inputs)
+}
+
+function readJson(file) {
+  return JSON.parse(readFileSync(join(root, file), 'utf8'))
+}

@@ -1,22 +1,31 @@
 import { createHash } from 'node:crypto'
-import { join, relative } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
 import { root } from './project.mjs'
 
 /**
- * Bundles TypeScript for Node, where a `.bin` import becomes a read of that file in `generated/`.
+ * An esbuild plugin for Node, where a vocabulary is a file in `generated/` that is read when it is
+ * first used. `outdir` is where the bundle will lie.
  */
-export function bundleForNode(entry, outfile, options = {}) {
-  const tablesAsFiles = {
-    name: 'tables-as-files',
+export function filesForNode(outdir) {
+  const urlOf = (path) => JSON.stringify(relative(join(root, outdir), path).replaceAll('\\', '/'))
+  return {
+    name: 'files-for-node',
     setup(bundler) {
-      bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => {
-        const url = relative(join(root, outfile, '..'), path).replaceAll('\\', '/')
-        return { contents: tableModule(`new URL(${JSON.stringify(url)}, import.meta.url)`) }
-      })
+      bundler.onLoad({ filter: /vocabulary-files\.ts$/ }, ({ path }) => ({
+        contents: vocabularyReader(urlOf(join(dirname(path), '../../../generated'))),
+      }))
+      // The released source, which the benchmark compares with, imports its tables directly.
+      bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => ({
+        contents: tableModule(`new URL(${urlOf(path)}, import.meta.url)`),
+      }))
     },
   }
+}
+
+/** Bundles TypeScript into one file for Node, leaving packages as imports. */
+export function bundleForNode(entry, outfile, options = {}) {
   const common = {
     absWorkingDir: root,
     bundle: true,
@@ -24,13 +33,22 @@ export function bundleForNode(entry, outfile, options = {}) {
     format: 'esm',
     packages: 'external',
   }
-  const plugins = [...(options.plugins ?? []), tablesAsFiles]
+  const plugins = [...(options.plugins ?? []), filesForNode(dirname(outfile))]
   return build({ ...common, ...entry, outfile, ...options, plugins })
 }
 
-export const tableModule = (fileExpression) => `import { readFileSync } from 'node:fs'
-const { buffer, byteOffset, length } = readFileSync(${fileExpression})
-export default length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length)`
+const READ_BUFFER = `import { readFileSync } from 'node:fs'
+function readBuffer(file) {
+  const { buffer, byteOffset, length } = readFileSync(file)
+  return length === buffer.byteLength ? buffer : buffer.slice(byteOffset, byteOffset + length)
+}`
+
+export const tableModule = (fileExpression) => `${READ_BUFFER}
+export default readBuffer(${fileExpression})`
+
+const vocabularyReader = (folderExpression) => `${READ_BUFFER}
+export const readVocabularyFile = (name) =>
+  readBuffer(new URL(${folderExpression} + '/' + name + '.bin', import.meta.url))`
 
 /** Imports source modules into a script, as one module with all their exports. */
 export function importSource(...modules) {

@@ -9,6 +9,9 @@ import { root, whenChanged } from './project.mjs'
 
 const require = createRequire(import.meta.url)
 
+/** Lists the files that went into the pages, for the licence notices. */
+export const PAGE_SOURCES_FILE = 'generated/page-sources.json'
+
 // Unicode 16, as in tiktoken. Node's own tables would make the counts depend on the version that
 // built them.
 const PROPERTIES = {
@@ -24,6 +27,7 @@ await whenChanged(
   ['src/engine/tokens', 'scripts/generate.mjs', 'package-lock.json'],
   'generated/.tables',
   async () => {
+    console.error('Building the vocabularies…')
     const source = await importSource(
       'engine/tokens/vocabulary',
       'engine/tokens/split',
@@ -57,12 +61,20 @@ await whenChanged(
   ['src/playground', 'scripts/generate.mjs', 'package-lock.json'],
   'generated/.pages',
   async () => {
+    console.error('Building the pages…')
     const source = join(root, 'src/playground')
     const pages = join(root, 'generated/public')
     const entryPoints = ['playground.ts', 'playground.css', 'reference.ts'].map((file) =>
       join(source, file),
     )
-    await build({ entryPoints, outdir: join(pages, 'assets'), bundle: true, format: 'esm' })
+    const { metafile } = await build({
+      entryPoints,
+      outdir: join(pages, 'assets'),
+      bundle: true,
+      format: 'esm',
+      metafile: true,
+    })
+    writeFileSync(join(root, PAGE_SOURCES_FILE), JSON.stringify(Object.keys(metafile.inputs)))
     for (const file of ['index.html', 'docs.html']) {
       copyFileSync(join(source, file), join(pages, file))
     }

@@ -16,19 +16,26 @@ export const OFFLINE = {
 
 export const wranglerPath = join(root, 'node_modules/wrangler/bin/wrangler.js')
 
-/** Runs a program in the project's root, showing its output only if it fails. */
-export function run(program, args) {
+/** Says on stderr what is being done, so that a long first start does not look stuck. */
+export function step(doing, work) {
+  console.error(`${doing}…`)
+  return work()
+}
+
+/** Runs a program in the project's root. Unless `isShown`, its output appears only if it fails. */
+export function run(program, args, { isShown = false } = {}) {
   const options = {
     cwd: root,
     env: { ...process.env, ...OFFLINE },
     encoding: 'utf8',
+    stdio: isShown ? ['ignore', process.stderr, process.stderr] : 'pipe',
     shell: program === 'npm' && process.platform === 'win32',
   }
   const { status, stdout, stderr, error } = spawnSync(program, args, options)
   if (status === 0) {
     return
   }
-  console.error(error ?? stdout + stderr)
+  console.error(error ?? (isShown ? `${program} failed.` : stdout + stderr))
   process.exit(status ?? 1)
 }
 

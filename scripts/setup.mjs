@@ -2,7 +2,7 @@
 // on a fresh clone.
 import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { root, run, wranglerPath } from './project.mjs'
+import { root, run, step, wranglerPath } from './project.mjs'
 
 const changedAt = (file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? 0
 
@@ -10,7 +10,7 @@ if (
   !existsSync(wranglerPath) ||
   changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')
 ) {
-  console.error('Installing packages…')
-  run('npm', ['ci', '--include=dev', '--ignore-scripts'])
+  const args = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']
+  step('Installing packages, which can take a minute', () => run('npm', args, { isShown: true }))
 }
 await import('./build.mjs')

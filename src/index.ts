@@ -1,21 +1,17 @@
-import { countTokens as count } from './engine/tokens/count'
-import { TOKENIZER_NAMES } from './engine/tokens/tokenizer'
-import type { TokenizerName } from './library/options'
-
-export { compress } from './library/compress'
+export { Problem, type ProblemCode } from './engine/core/problem'
+export type { Diagnostic } from './engine/lint/diagnostic'
+export type { RepairReport, ValidationReport } from './engine/operations/reports'
+export { type Compressed, compress, type FormatName } from './library/compress'
+export { decode, encode } from './library/convert'
 export { toon } from './library/middleware'
+export type { NoteOptions } from './library/notes'
 export type {
-  Compressed,
-  FormatName,
+  DecodeOptions,
+  EncodeOptions,
   MiddlewareOptions,
   Options,
-  TokenizerName,
+  RepairOptions,
+  ValidateOptions,
 } from './library/options'
-
-/** The exact number of tokens in the text. */
-export function countTokens(text: string, tokenizer: TokenizerName = 'o200k_base'): number {
-  if (!TOKENIZER_NAMES.includes(tokenizer)) {
-    throw new TypeError(`The tokenizer must be one of ${TOKENIZER_NAMES.join(', ')}.`)
-  }
-  return count(text, tokenizer)
-}
+export { countTokens, type TokenizerName } from './library/tokens'
+export { repair, validate } from './library/validate'

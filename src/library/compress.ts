@@ -1,11 +1,23 @@
-import * as z from 'zod'
 import { renderCheapest } from '../engine/pipeline/cheapest'
-import { checkOptions, viewOptions } from '../engine/pipeline/options'
+import { checkOptions } from '../engine/pipeline/options'
 import { readSource } from '../engine/pipeline/source'
 import { jsonOf } from './json-of'
-import type { Compressed, Options } from './options'
+import { type NoteOptions, tellNotes } from './notes'
+import { Options } from './options'
+import { inProgramWords } from './wording'
 
-const schema = z.object(viewOptions)
+export type FormatName = Exclude<Options['format'], 'auto' | undefined>
+
+export interface Compressed {
+  text: string
+  format: FormatName
+  /** Whether the text has the root key `_packed`. */
+  packed: boolean
+  tokens: number
+  /** Tokens in the value as minified JSON, and never more than in the text that was given. */
+  baseline: number
+  saved: number
+}
 
 /**
  * The form of a value that has the fewest tokens.
@@ -14,9 +26,14 @@ const schema = z.object(viewOptions)
  * @example
  * const { text, saved } = compress(orders, { fields: ['id', 'status'] })
  */
-export function compress(value: unknown, options: Options = {}): Compressed {
-  const source = readSource(typeof value === 'string' ? value : jsonOf(value), 'json')
-  const { text, format, isPacked, savings } = renderCheapest(source, checkOptions(schema, options))
-  const { tokens, baseline } = savings
-  return { text, format, packed: isPacked, tokens, baseline, saved: baseline - tokens }
+export function compress(value: unknown, options: Options & NoteOptions = {}): Compressed {
+  const { onNote, ...given } = options
+  return inProgramWords(() => {
+    const source = readSource(typeof value === 'string' ? value : jsonOf(value), 'json')
+    const rendered = renderCheapest(source, checkOptions(Options, given))
+    tellNotes(rendered, onNote)
+    const { text, format, isPacked, savings } = rendered
+    const { tokens, baseline } = savings
+    return { text, format, packed: isPacked, tokens, baseline, saved: baseline - tokens }
+  })
 }

@@ -1,17 +1,15 @@
 import type { MiddlewareHandler } from 'hono'
-import * as z from 'zod'
 import { Problem } from '../engine/core/problem'
-import { checkOptions, viewOptions } from '../engine/pipeline/options'
-import { ruleFor, shapingRule } from '../engine/pipeline/shaping-rule'
+import { checkOptions } from '../engine/pipeline/options'
+import { ruleFor } from '../engine/pipeline/shaping-rule'
 import { problemResponse } from '../http/respond'
 import { rewriteLinks } from '../http/transcode/links'
 import { splitQuery } from '../http/transcode/option-query'
 import { toJsonRequest } from '../http/transcode/request'
 import { transcode } from '../http/transcode/response'
 import { chooseTranscoding } from '../http/transcode/transcoding'
-import type { MiddlewareOptions } from './options'
-
-const schema = z.object({ ...viewOptions, rules: z.array(shapingRule).default([]) })
+import { MiddlewareOptions } from './options'
+import { inProgramWords } from './wording'
 
 /**
  * Transcodes a Hono app's JSON responses for callers that ask, as the proxy does. `options` are
@@ -22,7 +20,7 @@ const schema = z.object({ ...viewOptions, rules: z.array(shapingRule).default([]
  * app.use(toon())
  */
 export function toon(options: MiddlewareOptions = {}): MiddlewareHandler {
-  const { rules, ...defaults } = checkOptions(schema, options)
+  const { rules = [], ...defaults } = inProgramWords(() => checkOptions(MiddlewareOptions, options))
 
   const handle: MiddlewareHandler = async (c, next) => {
     const request = c.req.raw

@@ -1,59 +1,50 @@
-// The library's public types. They import nothing, so that they hold whatever versions the user has
-// installed.
+// The library's options: each a schema, and a type of the same name. The package's declarations for
+// this module are written from the schemas by scripts/declarations.mjs, so they need no zod.
 
-export type TokenizerName = 'o200k_base' | 'cl100k_base'
+import * as z from 'zod'
+import { decodeOptions, encodeOptions } from '../engine/operations/convert'
+import { repairDocumentOptions } from '../engine/operations/repair'
+import { validateOptions } from '../engine/operations/validate'
+import { choice, viewOptions } from '../engine/pipeline/options'
+import { shapingRule } from '../engine/pipeline/shaping-rule'
 
-export type FormatName =
-  | 'toon'
-  | 'json'
-  | 'json-pretty'
-  | 'jsonl'
-  | 'yaml'
-  | 'toml'
-  | 'csv'
-  | 'tsv'
-  | 'markdown'
-  | 'blocks'
+export const Options = z.object(viewOptions)
+export type Options = z.output<typeof Options>
 
-type Operand = string | number | boolean | null
+export const MiddlewareOptions = z.object({
+  ...viewOptions,
+  rules: z
+    .array(shapingRule)
+    .optional()
+    .describe(
+      'The first whose `match` (a path, with `*` as wildcard) fits has the answer transcoded, asked for or not.',
+    ),
+})
+export type MiddlewareOptions = z.output<typeof MiddlewareOptions>
 
-/** Named as the HTTP options are. */
-export interface Options {
-  path?: string
-  /** For example `{ plan: 'Pro', age: 'gte.30' }`. */
-  where?: Record<string, Operand | Operand[]>
-  sort?: string[]
-  offset?: number
-  limit?: number
-  fields?: string[]
-  outline?: boolean
-  pack?: 'off' | 'tables' | 'max'
-  max_tokens?: number
-  format?: FormatName | 'auto'
-  delimiter?: 'comma' | 'tab' | 'pipe'
-  indent?: number
-  formulas?: 'neutralise' | 'keep'
-  tokenizer?: TokenizerName
-  model?: string
-}
+export const EncodeOptions = z
+  .object({
+    ...encodeOptions,
+    from: encodeOptions.from.describe('Read the value, which must be a string, as this format.'),
+  })
+  .omit({ tokens: true })
+export type EncodeOptions = z.output<typeof EncodeOptions>
 
-export interface MiddlewareOptions extends Options {
-  /** `false` leaves out the savings headers. */
-  tokens?: boolean
-  /**
-   * The first whose `match` (a path, with `*` as wildcard) fits has the answer transcoded, asked
-   * for or not.
-   */
-  rules?: (Options & { match: string; skip?: boolean })[]
-}
+export const DecodeOptions = z
+  .object({
+    ...decodeOptions,
+    from: decodeOptions.from.describe('The format of the text. Default toon.'),
+    inexact: choice(
+      'What to do with a decimal that a number cannot hold: `refuse` it (default), keep it as `text`, or `round` it.',
+      ['refuse', 'text', 'round'],
+    ),
+  })
+  .omit({ format: true, delimiter: true, formulas: true, tokens: true })
+export type DecodeOptions = z.output<typeof DecodeOptions>
 
-export interface Compressed {
-  text: string
-  format: FormatName
-  /** Whether the text has the root key `_packed`. */
-  packed: boolean
-  tokens: number
-  /** Tokens in the value as minified JSON, and never more than in the text that was given. */
-  baseline: number
-  saved: number
-}
+// These two choose a route's status and head its text. The report is the same without them.
+export const ValidateOptions = z.object(validateOptions).omit({ name: true, warnings: true })
+export type ValidateOptions = z.output<typeof ValidateOptions>
+
+export const RepairOptions = z.object(repairDocumentOptions)
+export type RepairOptions = z.output<typeof RepairOptions>

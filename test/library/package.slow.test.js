@@ -1,8 +1,17 @@
-import { execFileSync } from 'node:child_process'
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { execFileSync, spawnSync } from 'node:child_process'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { build } from 'esbuild'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { version } from '../../package.json'
 import { OFFLINE, root, wranglerPath } from '../../scripts/project.mjs'
 import { startServer } from '../../scripts/server.mjs'
@@ -24,9 +33,14 @@ const app = new Hono().use(toon({ pack: 'tables' })).get('/', (c) => c.json({ to
 export default app
 `
 
+let tarball
+function pack() {
+  tarball ??= run(root, 'npm', 'pack', '--silent', '--pack-destination', scratch).trim()
+  return join(scratch, tarball)
+}
+
 const SOURCES = {
-  'npm pack': () =>
-    join(scratch, run(root, 'npm', 'pack', '--silent', '--pack-destination', scratch).trim()),
+  'npm pack': pack,
   'a git URL': () => {
     // A repository of the files as they are now, committed or not.
     const repository = join(scratch, 'repository')
@@ -101,3 +115,99 @@ test.each(Object.keys(SOURCES))(
     expect(run(dir, process.execPath, wranglerPath, ...deploy)).toContain('Total Upload')
   },
 )
+
+describe('installed without optional packages', () => {
+  const dir = join(scratch, 'light')
+  const shell = (script) =>
+    spawnSync('sh', ['-c', script], {
+      cwd: dir,
+      encoding: 'utf8',
+      timeout: 30_000,
+      env: { ...process.env, PATH: `${join(dir, 'node_modules/.bin')}:${process.env.PATH}` },
+    })
+
+  beforeAll(() => {
+    mkdirSync(dir)
+    writeFileSync(join(dir, 'package.json'), '{"type":"module"}')
+    run(dir, 'npm', 'install', '--no-audit', '--omit=optional', 'hono@4', pack())
+  }, 600_000)
+
+  test('there is no workerd, and serve says what it lacks', () => {
+    expect(existsSync(join(dir, 'node_modules/workerd'))).toBe(false)
+    const { status, stderr } = shell('toon-edge serve --port 0')
+    expect(status).toBeGreaterThan(0)
+    expect(stderr).toContain('miniflare')
+  })
+
+  test('the command works through pipes', () => {
+    const json = '[{"id":9007199254740993,"name":"Ada"}]'
+    const piped = shell(`echo '${json}' | toon-edge encode | toon-edge decode`)
+    expect(piped).toMatchObject({ status: 0, stdout: `${json}\n`, stderr: '' })
+    expect(shell(`echo '${json}' | toon-edge shrink --fields name --stats`).stderr).toContain(
+      'o200k_base',
+    )
+  })
+
+  test('a git hook checks what is staged, and not the working copy', () => {
+    run(dir, 'git', 'init')
+    const hook = '#!/bin/sh\nexec toon-edge validate --staged\n'
+    writeFileSync(join(dir, '.git/hooks/pre-commit'), hook, { mode: 0o755 })
+    const commit = 'git -c user.name=test -c user.email=test@example.com commit -m Test'
+    writeFileSync(join(dir, 'tags.toon'), 'tags[3]: a,b\n')
+    run(dir, 'git', 'add', 'tags.toon')
+    writeFileSync(join(dir, 'tags.toon'), 'tags[2]: a,b\n')
+
+    const refused = shell(commit)
+    expect(refused.status).toBe(1)
+    expect(refused.stderr).toContain('tags.toon:1')
+    expect(shell(`git add tags.toon && ${commit}`).status).toBe(0)
+  })
+
+  test('the option types hold without zod', () => {
+    const program = `import { decode, encode, Problem, repair, validate } from 'toon-edge'
+import { countTokens } from 'toon-edge/tokens'
+const text: string = repair(encode([1], { fields: ['id'], onNote: console.log })).text
+const line: number | undefined = validate(text).diagnostics[0]?.line
+export default [decode(text, { unpack: true }) instanceof Problem, line, countTokens(text)]
+// @ts-expect-error
+decode(text, { repair: 'all' })
+`
+    writeFileSync(join(dir, 'app.ts'), program)
+    expect(existsSync(join(dir, 'node_modules/zod'))).toBe(false)
+    const tsc = join(root, 'node_modules/typescript/bin/tsc')
+    run(dir, process.execPath, tsc, '--noEmit', '--strict', '--module', 'nodenext', 'app.ts')
+  })
+
+  describe.each([
+    ['Node', { platform: 'node' }],
+    ['Workers', { conditions: ['workerd'] }],
+  ])('minified for %s', (_host, target) => {
+    test.each([
+      ["export { countTokens } from 'toon-edge/tokens'", 30_000],
+      ["export { toon } from 'toon-edge'", 500_000],
+    ])('%s is under %i bytes', async (contents, limit) => {
+      const { outputFiles } = await build({
+        ...target,
+        stdin: { contents, resolveDir: dir },
+        bundle: true,
+        minify: true,
+        format: 'esm',
+        external: ['*.bin', 'node:*'],
+        write: false,
+      })
+      expect(outputFiles[0].contents.length).toBeLessThan(limit)
+    })
+  })
+
+  test('the notices cover the command, the library, the Worker and the pages', () => {
+    const file = join(dir, 'node_modules/toon-edge/dist/THIRD-PARTY-NOTICES.txt')
+    expect(readFileSync(file, 'utf8').split('\n')).toEqual(
+      expect.arrayContaining([
+        'commander',
+        'zod',
+        '@modelcontextprotocol/server',
+        'swagger-ui-dist',
+      ]),
+    )
+  })
+})

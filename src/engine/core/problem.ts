@@ -132,7 +132,12 @@ export interface ProblemFacts {
   [member: string]: unknown
 }
 
-/** An error that is meant for the caller: a stable code, the cause, and what to try. */
+/**
+ * An error that is meant for the caller: a stable code, the cause, and what to try.
+ *
+ * @example
+ * if (error instanceof Problem) console.error(error.code, error.facts.line, error.hint)
+ */
 export class Problem extends Error {
   readonly status: number
   readonly hint: string

@@ -5,21 +5,13 @@ import { locator } from '../core/text'
 import type { Value } from '../core/value'
 import { explainFault } from '../toon/explain'
 import { Reader } from '../toon/reader'
+import type { Diagnostic } from './diagnostic'
 import type { Finding, Fix, LintRule, Watchers } from './rule'
 import { RULES } from './rules'
 import { TolerantReader } from './tolerant-reader'
 import { listenerFor } from './watch'
 
-export interface Diagnostic {
-  code: string
-  severity: 'error' | 'warning'
-  line: number
-  column: number
-  message: string
-  fix: 'safe' | 'assumed' | null
-  /** What the fix does, or assumes. */
-  remedy?: string
-}
+export type { Diagnostic }
 
 /** A finding, with the rule that made it. */
 export interface RuleFinding extends Finding {

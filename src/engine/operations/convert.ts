@@ -71,6 +71,6 @@ function assertMeantAsToon(text: string): void {
     })
   }
   if (isJsonContainer(text)) {
-    throw new Problem('wrong-format', 'The body is JSON, and this route reads TOON.')
+    throw new Problem('wrong-format', 'The body is JSON, not TOON.')
   }
 }

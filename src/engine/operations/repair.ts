@@ -1,17 +1,11 @@
 import { diffOfEdits } from '../lint/edit-diff'
-import type { Diagnostic } from '../lint/lint'
 import { invalidToon } from '../lint/refusal'
 import { repair } from '../lint/repair'
 import { printable } from '../lint/report-text'
 import { choice, type Options, repairOptions } from '../pipeline/options'
 import type { Input } from './input'
-import {
-  DEFAULT_FILE_NAME,
-  documentText,
-  type ValidationReport,
-  validateOptions,
-  validationReport,
-} from './validate'
+import type { RepairReport } from './reports'
+import { DEFAULT_FILE_NAME, documentText, validateOptions, validationReport } from './validate'
 
 export const repairDocumentOptions = {
   level: choice(
@@ -21,16 +15,6 @@ export const repairDocumentOptions = {
   recount: repairOptions.recount,
   name: validateOptions.name,
   from: validateOptions.from,
-}
-
-/** The repaired text, what was fixed, and the faults that are left. */
-export interface RepairReport extends ValidationReport {
-  text: string
-  diff: string
-  fixes: Diagnostic[]
-  fixes_total: number
-  /** Hashes of the ordered keys and values. */
-  values: { before: string; after: string }
 }
 
 /** A repair, to be taken in one of two forms. */

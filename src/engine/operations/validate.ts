@@ -1,9 +1,10 @@
 import * as z from 'zod'
 import { Problem } from '../core/problem'
-import { type Diagnostic, type Lint, lint } from '../lint/lint'
+import { type Lint, lint } from '../lint/lint'
 import { reportText } from '../lint/report-text'
 import { choice, type Options } from '../pipeline/options'
 import type { Input } from './input'
+import type { ValidationReport } from './reports'
 
 export const DEFAULT_FILE_NAME = 'input.toon'
 const MAX_FILE_NAME_LENGTH = 500
@@ -12,16 +13,6 @@ export const validateOptions = {
   name: z.string().max(MAX_FILE_NAME_LENGTH).optional().describe('The file name to show.'),
   warnings: choice('`error` makes a warning a 422 too.', ['warn', 'error']),
   from: choice('Only TOON is read.', ['toon']),
-}
-
-/** A document's faults, as every host reports them in JSON. */
-export interface ValidationReport {
-  valid: boolean
-  errors: number
-  warnings: number
-  /** Errors and warnings, listed or not. */
-  total: number
-  diagnostics: Diagnostic[]
 }
 
 export interface Validation {

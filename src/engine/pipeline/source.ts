@@ -35,7 +35,7 @@ export function readSource(
   if (needsLineBreaks(text, format) && !/[\r\n]/.test(text)) {
     throw new Problem(
       'lines-stripped',
-      'The body is one line, which holds no data. curl -d strips the line breaks of a file.',
+      'The body is one line, which holds no data. Its line breaks may have been stripped.',
     )
   }
   const notes: Notes = []

@@ -1,13 +1,12 @@
-import cl100k from '../../../generated/cl100k_base.bin'
-import o200k from '../../../generated/o200k_base.bin'
 import { countPiece } from './merge'
 import { END_BYTE, type Splitter, splitCl100k, splitO200k } from './split'
 import type { TokenizerName } from './tokenizer'
 import { NO_RANK, openVocabulary, type Vocabulary } from './vocabulary'
+import { readVocabularyFile } from './vocabulary-files'
 
-const SOURCES: Record<TokenizerName, { tables: ArrayBuffer; split: Splitter }> = {
-  o200k_base: { tables: o200k, split: splitO200k },
-  cl100k_base: { tables: cl100k, split: splitCl100k },
+const SPLITTERS: Record<TokenizerName, Splitter> = {
+  o200k_base: splitO200k,
+  cl100k_base: splitCl100k,
 }
 
 // Two caches spare most look-ups in the vocabulary, which is too large for the processor's cache.
@@ -66,10 +65,9 @@ export function countTokens(text: string, tokenizer: TokenizerName = 'o200k_base
 }
 
 function openCounter(tokenizer: TokenizerName): Counter {
-  const { tables, split } = SOURCES[tokenizer]
   return {
-    vocabulary: openVocabulary(tables),
-    split,
+    vocabulary: openVocabulary(readVocabularyFile(tokenizer)),
+    split: SPLITTERS[tokenizer],
     windows: new Int32Array(WORDS_PER_ENTRY << WINDOW_CACHE_BITS),
     pieces: new Int32Array(WORDS_PER_ENTRY << PIECE_CACHE_BITS),
   }

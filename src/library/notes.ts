@@ -1,0 +1,23 @@
+import { reword } from '../engine/core/wording'
+import { PROGRAM_WORDS } from './wording'
+
+export interface NoteOptions {
+  /**
+   * Called for each thing that was skipped, assumed, repaired or rounded. By default a note goes to
+   * `console.warn`. Throw from here to refuse the result.
+   */
+  onNote?: (note: string) => void
+}
+
+/** Tells the caller what a route would put in its headers. */
+export function tellNotes(
+  { notes, unknownFields }: { notes: string[]; unknownFields: string[] },
+  onNote: NoteOptions['onNote'] = (note) => console.warn(`toon-edge: ${note}`),
+): void {
+  for (const note of notes) {
+    onNote(reword(note, PROGRAM_WORDS))
+  }
+  if (unknownFields.length > 0) {
+    onNote(`no row has ${unknownFields.join(', ')}`)
+  }
+}

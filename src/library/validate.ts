@@ -1,0 +1,33 @@
+import { repairDocument } from '../engine/operations/repair'
+import type { RepairReport, ValidationReport } from '../engine/operations/reports'
+import { validate as validateDocument } from '../engine/operations/validate'
+import { checkOptions } from '../engine/pipeline/options'
+import { RepairOptions, ValidateOptions } from './options'
+import { inProgramWords, textOf } from './wording'
+
+/**
+ * Finds every fault in a TOON document. Invalid text gives a report, and does not throw.
+ *
+ * @throws {Problem} For a mistaken option, and for empty text unless `from` is `'toon'`.
+ * @example
+ * const { valid, diagnostics } = validate('tags[3]: a,b')
+ */
+export function validate(text: string, options: ValidateOptions = {}): ValidationReport {
+  return inProgramWords(
+    () => validateDocument({ text: textOf(text) }, checkOptions(ValidateOptions, options)).report,
+  )
+}
+
+/**
+ * Repairs a TOON document with the fewest edits. Check `valid` before you use `text`: a fault that
+ * has no fix at this `level` stays in it, and is listed in `diagnostics`.
+ *
+ * @throws {Problem} For a mistaken option, and for empty text unless `from` is `'toon'`.
+ * @example
+ * const { valid, text, fixes } = repair(answer, { level: 'assumed' })
+ */
+export function repair(text: string, options: RepairOptions = {}): RepairReport {
+  return inProgramWords(() =>
+    repairDocument({ text: textOf(text) }, checkOptions(RepairOptions, options)).report(),
+  )
+}
