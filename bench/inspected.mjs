@@ -10,7 +10,7 @@ import { clientOf } from './measure.mjs'
 const KEY = 'tek_bench'
 
 export async function startInspected(settings = {}, Runtime = Miniflare) {
-  const { workerOptions } = await importSource('cli/worker-options')
+  const { workerOptions } = await importSource('cli/serve/worker-options')
   const inspectorPort = await freePort()
 
   const API_KEYS = [{ name: 'bench', key: KEY, spaces: { '*': 'write' }, upstreams: ['*'] }]

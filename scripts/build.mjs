@@ -11,9 +11,12 @@ import { root, run, step, whenChanged, wranglerPath } from './project.mjs'
 /** The library's entries and their modules under src/. package.json's `exports` names each. */
 const ENTRIES = { index: 'index', tokens: 'library/tokens' }
 
-/** Libraries are bundled, so that a user installs none. Those in CommonJS need a `require`. */
+/**
+ * Libraries are bundled, so that a user installs none. Those in CommonJS need a `require`. The
+ * import is renamed, since a library may make the same one.
+ */
 const REQUIRE =
-  "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);"
+  "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);"
 
 /** Wrangler takes a `.bin` import as data, in a user's Worker as in ours. */
 const tablesAsImports = {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { UsageError } from '../failure'
+import { examples } from '../flags'
 
 const MAX_PORT = 65535
 
@@ -7,20 +8,29 @@ export function addServe(program: Command): void {
   program
     .command('serve')
     .description('Run the service in workerd.')
+    .option('--config <FILE>', 'Read settings from a JSON, YAML, TOML or TOON file.')
+    .option('--host <ADDRESS>', 'The address to listen on; 0.0.0.0 is every one.', '127.0.0.1')
     .option('--port <N>', 'The port; 0 picks a free one.', readPort, 8787)
     .option('--data <DIR>', 'Where memory and the generated key are kept.', '.toon-edge')
     .option(
-      '--upstream <NAME=URL>',
-      'Add a public upstream at /proxy/NAME/; may be repeated.',
+      '--upstream <NAME[:KIND]=URL>',
+      'Add a public upstream at /proxy/NAME/; may be repeated. KIND is json, openai, anthropic, gemini or mcp.',
       (flag: string, earlier: string[] = []) => [...earlier, flag],
     )
     .addHelpText(
       'after',
-      '\nSettings come from the environment: API_KEYS, UPSTREAMS, COMPRESS, PUBLIC_CONVERT, CORS_ORIGINS.',
+      '\nFlags win over the environment, and the environment over the config file.\nSettings: API_KEYS, UPSTREAMS, COMPRESS, PUBLIC_CONVERT, CORS_ORIGINS.',
     )
-    .action(async ({ port, data, upstream = [] }) => {
-      const { serve } = await import('../serve')
-      await serve({ port, dataDir: data, upstreams: upstream })
+    .addHelpText(
+      'after',
+      examples(
+        'toon-edge serve --upstream tools:mcp=http://localhost:3000/mcp',
+        'toon-edge serve --config toon-edge.yaml --host 0.0.0.0',
+      ),
+    )
+    .action(async ({ config, host, port, data, upstream = [] }) => {
+      const { serve } = await import('../serve/serve')
+      await serve({ configFile: config, host, port, dataDir: data, upstreams: upstream })
     })
 }
 

@@ -6,16 +6,22 @@ const SHOWN_COLUMNS = 100
 const WIDE =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u
 
+/** Marks a part of a report, as with a terminal's colours. */
+export type Paint = (role: Diagnostic['severity'] | 'place' | 'fix', text: string) => string
+
+export const NO_PAINT: Paint = (_role, text) => text
+
 /** As a compiler prints: `file:line:column`, the source line, and a caret. */
 export function reportText(
   text: string,
   { diagnostics, errors, warnings }: Lint,
   name: string,
+  paint = NO_PAINT,
 ): string {
   const lines = withoutBom(text).split('\n', diagnostics.at(-1)?.line ?? 0)
   const entries = diagnostics.map((diagnostic) => {
     const source = (lines[diagnostic.line - 1] ?? '').replace(/\r$/, '')
-    return formatDiagnostic(diagnostic, source, name)
+    return formatDiagnostic(diagnostic, source, name, paint)
   })
   const total = errors + warnings
   const summary =
@@ -33,19 +39,26 @@ export function printable(text: string): string {
     .replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '·')
 }
 
-function formatDiagnostic(diagnostic: Diagnostic, source: string, name: string): string {
+function formatDiagnostic(
+  diagnostic: Diagnostic,
+  source: string,
+  name: string,
+  paint: Paint,
+): string {
   const { code, severity, line, column, message, fix, remedy } = diagnostic
   const { excerpt, padding } = excerptAround(source, column)
   const gutter = ' '.repeat(String(line).length)
+  const place = paint('place', `${printable(name)}:${line}:${column}`)
+  const label = paint(severity, `${severity}[${code}]`)
   const rows = [
-    `${name}:${line}:${column}: ${severity}[${code}]: ${message}`,
-    ` ${line} | ${excerpt}`,
-    ` ${gutter} | ${padding}^`,
+    `${place}: ${label}: ${printable(message)}`,
+    ` ${line} | ${printable(excerpt)}`,
+    ` ${gutter} | ${padding}${paint(severity, '^')}`,
   ]
   if (fix) {
-    rows.push(` ${gutter} = ${fix} fix: ${remedy}`)
+    rows.push(` ${gutter} = ${paint('fix', `${fix} fix`)}: ${printable(remedy ?? '')}`)
   }
-  return `${rows.map(printable).join('\n')}\n\n`
+  return `${rows.join('\n')}\n\n`
 }
 
 /** The part of a line that is shown, and the spaces that put a caret under `column`. */

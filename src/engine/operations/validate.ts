@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { Problem } from '../core/problem'
 import { type Lint, lint } from '../lint/lint'
-import { reportText } from '../lint/report-text'
+import { type Paint, reportText } from '../lint/report-text'
 import { choice, type Options } from '../pipeline/options'
 import type { Input } from './input'
 import type { ValidationReport } from './reports'
@@ -20,7 +20,7 @@ export interface Validation {
   passes: boolean
   report: ValidationReport
   /** The report for a reader, with each faulty line shown. */
-  asText(): string
+  asText(paint?: Paint): string
 }
 
 /** Finds every fault in a TOON document. */
@@ -31,7 +31,7 @@ export function validate(input: Input, options: Options<typeof validateOptions>)
   return {
     passes: result.valid && !failsOnWarnings,
     report: validationReport(result),
-    asText: () => reportText(text, result, options.name ?? DEFAULT_FILE_NAME),
+    asText: (paint) => reportText(text, result, options.name ?? DEFAULT_FILE_NAME, paint),
   }
 }
 

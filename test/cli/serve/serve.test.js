@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import { parse } from 'smol-toml'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { startServer } from '../../scripts/server.mjs'
-import { raw } from '../support/raw-request'
+import { startServer } from '../../../scripts/server.mjs'
+import { raw } from '../../support/raw-request'
 
 let server
 beforeAll(async () => {
