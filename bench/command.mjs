@@ -11,8 +11,9 @@ import { race, table, times } from './measure.mjs'
 const OURS = join(root, 'dist/cli.js')
 const REFERENCE = join(root, 'node_modules/.bin/toon')
 const FILES = [
-  { name: 'small', rows: 10, rounds: 15 },
-  { name: 'large', rows: 66_000, rounds: 3 },
+  { name: 'small', rows: 10, rounds: 15, commands: ['encode', 'decode'] },
+  // The reference command takes minutes to decode a file of this size.
+  { name: 'large', rows: 66_000, rounds: 3, commands: ['encode'] },
 ]
 
 export async function run() {
@@ -27,10 +28,11 @@ export async function run() {
       }
     }
   const rows = []
-  for (const { name, rows: count, rounds } of FILES) {
+  for (const { name, rows: count, rounds, commands } of FILES) {
     const data = { tickets: tickets(count) }
     const texts = { encode: ['json', JSON.stringify(data)], decode: ['toon', encode(data)] }
-    for (const [command, [extension, text]] of Object.entries(texts)) {
+    for (const command of commands) {
+      const [extension, text] = texts[command]
       const file = join(folder, `${name}.${extension}`)
       writeFileSync(file, text)
       const [reference, ours] = await race(
