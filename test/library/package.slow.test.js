@@ -70,7 +70,7 @@ test.each(Object.keys(SOURCES))(
     run(dir, 'npm', 'install', '--no-audit', 'hono@4', SOURCES[source]())
     const cli = join(dir, 'node_modules/.bin/toon-edge')
     expect(run(dir, cli, '--version').trim()).toBe(version)
-    expect(run(dir, cli, '--help')).toContain('--port')
+    expect(run(dir, cli, 'serve', '--help')).toContain('--port')
 
     const server = await startServer({ cli })
     onTestFinished(() => server.stop())
