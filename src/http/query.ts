@@ -61,7 +61,7 @@ function asParameter(name: string, schema: z.ZodType): z.ZodType {
   if (name === 'where') {
     return filters
   }
-  if (name === 'sort' || name === 'fields') {
+  if (name === 'sort' || name === 'fields' || name === 'exclude') {
     return schema.meta({ ...schema.meta(), param: { explode: false } })
   }
   return schema

@@ -70,6 +70,7 @@ const rowOptions = fc.record(
   {
     sort: fc.constant('-rank'),
     'where.rank': fc.constant('gte.1'),
+    search: fc.constantFrom('KID1', 'age3'),
     offset: fc.nat(2),
     limit: fc.nat(6),
   },
@@ -102,14 +103,21 @@ const request = fc
 test('following links gives each row once, with only the fields asked for, and no refusal', async () => {
   let chains = 0
   const budget = fc.integer({ min: 40, max: 260 })
-  const property = fc.asyncProperty(request, budget, async ({ data, options }, maxTokens) => {
+  const trimming = fc.record({
+    keep: fc.constantFrom(undefined, 'last'),
+    exclude: fc.constantFrom(undefined, 'sec*', 'kids.age,k1'),
+  })
+  const trimmed = fc
+    .tuple(request, trimming)
+    .map(([{ data, options }, more]) => ({ data, options: { ...options, ...more } }))
+  const property = fc.asyncProperty(trimmed, budget, async ({ data, options }, maxTokens) => {
     const get = apiOf(data)
     const start = urlOf({ ...options, max_tokens: maxTokens })
     fc.pre((await get(start)).ok)
     const parts = await follow(get, start)
     const cells = cellsIn(parts)
     expect(cells).toEqual(cellsIn(await follow(get, urlOf(options))))
-    if (options.fields) {
+    if (options.fields || options.exclude === 'sec*') {
       expect(cells.join()).not.toContain('secret')
     }
     for (const { headers } of parts) {
@@ -118,7 +126,7 @@ test('following links gives each row once, with only the fields asked for, and n
     }
     chains += parts.length > 1 ? 1 : 0
   })
-  await holds(property, 150)
+  await holds(property, 250)
   expect(chains).toBeGreaterThan(40)
 })
 

@@ -13,7 +13,7 @@ export interface HostWords {
 }
 
 const OPTION_NAMES =
-  'from|format|types|header|charset|repair|recount|level|strict|unpack|path|fields|sort|offset|limit|outline|pack|max_tokens|formulas|delimiter|indent'
+  'from|format|types|header|charset|repair|recount|level|strict|unpack|path|search|fields|exclude|keep|sort|offset|limit|outline|pack|max_tokens|formulas|delimiter|indent'
 /** Text in double quotes is matched first and kept, because it is the user's own. */
 const HOST_TERMS = new RegExp(
   String.raw`"(?:[^"\\]|\\.)*"|\b(${OPTION_NAMES})=([\w-]*)|/v1/(\w+)|\b([Tt]he) body\b`,

@@ -1,6 +1,6 @@
 import { Problem } from '../core/problem'
 import { isObject, type Value } from '../core/value'
-import { type Cut, Cutter, type Omission } from '../slice/cut'
+import { type Cut, Cutter, type Keep, type Omission } from '../slice/cut'
 import type { Sliced } from '../slice/slice'
 import type { Draft } from './draft'
 
@@ -34,11 +34,12 @@ interface Bound {
  */
 export function fitBudget(
   sliced: Sliced,
+  keep: Keep | undefined,
   maxTokens: number,
   wholeTokens: number,
   write: (value: Value) => Draft,
 ): Fitted | undefined {
-  const cutter = new Cutter(sliced)
+  const cutter = new Cutter(sliced, keep)
   const maxWholeRowWeight = (cutter.weight * maxTokens) / wholeTokens
   const writeCut = cachingWriter(write)
   const attempt = (maxWeight: number): Fitted & Bound => {

@@ -12,6 +12,8 @@ const MAX_MODEL_NAME_LENGTH = 200
 const MAX_CONDITIONS = 20
 const MAX_SORT_FIELDS = 10
 const MAX_FIELDS = 200
+const MAX_EXCLUDED = 50
+const MAX_SEARCH_LENGTH = 500
 const MAX_INDENT = 8
 
 // Options come as text from a query string and typed from JSON, so each schema takes both.
@@ -107,12 +109,22 @@ export const rowOptions = {
     )
     .optional()
     .describe(`${FILTERS_HELP} For example: \`{"plan":"Pro","age":"gte.30"}\`.`),
+  search: z
+    .string('must be text')
+    .min(1, 'must have at least one character')
+    .max(MAX_SEARCH_LENGTH, `must have at most ${MAX_SEARCH_LENGTH} characters`)
+    .optional()
+    .describe('Keeps the rows that hold this text in any value, in any case.'),
   sort: nameList('Fields to sort the rows by; `-stars` sorts downwards.', MAX_SORT_FIELDS),
   offset: whole('Rows to skip.', 0),
   limit: whole('The most rows to give.', 0),
   fields: nameList(
     'The fields to keep, in this order. Dotted names reach through objects and arrays.',
     MAX_FIELDS,
+  ),
+  exclude: nameList(
+    'Fields to drop, such as `*_url,user.id`. A name without a dot is dropped at every depth.',
+    MAX_EXCLUDED,
   ),
 }
 
@@ -127,6 +139,7 @@ export const sliceOptions = {
     'The answer never exceeds this. Rows that were left out are named under `_omitted`.',
     1,
   ),
+  keep: choice('Which rows `max_tokens` keeps. Default first.', ['first', 'last']),
 }
 
 /** How to write the answer. */
@@ -155,10 +168,12 @@ export type ViewOptions = Options<typeof viewOptions>
 export function sliceOf({
   path,
   where = {},
+  search,
   sort,
   offset,
   limit,
   fields,
+  exclude,
 }: Options<typeof rowOptions>): Slice {
   const conditions: [string, Condition][] = []
   for (const [field, given] of Object.entries(where)) {
@@ -166,7 +181,7 @@ export function sliceOf({
       conditions.push([field, parseCondition(filter === null ? 'is.null' : String(filter))])
     }
   }
-  return { path, where: conditions, sort, offset, limit, fields }
+  return { path, where: conditions, search, sort, offset, limit, fields, exclude }
 }
 
 /** The view that the options ask for, with their defaults filled in. */
@@ -174,7 +189,7 @@ export function viewOf(options: ViewOptions, offers: Offer[][]): View {
   const { delimiter, indent, formulas } = options
   return {
     offers,
-    slice: sliceOf(options),
+    slice: { ...sliceOf(options), keep: options.keep },
     outline: options.outline ?? false,
     pack: options.pack ?? 'off',
     maxTokens: options.max_tokens,

@@ -6,7 +6,7 @@ import { formatNamed } from '../formats/formats'
 import { writeJson } from '../formats/json'
 import type { Omission } from '../slice/cut'
 import { outlineOf, outlineValue } from '../slice/outline'
-import { applySlice, hasLostOrder, type Sliced } from '../slice/slice'
+import { applySlice, fieldsShown, hasLostOrder, type Sliced } from '../slice/slice'
 import { countTokens } from '../tokens/count'
 import type { Tokenizer } from '../tokens/tokenizer'
 import { budgetTooSmall, type Fitted, fitBudget } from './budget'
@@ -14,7 +14,8 @@ import { cheapestDraft, type Draft } from './draft'
 import type { Source } from './source'
 import type { Offer, View } from './view'
 
-const LOST_ORDER_NOTE =
+/** What an answer says when `hasLostOrder`. */
+export const LOST_ORDER_NOTE =
   'the rows are not in the order asked for: an object lists integer-like keys first, in rising order'
 
 /** The tokens of an answer, and those of its input. */
@@ -44,7 +45,7 @@ export function render(
   const { tokenizer } = view
   const { draft, omitted } = view.outline
     ? writeOutline(sliced.value, view)
-    : writeData(sliced, withoutFields(view, sliced.unknownFields))
+    : writeData(sliced, withFieldsShown(view, sliced.unknownFields))
   const orderNotes = !view.outline && hasLostOrder(sliced) ? [LOST_ORDER_NOTE] : []
   return {
     format: draft.format,
@@ -61,8 +62,10 @@ export function render(
   }
 }
 
-function withoutFields(view: View, unwanted: string[]): View {
-  const fields = view.slice.fields?.filter((field) => !unwanted.includes(field))
+/** A flat format makes columns of these, so none may be left that the data lacks. */
+function withFieldsShown(view: View, unknown: string[]): View {
+  const asked = view.slice.fields ?? view.sourceFields
+  const fields = fieldsShown({ fields: asked, exclude: view.slice.exclude }, unknown)
   return { ...view, slice: { ...view.slice, fields } }
 }
 
@@ -91,7 +94,7 @@ function writeData(sliced: Sliced, view: View): Fitted {
       hint: 'Page with limit= and offset=, or ask for TOON or JSON.',
     })
   }
-  const cut = fitBudget(sliced, maxTokens, wholeTokens, (value) =>
+  const cut = fitBudget(sliced, view.slice.keep, maxTokens, wholeTokens, (value) =>
     draftOfRows(value, { ...view, offers }),
   )
   const smallest = cut && cut.draft.tokens() < wholeTokens ? cut : whole

@@ -18,6 +18,8 @@ export interface View {
    */
   offers: Offer[][]
   slice: Slice
+  /** The `fields` that the source was already picked by, which name a flat format's columns. */
+  sourceFields?: string[]
   outline: boolean
   pack: PackLevel | 'off'
   maxTokens: number | undefined

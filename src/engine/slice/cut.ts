@@ -3,8 +3,18 @@ import { isContainer, setOwn, type Value, type ValueObject } from '../core/value
 import { isKeyedTable } from './rows'
 import type { Sliced } from './slice'
 
-/** One entry of `_omitted`: where rows were dropped, and the offset that asks for the rest. */
-export type Omission = { path: string; shown: number; total: number; next_offset: number }
+/** The end of the rows that a budget keeps. */
+export type Keep = 'first' | 'last'
+
+/** One entry of `_omitted`: where rows were dropped, and the page that asks for the rest. */
+export type Omission = {
+  path: string
+  shown: number
+  total: number
+  next_offset: number
+  /** Set when the last rows were kept: the number of rows before them. */
+  next_limit?: number
+}
 
 /** A value with some rows dropped, and the list of what was dropped. */
 export interface Cut {
@@ -21,7 +31,7 @@ const PUNCTUATION_WEIGHT = 3
 /** A number, a boolean or null. */
 const SCALAR_WEIGHT = 6
 
-/** A container's members, in order. */
+/** A container's members, in the order in which they are kept. */
 interface WeighedMembers {
   /** Undefined for an array. */
   keys: string[] | undefined
@@ -30,6 +40,8 @@ interface WeighedMembers {
   runningWeights: number[]
   /** Rows may be dropped. The fields of a record may not. */
   areRows: boolean
+  /** The last row stands first. */
+  isReversed: boolean
 }
 
 interface CutOptions {
@@ -52,7 +64,10 @@ export class Cutter {
   private readonly membersCache = new Map<Value, WeighedMembers>()
   readonly weight: number
 
-  constructor(private readonly sliced: Sliced) {
+  constructor(
+    private readonly sliced: Sliced,
+    private readonly keep: Keep = 'first',
+  ) {
     this.weight = isContainer(sliced.value) ? totalWeight(this.membersOf(sliced.value)) : 0
   }
 
@@ -78,7 +93,12 @@ export class Cutter {
     const kept = members.areRows
       ? this.cutRows(members, path, this.pageOf(value), options)
       : this.cutFields(members, path, options)
-    return members.keys ? objectFrom(members.keys, kept) : kept
+    const keys = members.keys?.slice(0, kept.length)
+    if (members.isReversed) {
+      keys?.reverse()
+      kept.reverse()
+    }
+    return keys ? objectFrom(keys, kept) : kept
   }
 
   /** Keeps every field of a record, and cuts inside those that are too heavy. */
@@ -108,7 +128,7 @@ export class Cutter {
 
     const cutNextRow = (rowMaxWeight: number, rowOmitted: Omission[]): Value => {
       // A page knows each row's key in the input, before it was filtered and sorted.
-      const key = page?.keys[wholeRows] ?? keyAt(members, wholeRows)
+      const key = page?.keys[positionOf(members, wholeRows)] ?? keyAt(members, wholeRows)
       const rowOptions = {
         maxWeight: rowMaxWeight,
         maxWholeRowWeight,
@@ -131,12 +151,11 @@ export class Cutter {
     const isWorthDropping = droppedWeight > NOTICE_WEIGHT + pathText.length
     if (isWorthDropping) {
       const matchedRows = page ? this.sliced.rowsTotal : undefined
-      omitted.push({
-        path: pathText,
-        shown,
-        total: matchedRows ?? values.length,
-        next_offset: (page?.offset ?? 0) + shown,
-      })
+      const offset = page?.offset ?? 0
+      const rest = members.isReversed
+        ? { next_offset: offset, next_limit: values.length - shown }
+        : { next_offset: offset + shown }
+      omitted.push({ path: pathText, shown, total: matchedRows ?? values.length, ...rest })
     }
     for (const omission of omittedInRow) {
       omitted.push(omission)
@@ -165,17 +184,18 @@ export class Cutter {
       keys = page?.keys ?? Object.keys(container)
       values = keys.map((key) => container[key] as Value)
     }
+    const areRows = !keys || page !== undefined || isKeyedTable(container)
+    const isReversed = areRows && this.keep === 'last'
+    if (isReversed) {
+      keys = keys?.toReversed()
+      values = values.toReversed()
+    }
     let sum = 0
     const runningWeights = values.map((member, index) => {
       sum += weightOf(member) + (keys?.[index]?.length ?? 0)
       return sum
     })
-    const members = {
-      keys,
-      values,
-      runningWeights,
-      areRows: !keys || page !== undefined || isKeyedTable(container),
-    }
+    const members = { keys, values, runningWeights, areRows, isReversed }
     this.membersCache.set(container, members)
     return members
   }
@@ -193,8 +213,13 @@ function weightAt(members: WeighedMembers, index: number): number {
   return weightOfFirst(members, index + 1) - weightOfFirst(members, index)
 }
 
-function keyAt({ keys }: WeighedMembers, index: number): string {
-  return keys?.[index] ?? String(index)
+function keyAt(members: WeighedMembers, index: number): string {
+  return members.keys?.[index] ?? String(positionOf(members, index))
+}
+
+/** Where a member stands in its container. */
+function positionOf({ values, isReversed }: WeighedMembers, index: number): number {
+  return isReversed ? values.length - 1 - index : index
 }
 
 function heaviestContainerIndex(members: WeighedMembers): number | undefined {
@@ -210,7 +235,6 @@ function heaviestContainerIndex(members: WeighedMembers): number | undefined {
   return heaviest
 }
 
-/** There may be fewer values than keys. */
 function objectFrom(keys: string[], values: Value[]): ValueObject {
   const object: ValueObject = {}
   for (const [index, value] of values.entries()) {

@@ -30,7 +30,7 @@ function pick(value: Value, wanted: FieldNode): Value {
     return value
   }
   const picked: ValueObject = {}
-  const present = childrenIn(value, wanted).sort((a, b) => a.rank - b.rank)
+  const present = inOrderAsked(childrenIn(value, wanted))
   for (const field of present) {
     const child = value[field.key] as Value
     if (field.isWhole) {
@@ -45,6 +45,18 @@ function pick(value: Value, wanted: FieldNode): Value {
     }
   }
   return picked
+}
+
+/** Fields are often in order already, and checking that costs far less than a call to sort. */
+function inOrderAsked(fields: FieldNode[]): FieldNode[] {
+  let lastRank = -1
+  for (const { rank } of fields) {
+    if (rank < lastRank) {
+      return fields.sort((a, b) => a.rank - b.rank)
+    }
+    lastRank = rank
+  }
+  return fields
 }
 
 /** Those of a node's children that the object has. */
@@ -77,7 +89,8 @@ class FieldSearch {
       return
     }
     const object = isObject(value) ? value : {}
-    const present = childrenIn(object, node).filter((child) => !taken?.has(child))
+    const named = childrenIn(object, node)
+    const present = taken ? named.filter((child) => !taken.has(child)) : named
     for (const child of present) {
       this.found.add(child)
       this.visit(object[child.key] as Value, child)
@@ -110,8 +123,11 @@ class FieldSearch {
     node: FieldNode,
     taken: ReadonlySet<FieldNode> | undefined,
   ): void {
-    const candidates = this.neverLacked.get(node) ?? new Set(node.children.values())
-    this.neverLacked.set(node, candidates)
+    let candidates = this.neverLacked.get(node)
+    if (!candidates) {
+      candidates = new Set(node.children.values())
+      this.neverLacked.set(node, candidates)
+    }
     for (const child of candidates) {
       if (!Object.hasOwn(object, child.key) && !taken?.has(child)) {
         candidates.delete(child)

@@ -2,6 +2,7 @@ import { type Path, parsePath } from '../core/path'
 import { Problem } from '../core/problem'
 import { getOwn, isContainer, type Value, type ValueObject } from '../core/value'
 import { isIndex } from './cell'
+import type { Keep } from './cut'
 import { quotedPath } from './locate'
 import type { Sliced } from './slice'
 
@@ -9,14 +10,15 @@ import type { Sliced } from './slice'
 export interface ResumePoint {
   /** The path in the input of the rows that were cut; null for the slice's own rows. */
   path: string | null
+  /** The place of the cut. The rest begin there, or end there if the last rows were kept. */
   offset: number
 }
 
 /**
- * The rows of a slice from a cut onwards. They are taken from the finished slice, which is what was
- * cut, so its filter, order, limit and fields hold for them without being translated.
+ * The rows of a slice that a cut left out. They are taken from the finished slice, which is what
+ * was cut, so its filter, order, limit and fields hold for them without being translated.
  */
-export function resume(sliced: Sliced, point: ResumePoint): Sliced {
+export function resume(sliced: Sliced, point: ResumePoint, keep: Keep = 'first'): Sliced {
   const path = point.path === null ? sliced.path : parsePath(point.path)
   const steps = path.slice(sliced.path.length)
   const rows = steps.reduce<Value | undefined>(
@@ -29,14 +31,17 @@ export function resume(sliced: Sliced, point: ResumePoint): Sliced {
 
   const page = steps.length === 0 ? sliced.page : undefined
   const allKeys = page?.keys ?? Object.keys(rows)
-  const served = Math.max(point.offset - (page?.offset ?? 0), 0)
-  const keys = allKeys.slice(served)
+  const pageOffset = page?.offset ?? 0
+  const cutAt = Math.max(point.offset - pageOffset, 0)
+  const rest = <Item>(items: Item[]): Item[] =>
+    keep === 'last' ? items.slice(0, cutAt) : items.slice(cutAt)
+  const keys = rest(allKeys)
   return {
     value: Array.isArray(rows)
-      ? rows.slice(served)
+      ? rest(rows)
       : Object.fromEntries(keys.map((key) => [key, rows[key] as Value])),
     path,
-    page: { keys, offset: point.offset },
+    page: { keys, offset: keep === 'last' ? pageOffset : point.offset },
     rowsTotal: page ? sliced.rowsTotal : allKeys.length,
     unknownFields: sliced.unknownFields,
   }

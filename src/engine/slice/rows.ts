@@ -33,14 +33,17 @@ export function isKeyedTable(value: Value): value is Record<string, ValueObject>
   if (!isObject(value)) {
     return false
   }
+  // This is asked of every row, and most are turned down here before anything is allocated.
+  for (const key in value) {
+    if (!isObject(value[key])) {
+      return false
+    }
+  }
   const names = new Set<string>()
   let entries = 0
   let cells = 0
   for (const key in value) {
-    const entry = value[key]
-    if (!isObject(entry)) {
-      return false
-    }
+    const entry = value[key] as ValueObject
     entries++
     for (const name in entry) {
       names.add(name)

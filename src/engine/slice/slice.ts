@@ -4,11 +4,14 @@ import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import { isContainer, isObject, type Value } from '../core/value'
 import { cellsAt, namesIn } from './cell'
+import type { Keep } from './cut'
+import { Excluder } from './exclude'
 import { fieldPicker, unknownFields } from './fields'
 import { locate, quotedPath } from './locate'
 import { type NamedRows, namedRowIndexes } from './named-rows'
 import { type ResumePoint, resume } from './resume'
 import { type KeyedRow, rowPaths, rowsOf } from './rows'
+import { searcher } from './search'
 import { type SortColumn, sortIndexes } from './sort'
 import { type Condition, rowsPassing } from './where'
 
@@ -18,11 +21,15 @@ export interface Slice {
   /** Rows chosen by id. Only a lens sets this. */
   members?: NamedRows
   where?: [field: string, Condition][]
+  search?: string
   /** A name that begins with `-` sorts downwards. */
   sort?: string[]
   offset?: number
   limit?: number
   fields?: string[]
+  exclude?: string[]
+  /** Which rows a budget keeps, and so on which side of a cut the rest lie. */
+  keep?: Keep
   /** Gives only what a budget left out at one place. Only a `next` link sets this. */
   resumeAt?: ResumePoint
 }
@@ -40,10 +47,13 @@ export interface Sliced {
   unknownFields: string[]
 }
 
-/** Applies `path`, `members`, `where`, `sort`, `offset`, `limit` and `fields`, in that order. */
+/**
+ * Applies `path`, `members`, `where`, `search`, `sort`, `offset`, `limit`, `fields` and `exclude`,
+ * in that order.
+ */
 export function applySlice(root: Value, slice: Slice): Sliced {
   const sliced = select(root, slice)
-  return slice.resumeAt ? resume(sliced, slice.resumeAt) : sliced
+  return slice.resumeAt ? resume(sliced, slice.resumeAt, slice.keep) : sliced
 }
 
 /** Whether the rows stand in another order than the one chosen, as integer-like keys make them. */
@@ -54,13 +64,23 @@ export function hasLostOrder({ value, page }: Sliced): boolean {
   return Object.keys(value).some((key, index) => key !== page.keys[index])
 }
 
+/** Those of `fields` that the result has: all but the unknown and the excluded. */
+export function fieldsShown(
+  { fields, exclude = [] }: Pick<Slice, 'fields' | 'exclude'>,
+  unknown: string[],
+): string[] | undefined {
+  const excluder = new Excluder(exclude)
+  return fields?.filter((field) => !unknown.includes(field) && !excluder.dropsField(field))
+}
+
 function select(root: Value, slice: Slice): Sliced {
   const { offset = 0, limit, fields = [] } = slice
   const { value, path } = locate(root, parsePath(slice.path ?? ''))
+  const excluder = new Excluder(slice.exclude ?? [])
   if (!hasRowOptions(slice)) {
     const rowsTotal = Array.isArray(value) ? value.length : undefined
     const { pick, unknown } = pickerFor(value, fields)
-    return { value: pick(value), path, rowsTotal, unknownFields: unknown }
+    return { value: excluder.apply(pick(value)), path, rowsTotal, unknownFields: unknown }
   }
 
   const rows = rowsOf(value)
@@ -73,13 +93,18 @@ function select(root: Value, slice: Slice): Sliced {
   const indexes = slice.members
     ? namedRowIndexes(rows, slice.members, !Array.isArray(value))
     : rows.map((_row, index) => index)
-  const matched = filterAndSort(rowValues, indexes, slice)
+  // An excluded entry is no row, so that offsets count the same rows as a cut of the whole table.
+  const included = isObject(value)
+    ? indexes.filter((index) => !excluder.dropsEverywhere((rows[index] as KeyedRow).key))
+    : indexes
+  const matched = filterAndSort(rowValues, included, slice)
   const end = limit === undefined ? undefined : offset + limit
   const page = matched.slice(offset, end).map((index) => rows[index] as KeyedRow)
+  const trimEntry = isObject(value) && excluder.forEntriesOf(value)
   return {
-    value: Array.isArray(value)
-      ? page.map((row) => pick(row.value))
-      : Object.fromEntries(page.map((row) => [row.key, pick(row.value)])),
+    value: trimEntry
+      ? Object.fromEntries(page.map((row) => [row.key, trimEntry(row.key, pick(row.value))]))
+      : page.map((row) => excluder.apply(pick(row.value))),
     path,
     page: { keys: page.map((row) => row.key), offset },
     rowsTotal: matched.length,
@@ -87,20 +112,25 @@ function select(root: Value, slice: Slice): Sliced {
   }
 }
 
-function hasRowOptions({ members, where = [], sort = [], offset, limit }: Slice): boolean {
+function hasRowOptions({ members, where = [], search, sort = [], offset, limit }: Slice): boolean {
   const isPaged = offset !== undefined || limit !== undefined
-  return isPaged || Boolean(members) || where.length > 0 || sort.length > 0
+  const isFiltered = Boolean(members) || where.length > 0 || search !== undefined
+  return isPaged || isFiltered || sort.length > 0
 }
 
 function filterAndSort(
   rows: Value[],
   indexes: number[],
-  { where = [], sort = [] }: Slice,
+  { where = [], search, sort = [] }: Slice,
 ): number[] {
   let matched = indexes
   for (const [field, condition] of where) {
     const passes = rowsPassing(field, condition, columnCells(rows, field))
     matched = matched.filter((index) => passes[index])
+  }
+  if (search !== undefined) {
+    const holdsText = searcher(search)
+    matched = matched.filter((index) => holdsText(rows[index] as Value))
   }
   const columns = sort.map((name) => sortColumn(rows, name))
   return columns.length > 0 ? sortIndexes(matched, columns) : matched

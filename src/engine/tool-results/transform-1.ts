@@ -73,7 +73,7 @@ function optionsFor(
     return ruleOptions
   }
   // A budget that a file's text already fits is no reason to rewrite it.
-  const { max_tokens: budget, ...otherOptions } = ruleOptions
+  const { max_tokens: budget, keep: _keep, ...otherOptions } = ruleOptions
   if (budget !== undefined && tokens > budget) {
     return ruleOptions
   }

@@ -64,9 +64,10 @@ export function nextPart(
   const rowsDepth = depthOf(options.path ?? '')
   // Inner arrays come first, so that a row is finished before the next begins.
   const innermostFirst = omitted.toSorted((a, b) => depthOf(b.path) - depthOf(a.path))
-  const cuts = innermostFirst.map(({ path, next_offset }) => ({
+  const cuts = innermostFirst.map(({ path, next_offset, next_limit = 0 }) => ({
     path: depthOf(path) === rowsDepth ? null : path,
-    offset: next_offset,
+    // With `keep=last` the rest end at the cut, where otherwise they begin.
+    offset: next_offset + next_limit,
   }))
   const [next, ...pending] = [...cuts, ...(cursor?.pending ?? [])]
   if (!next) {

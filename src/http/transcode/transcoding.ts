@@ -65,5 +65,5 @@ export function chooseTranscoding(
 
 /** Whether an option can fail on some data, as `fields` does when it names no field. */
 function mayNotFitData(option: string): boolean {
-  return option === 'format' || (option in sliceOptions && option !== 'pack')
+  return option === 'format' || (option in sliceOptions && option !== 'pack' && option !== 'keep')
 }

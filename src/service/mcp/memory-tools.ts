@@ -82,7 +82,7 @@ export const memoryLoad = tool({
     const isSliced =
       wanted !== undefined ||
       Object.keys(given).some(
-        (option) => option in rowOptions || option === 'lens' || option === 'outline',
+        (option) => option in rowOptions || ['lens', 'outline', 'keep'].includes(option),
       )
     if (load && !docName && !isSliced) {
       // A context applies its own budget, to whole references.

@@ -20,6 +20,7 @@ const id = z.union([z.string(), z.number(), z.boolean()]).transform(String)
 const lens = z.object({
   ...sliceOptions,
   path: id.optional(),
+  search: id.pipe(sliceOptions.search.unwrap()).optional(),
   ids: z.union([z.array(id), id.transform((one) => [one])]).optional(),
   key: z.string().default('id'),
   description: z.string().optional(),

@@ -1,7 +1,8 @@
 import { digestOfJson } from '../../engine/core/digest'
 import { sliceOptions, type ViewOptions, viewOf } from '../../engine/pipeline/options'
-import { type Rendered, render } from '../../engine/pipeline/render'
+import { LOST_ORDER_NOTE, type Rendered, render } from '../../engine/pipeline/render'
 import type { Offer } from '../../engine/pipeline/view'
+import { fieldsShown, hasLostOrder } from '../../engine/slice/slice'
 import type { Content } from './content'
 import { lensOf } from './lenses'
 
@@ -61,12 +62,16 @@ export function renderDocument(
 
   // The request's own options then work on what the lens gives.
   const lens = content.lens(options.lens)
-  const { pack, max_tokens, outline } = lensOf(content.value, options.lens)
+  const { pack, max_tokens, keep, outline, fields, exclude } = lensOf(content.value, options.lens)
+  const view = viewOf({ pack, max_tokens, keep, outline, ...options }, offers)
+  const showsLensRows = !options.path && !view.outline
+  const notes = showsLensRows && !options.sort && hasLostOrder(lens) ? [LOST_ORDER_NOTE] : []
+  const lensFields = fieldsShown({ fields, exclude }, lens.unknownFields)
   const rendered = render(
-    { value: lens.value, format: 'toon', notes: [], baseline },
-    viewOf({ pack, max_tokens, outline, ...options }, offers),
+    { value: lens.value, format: 'toon', notes, baseline },
+    { ...view, sourceFields: showsLensRows ? lensFields : undefined },
   )
-  const isNarrowed = Boolean(options.where || options.path)
+  const isNarrowed = Boolean(options.where || options.search || options.path)
   return {
     ...rendered,
     rowsTotal: isNarrowed ? rendered.rowsTotal : lens.rowsTotal,
