@@ -12,6 +12,7 @@ const LAYERS = [
   'service/mcp',
   'service/memory/govern',
   'service/proxy',
+  'service/stash',
   'service/memory',
   'service/request',
   'service/settings',

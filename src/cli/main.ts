@@ -2,13 +2,23 @@ import { Command } from 'commander'
 import { version } from '../../package.json'
 import { addCompare } from './commands/compare'
 import { addDecode, addEncode, addShrink } from './commands/convert'
+import { addMcp } from './commands/mcp'
 import { addServe } from './commands/serve'
 import { addTokens } from './commands/tokens'
 import { addValidate } from './commands/validate'
 import { exitQuietlyOnClosedPipe, reportFailure } from './failure'
 import { withPlainBooleans } from './flags'
 
-const COMMANDS = [addEncode, addDecode, addShrink, addTokens, addCompare, addValidate, addServe]
+const COMMANDS = [
+  addEncode,
+  addDecode,
+  addShrink,
+  addTokens,
+  addCompare,
+  addValidate,
+  addMcp,
+  addServe,
+]
 
 const program = new Command('toon-edge')
   .description("The layer between structured data and a model's context window.")

@@ -25,6 +25,7 @@ import { deleteDocumentRoute, patchDocumentRoute, putDocumentRoute } from './rou
 import { pagesRoute } from './routes/pages'
 import { forCallerOf, proxyRoute } from './routes/proxy'
 import { healthRoute, openapiRoute } from './routes/service'
+import { stashRoute } from './routes/stash'
 import { tokensRoute } from './routes/tokens'
 import { repairRoute, validateRoute } from './routes/validate'
 
@@ -37,6 +38,7 @@ const ROUTES = [
   repairRoute,
   compressRoute,
   proxyRoute,
+  stashRoute,
   mcpRoute,
   listDocumentsRoute,
   readDocumentRoute,

@@ -108,6 +108,7 @@ test('real answers are as the OpenAPI file says, for every operation with a sche
       body: '{"ref":"a","question":"Why?","panel":[{"upstream":"self","model":"m"}]}',
     },
     { id: 'deleteDocument' },
+    { id: 'readStash' },
     { id: 'health' },
   ]
   const operations = Object.entries(openapi.paths).flatMap(([path, methods]) =>

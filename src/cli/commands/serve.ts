@@ -1,4 +1,4 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import { UsageError } from '../failure'
 import { examples } from '../flags'
 
@@ -11,6 +11,12 @@ export function addServe(program: Command): void {
     .option('--config <FILE>', 'Read settings from a JSON, YAML, TOML or TOON file.')
     .option('--host <ADDRESS>', 'The address to listen on; 0.0.0.0 is every one.', '127.0.0.1')
     .option('--port <N>', 'The port; 0 picks a free one.', readPort, 8787)
+    .addOption(
+      new Option(
+        '--transform <N>',
+        'The rewrite of tool results for each --upstream and /v1/compress. Default 1.',
+      ).choices(['1', '2']),
+    )
     .option('--data <DIR>', 'Where memory and the generated key are kept.', '.toon-edge')
     .option(
       '--upstream <NAME[:KIND]=URL>',
@@ -28,9 +34,16 @@ export function addServe(program: Command): void {
         'toon-edge serve --config toon-edge.yaml --host 0.0.0.0',
       ),
     )
-    .action(async ({ config, host, port, data, upstream = [] }) => {
+    .action(async ({ config, host, port, data, transform, upstream = [] }) => {
       const { serve } = await import('../serve/serve')
-      await serve({ configFile: config, host, port, dataDir: data, upstreams: upstream })
+      await serve({
+        configFile: config,
+        host,
+        port,
+        dataDir: data,
+        upstreams: upstream,
+        transform: transform && Number(transform),
+      })
     })
 }
 

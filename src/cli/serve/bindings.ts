@@ -13,6 +13,7 @@ type Bindings = Record<string, string>
 export async function readBindings(
   configFile: string | undefined,
   upstreamFlags: string[],
+  transform: number | undefined,
 ): Promise<Bindings> {
   const bindings = configFile === undefined ? {} : await settingsInFile(configFile)
   for (const name of SETTING_NAMES) {
@@ -26,8 +27,11 @@ export async function readBindings(
   readSettings(bindings)
   bindings.UPSTREAMS = JSON.stringify({
     ...JSON.parse(bindings.UPSTREAMS ?? '{}'),
-    ...Object.fromEntries(upstreamFlags.map(publicUpstream)),
+    ...Object.fromEntries(upstreamFlags.map((flag) => publicUpstream(flag, transform))),
   })
+  if (transform) {
+    bindings.COMPRESS = JSON.stringify({ ...JSON.parse(bindings.COMPRESS ?? '{}'), transform })
+  }
   readSettings(bindings)
   return bindings
 }
@@ -57,7 +61,7 @@ function copyFromEnvironment(names: string[], bindings: Bindings): void {
 }
 
 /** Reads NAME[:KIND]=URL. Without a kind, an upstream named `openai` is treated as OpenAI. */
-function publicUpstream(flag: string): [string, object] {
+function publicUpstream(flag: string, transform: number | undefined): [string, object] {
   const [, name, givenKind, url] = /^([^=:]+)(?::([^=/]*))?=(.+)$/.exec(flag) ?? []
   if (!name) {
     throw new UsageError(
@@ -68,5 +72,5 @@ function publicUpstream(flag: string): [string, object] {
   if (givenKind !== undefined && !kind) {
     throw new UsageError(`The kind in --upstream must be one of ${UPSTREAM_KINDS.join(', ')}.`)
   }
-  return [name, { url, public: true, kind }]
+  return [name, { url, public: true, kind, transform }]
 }

@@ -21,6 +21,7 @@ export interface ServeOptions {
   configFile?: string
   /** Each as NAME[:KIND]=URL. */
   upstreams: string[]
+  transform?: number
 }
 
 const RUNTIME_HOST = '127.0.0.1'
@@ -34,7 +35,7 @@ const EXIT_ON_SIGTERM = 143
 /** Runs the built Worker in workerd. */
 export async function serve(options: ServeOptions): Promise<void> {
   const { host, port, dataDir } = options
-  const bindings = await readBindings(options.configFile, options.upstreams)
+  const bindings = await readBindings(options.configFile, options.upstreams, options.transform)
   const address = await addressOf(host)
   await assertPortFree(address, port)
   const { Miniflare } = await importMiniflare()

@@ -11,6 +11,7 @@ export const MAX_PRUNED_ENTRIES = 120_000
 /** What fits in a Worker's memory. bench/heap.mjs tries each. */
 const WORKER_LIMITS = {
   outputBytes: 16 * MIB,
+  resultBytes: MAX_BODY_BYTES,
   values: 500_000,
   yamlBytes: 512 * KIB,
   compareBytes: 512 * KIB,
@@ -25,6 +26,7 @@ const WORKER_LIMITS = {
 /** What fits in a Node process. Output must stay under the longest string that V8 can hold. */
 const PROCESS_LIMITS: typeof WORKER_LIMITS = {
   outputBytes: 480 * MIB,
+  resultBytes: 64 * MIB,
   values: 50_000_000,
   yamlBytes: 16 * MIB,
   compareBytes: 32 * MIB,

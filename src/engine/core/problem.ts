@@ -65,6 +65,7 @@ export const PROBLEMS = {
     hint: 'List the revisions with GET /v1/memory/{space}/history/{doc}.',
   },
   'no-such-lens': { status: 404, hint: 'A document declares its lenses under _lenses.' },
+  'no-such-result': { status: 404, hint: 'Call the tool again, to get a new handle.' },
   'method-not-allowed': { status: 405, hint: 'Use a method from the Allow header.' },
   'not-acceptable': {
     status: 406,

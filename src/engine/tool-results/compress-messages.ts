@@ -11,20 +11,24 @@ import { textsOf } from './provider'
 import { anthropic } from './providers/anthropic'
 import { chatResults } from './providers/openai'
 import { type Rewrite, rewriteResults, totalsOf } from './rewrite'
-import type { ShrinkSettings } from './settings'
+import type { ShrinkSettings, StashTarget } from './settings'
 
 /**
  * Takes `{"messages": […]}` in OpenAI's chat format or Anthropic's, and gives the same messages
  * with their tool results shrunk, followed by the token counts.
  */
-export function compressMessages(body: Uint8Array, settings: ShrinkSettings): RewrittenRequest {
+export function compressMessages(
+  body: Uint8Array,
+  settings: ShrinkSettings,
+  target?: StashTarget,
+): RewrittenRequest {
   // The walk checks little. A body of ordinary size is checked whole, so that broken JSON is not
   // sent back as good.
   if (body.length <= MAX_BODY_BYTES) {
     readJson(withoutBom(decodeText(body)))
   }
   try {
-    return compressJson(new JsonBytes(body), settings)
+    return compressJson(new JsonBytes(body), settings, target)
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof TypeError) {
       throw new Problem('invalid-json', 'The body is not valid JSON in UTF-8.', {
@@ -35,12 +39,21 @@ export function compressMessages(body: Uint8Array, settings: ShrinkSettings): Re
   }
 }
 
-function compressJson(json: JsonBytes, settings: ShrinkSettings): RewrittenRequest {
+function compressJson(
+  json: JsonBytes,
+  settings: ShrinkSettings,
+  target?: StashTarget,
+): RewrittenRequest {
   const { messages, model } = json.members(json.root, 'messages', 'model')
   if (!messages || !json.isArray(messages)) {
     throw new Problem('invalid-option', 'The body must be a JSON object with an array "messages".')
   }
-  const rewrite = rewriteResults(json, [...chatResults(json), ...anthropic.results(json)], settings)
+  const rewrite = rewriteResults(
+    json,
+    [...chatResults(json), ...anthropic.results(json)],
+    settings,
+    target,
+  )
   const counts = JSON.stringify(countsOf(rewrite, tokensBesideResults(json, messages)))
   // Everything around the list is replaced, so that the list itself is never copied.
   const opening = { start: 0, end: messages.start, bytes: Buffer.from('{"messages":') }
@@ -53,6 +66,7 @@ function compressJson(json: JsonBytes, settings: ShrinkSettings): RewrittenReque
     pieces: json.spliced([opening, closing, ...rewrite.splices]),
     model: json.name(model),
     outcomes: rewrite.outcomes,
+    stashes: rewrite.stashes,
   }
 }
 

@@ -137,6 +137,13 @@ export class JsonBytes {
     return { start, end, bytes }
   }
 
+  /** Adds an item, given as JSON, to the end of an array. */
+  appending(array: Span, item: string): Splice {
+    const isEmpty = this.bytes[this.skipSpace(array.start + 1)] === CLOSE_ARRAY
+    const at = array.end - 1
+    return { start: at, end: at, bytes: Buffer.from(isEmpty ? item : `,${item}`) }
+  }
+
   /** The bytes with the splices made, as pieces, so that nothing large is copied. */
   spliced(splices: Splice[]): Uint8Array[] {
     const pieces: Uint8Array[] = []

@@ -1,14 +1,15 @@
 import { JsonBytes } from './json-bytes'
 import type { Provider } from './provider'
 import { rewriteResults } from './rewrite'
-import type { ShrinkSettings } from './settings'
-import type { ResultOutcome } from './shrink'
+import type { ShrinkSettings, StashTarget } from './settings'
+import type { PendingStash, ResultOutcome } from './shrink'
 
 export interface RewrittenRequest {
   /** The new body, in pieces so that nothing large is copied. */
   pieces: Uint8Array[]
   model: string | undefined
   outcomes: ResultOutcome[]
+  stashes: PendingStash[]
 }
 
 /**
@@ -19,9 +20,15 @@ export function rewriteLlmRequest(
   body: Uint8Array,
   provider: Provider,
   settings: ShrinkSettings,
+  target?: StashTarget,
 ): RewrittenRequest {
   const json = new JsonBytes(body)
-  const { splices, outcomes } = rewriteResults(json, provider.results(json), settings)
+  const { splices, outcomes, stashes } = rewriteResults(
+    json,
+    provider.results(json),
+    settings,
+    target,
+  )
   const model = json.name(json.member(json.root, 'model'))
-  return { pieces: json.spliced(splices), model, outcomes }
+  return { pieces: json.spliced(splices), model, outcomes, stashes }
 }

@@ -1,7 +1,11 @@
+import { countTokens } from '../tokens/count'
+import type { Span } from '../toon/fault'
 import type { JsonBytes, Splice } from './json-bytes'
+import { planFor } from './plan'
 import type { ToolResult } from './provider'
-import type { ShrinkSettings } from './settings'
-import { type ResultOutcome, shrink } from './shrink'
+import type { ShrinkSettings, StashTarget } from './settings'
+import { type PendingStash, type ResultOutcome, type Shrunk, shrink } from './shrink'
+import { joinBlocks, runsOfBlocks } from './text-blocks'
 import type { SkipReason } from './transform'
 
 /** The changes to make to a message, and what became of each of its tool results. */
@@ -10,6 +14,8 @@ export interface Rewrite {
   /** The forms that results were changed to. */
   forms: Set<string>
   outcomes: ResultOutcome[]
+  /** The results that previews stand for. */
+  stashes: PendingStash[]
 }
 
 /** The sums over some results, and each reason that one of them has. */
@@ -25,17 +31,60 @@ export function rewriteResults(
   json: JsonBytes,
   results: Iterable<ToolResult>,
   settings: ShrinkSettings,
+  target?: StashTarget,
 ): Rewrite {
-  const rewrite: Rewrite = { splices: [], forms: new Set(), outcomes: [] }
-  for (const result of results) {
-    const { replacement, ...outcome } = shrink(json, result, settings)
-    rewrite.outcomes.push(outcome)
-    if (replacement) {
-      rewrite.splices.push({ ...result.span, bytes: replacement.bytes })
-      rewrite.forms.add(replacement.form)
+  const rewrite: Rewrite = { splices: [], forms: new Set(), outcomes: [], stashes: [] }
+  for (const run of runsOfBlocks(json, results)) {
+    for (const { span, replacement, stash, ...outcome } of shrinkRun(json, run, settings, target)) {
+      rewrite.outcomes.push(outcome)
+      if (replacement) {
+        rewrite.splices.push({ ...span, bytes: replacement.bytes })
+        rewrite.forms.add(replacement.form)
+      }
+      if (stash) {
+        rewrite.stashes.push(stash)
+      }
     }
   }
   return rewrite
+}
+
+/** Blocks are shrunk one by one, unless they are rows or are too large together. */
+function shrinkRun(
+  json: JsonBytes,
+  run: ToolResult[],
+  settings: ShrinkSettings,
+  target: StashTarget | undefined,
+): (Shrunk & { span: Span })[] {
+  const oneByOne = (): (Shrunk & { span: Span })[] =>
+    run.map((result) => {
+      const { span } = result
+      const bytes = json.bytes.subarray(span.start, span.end)
+      const text = { bytes, isString: json.isString(span), decode: () => json.text(span) }
+      return { ...shrink(text, result, settings, target), span }
+    })
+  const first = run[0]
+  const last = run.at(-1)
+  if (settings.transform === 1 || !first || !last || first === last) {
+    return oneByOne()
+  }
+
+  const joined = joinBlocks(json, run)
+  if (!joined.areRows) {
+    const apart = oneByOne()
+    const { stash, rule } = planFor(first, true, settings, target?.owner).context
+    const limit = Math.min(stash?.budget ?? Infinity, rule?.max_tokens ?? Infinity)
+    if (totalsOf(apart).after <= limit) {
+      return apart
+    }
+  }
+  const together = shrink(joined, first, settings, target)
+  const before = run.reduce((sum, { span }) => sum + countTokens(json.text(span)), 0)
+  if (!together.replacement || together.after >= before) {
+    return oneByOne()
+  }
+  const span = { start: first.span.start, end: last.span.end }
+  return [{ ...together, before, baseline: Math.min(together.baseline, before), span }]
 }
 
 export function totalsOf(outcomes: ResultOutcome[]): Totals {

@@ -1,19 +1,25 @@
 import { createHash } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
-import { MAX_BODY_BYTES, MIB } from '../core/limits'
+import { limits, MIB } from '../core/limits'
 import { Problem } from '../core/problem'
-import { wildcard } from '../core/wildcard'
-import type { ShapingRule } from '../pipeline/shaping-rule'
 import { countTokens } from '../tokens/count'
-import type { JsonBytes } from './json-bytes'
+import { planFor, type ResultPlan } from './plan'
 import type { ToolResult } from './provider'
-import type { ShrinkSettings } from './settings'
-import { type CalledTool, calledTool } from './tool-call'
+import type { ShrinkSettings, StashTarget } from './settings'
+import type { StashedResult } from './stash/handle'
 import type { SkipReason, Transform, TransformContext } from './transform'
 import { transform1 } from './transform-1'
+import { transform2 } from './transform-2/transform'
 
 /** A released transform never changes. To write results in another way, add a version. */
-const TRANSFORMS: Record<ShrinkSettings['transform'], Transform> = { 1: transform1 }
+const TRANSFORMS: Record<ShrinkSettings['transform'], Transform> = { 1: transform1, 2: transform2 }
+
+/** A result's text, which is decoded only if the cache has no answer for it. */
+export interface ResultText {
+  bytes: Uint8Array
+  isString: boolean
+  decode(): string
+}
 
 /** What became of one tool result. */
 export interface ResultOutcome {
@@ -29,82 +35,77 @@ export interface ResultOutcome {
   reason?: SkipReason
 }
 
+/** A result to store. Its text is made only if the store does not have it yet. */
+export type PendingStash = Omit<StashedResult, 'text'> & { text(): string }
+
 export interface Shrunk extends ResultOutcome {
   /**
    * The JSON to put in the result's place, and the name of its form. Absent if the result stays.
    */
   replacement?: { bytes: Uint8Array; form: string }
+  stash?: PendingStash
 }
+
+/** The cache holds no stashed text, which may be megabytes. */
+type Cached = Omit<Shrunk, 'stash'> & { stash?: Omit<StashedResult, 'text'> }
 
 /** About what an entry's key and counts take. */
 const CACHE_ENTRY_BYTES = 300
 
 /** A client sends its whole history on every turn, so all but the last result are seen again. */
-const cache = new LRUCache<string, Shrunk>({
+const cache = new LRUCache<string, Cached>({
   maxSize: 8 * MIB,
   sizeCalculation: ({ replacement }) => CACHE_ENTRY_BYTES + (replacement?.bytes.length ?? 0),
 })
 
 /** Runs one tool result through the transform that the settings name, unless it must stay. */
-export function shrink(json: JsonBytes, result: ToolResult, settings: ShrinkSettings): Shrunk {
-  const { span, needsWrapper = false } = result
-  const tool = calledTool(result.call)
-  if (span.end - span.start > MAX_BODY_BYTES) {
-    return unchanged(tool.name, 0, 'too-large')
+export function shrink(
+  text: ResultText,
+  result: Omit<ToolResult, 'span'>,
+  settings: ShrinkSettings,
+  target?: StashTarget,
+): Shrunk {
+  const plan = planFor(result, text.isString, settings, target?.owner)
+  if (text.bytes.length > limits.resultBytes) {
+    return unchanged(plan.context.tool, 0, 'too-large')
   }
-  const context: TransformContext = {
-    tool: tool.name,
-    wrapper: tool.wrapper,
-    isString: json.isString(span),
-    needsWrapper,
-    rule: ruleForTool(settings.rules, tool),
-    hint: settings.hint,
+  const shrunk = shrinkByPlan(text, plan)
+  if (!shrunk.stash || !target?.failed.has(shrunk.stash.handle)) {
+    return shrunk
   }
-  const mayBeFile = tool.name === '' && settings.unnamed !== 'shrink'
-  const reason = reasonToLeave(result, tool, mayBeFile, settings.rules)
-  const key = createHash('sha256')
-    .update(JSON.stringify([settings.transform, context, reason, mayBeFile]))
-    .update(json.bytes.subarray(span.start, span.end))
-    .digest('base64')
+  const withoutStash = { ...plan, context: { ...plan.context, stash: undefined } }
+  return { ...shrinkByPlan(text, withoutStash), reason: 'stash-failed' }
+}
 
-  let shrunk = cache.get(key)
-  if (!shrunk) {
-    const transform: Transform = (text, tokens, given) => {
-      // Programs print data on one line. A file that people edit has several.
-      const looksLikeFile = mayBeFile && given.isString && text.trim().includes('\n')
-      return (
-        reason ?? (looksLikeFile ? 'unnamed' : TRANSFORMS[settings.transform](text, tokens, given))
-      )
+function shrinkByPlan(text: ResultText, plan: ResultPlan): Shrunk {
+  const key = createHash('sha256').update(JSON.stringify(plan)).update(text.bytes).digest('base64')
+  const run = (): Shrunk => shrinkText(transformOf(plan), text.decode(), plan.context)
+  const cached = cache.get(key)
+  if (cached) {
+    return {
+      ...cached,
+      stash: cached.stash && { ...cached.stash, text: () => run().stash?.text() ?? '' },
     }
-    shrunk = shrinkText(transform, json.text(span), context)
-    cache.set(key, shrunk)
   }
+  const shrunk = run()
+  const { stash } = shrunk
+  cache.set(key, { ...shrunk, stash: stash && { handle: stash.handle, budget: stash.budget } })
   return shrunk
 }
 
-/** The first rule for the tool or for its wrapper. */
-function ruleForTool(rules: ShapingRule[], { name, wrapper }: CalledTool): ShapingRule | undefined {
-  return rules.find(({ match }) => [name, wrapper ?? name].some(wildcard(match)))
-}
-
-/** Why a result stays, whatever its text. */
-function reasonToLeave(
-  { call, isError }: ToolResult,
-  tool: CalledTool,
-  mayBeFile: boolean,
-  rules: ShapingRule[],
-): SkipReason | undefined {
-  if (call.isForProgram) {
-    return 'program'
+/** The plan's transform, behind the plan's reasons to leave a result alone. */
+function transformOf({ version, leaveBecause, keepBecause, mayBeFile }: ResultPlan): Transform {
+  return (text, tokens, context) => {
+    if (leaveBecause) {
+      return leaveBecause
+    }
+    // Programs print data on one line. A file that people edit has several.
+    if (mayBeFile && context.isString && text.trim().includes('\n')) {
+      return 'unnamed'
+    }
+    const output = TRANSFORMS[version](text, tokens, context)
+    return typeof output === 'string' ? (keepBecause ?? output) : output
   }
-  if (isError) {
-    return 'error'
-  }
-  if (ruleForTool(rules, tool)?.skip || ruleForTool(rules, { ...tool, wrapper: undefined })?.skip) {
-    return 'rule'
-  }
-  // Without a name, it may be the result of a tool that a rule skips.
-  return mayBeFile && rules.some(({ skip }) => skip) ? 'unnamed' : undefined
 }
 
 /** Whatever the fault, the model still needs the result. If its rule fails, the defaults apply. */
@@ -116,19 +117,32 @@ function shrinkText(transform: Transform, text: string, context: TransformContex
     if (typeof output === 'string') {
       return unchanged(tool, before, output)
     }
+    const { stashed } = output
     return {
       tool,
       replacement: { bytes: new TextEncoder().encode(output.json), form: output.form },
       before,
       baseline: Math.min(output.baseline, before),
       after: output.tokens,
+      ...(stashed && { stash: { ...stashed, text: () => stashed.text } }),
     }
   } catch (error) {
     const reason = error instanceof Problem ? error.code : 'internal'
-    return context.rule
-      ? { ...shrinkText(transform, text, { ...context, rule: undefined }), reason }
+    const fallback = withoutRule(context)
+    return fallback
+      ? { ...shrinkText(transform, text, fallback), reason }
       : unchanged(tool, before, reason)
   }
+}
+
+/** Undefined if no rule is left to blame. From transform 2 on, the budget goes last. */
+function withoutRule(context: TransformContext): TransformContext | undefined {
+  if (!context.rule) {
+    return undefined
+  }
+  const { match, max_tokens, ...others } = context.rule
+  const keepsBudget = context.purpose && max_tokens !== undefined && Object.keys(others).length > 0
+  return { ...context, rule: keepsBudget ? { match, max_tokens } : undefined }
 }
 
 function unchanged(tool: string, tokens: number, reason: SkipReason): Shrunk {

@@ -24,7 +24,7 @@ export function transform1(
   if (!STARTS_AS_JSON.test(text)) {
     return 'not-json'
   }
-  const { match: _match, skip: _skip, ...ruleOptions } = context.rule ?? {}
+  const { match: _match, skip: _skip, stash: _stash, ...ruleOptions } = context.rule ?? {}
   const source = readOneValue(text)
   // The form is chosen by the name in the call, as it was when this transform was released. What
   // else is known of the tool can only leave a result alone.

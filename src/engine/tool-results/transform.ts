@@ -1,5 +1,7 @@
 import type { ProblemCode } from '../core/problem'
-import type { ShapingRule } from '../pipeline/shaping-rule'
+import type { ToolRule } from './settings'
+import type { StashedResult } from './stash/handle'
+import type { Purpose } from './transform-2/purpose'
 
 /**
  * Rewrites the text of one tool result, which costs `tokens`, or says why it is left alone.
@@ -27,6 +29,8 @@ export type SkipReason =
   | 'structured-content'
   | 'no-transform'
   | 'signed'
+  | 'query'
+  | 'stash-failed'
   | ProblemCode
 
 /** All that a transform may depend on besides the text. It is part of the cache key. */
@@ -40,8 +44,14 @@ export interface TransformContext {
   /** The result must stay an object, so text goes in as `{"output": …}`. */
   needsWrapper: boolean
   /** The first rule that matches the tool's name. */
-  rule: ShapingRule | undefined
+  rule: ToolRule | undefined
   hint: boolean
+  /** From transform 2 on: what the call returns. */
+  purpose?: Purpose
+  /** The result reports an error or goes to a program. It may be stashed, but not reshaped. */
+  isProtected?: boolean
+  /** Set if a result over `budget` tokens is to be stashed. `owner` goes into its handle. */
+  stash?: { budget: number; owner: string }
 }
 
 export interface TransformOutput {
@@ -52,4 +62,6 @@ export interface TransformOutput {
   tokens: number
   /** The tokens of the result as minified JSON. */
   baseline: number
+  /** Set if `json` is a preview of this. */
+  stashed?: StashedResult
 }

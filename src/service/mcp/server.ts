@@ -6,12 +6,14 @@ import { Problem } from '../../engine/core/problem'
 import { isContainer, isObject, mapMembers, type Value } from '../../engine/core/value'
 import { writeJson } from '../../engine/formats/json'
 import { checkOptions } from '../../engine/pipeline/options'
+import { withoutBlanks } from '../../engine/tool-results/mcp/own-responses'
 import { convert, validate } from './convert-tools'
 import { describeSpaces, errorText } from './error-text'
 import { memoryList, memoryLoad, memoryPatch, memoryWrite } from './memory-tools'
+import { toonQuery } from './query-tool'
 import type { Caller, Tool } from './tool'
 
-const TOOLS = [convert, validate, memoryList, memoryLoad, memoryWrite, memoryPatch]
+const TOOLS = [convert, validate, memoryList, memoryLoad, memoryWrite, memoryPatch, toonQuery]
 
 /** Schemas are built once, although a server is built for each request. */
 const TOOLS_WITH_SCHEMAS = TOOLS.map((tool) => ({ tool, schema: z.object(tool.input) }))
@@ -38,7 +40,7 @@ function serverFor(caller: Caller): McpServer {
   for (const { tool, schema } of TOOLS_WITH_SCHEMAS) {
     const listing = {
       description: tool.description,
-      inputSchema: withoutValidation(schema),
+      inputSchema: withoutValidation(schema, tool.listedInput),
       annotations: { readOnlyHint: tool.readOnly, openWorldHint: false },
     }
     server.registerTool(tool.name, listing, (args) => callTool(tool, schema, args, caller))
@@ -64,25 +66,13 @@ async function callTool(
   }
 }
 
-/** Models fill in options that they do not mean to use. Only `data` can be blank on purpose. */
-function withoutBlanks(args: object): object {
-  const meant = Object.entries(args).filter(([name, value]) => name === 'data' || !isBlank(value))
-  return Object.fromEntries(meant)
-}
-
-function isBlank(value: unknown): boolean {
-  if (Array.isArray(value)) {
-    return value.length === 0
-  }
-  return value === null || value === '' || value === false
-}
-
 /**
  * The SDK lists this schema but lets all arguments through, so that a mistaken one gets our hint.
  */
-function withoutValidation(schema: z.ZodObject): z.ZodObject {
+function withoutValidation(schema: z.ZodObject, listed: object | undefined): z.ZodObject {
   const standard = {
     ...schema['~standard'],
+    ...(listed && { jsonSchema: { input: () => listed, output: () => listed } }),
     validate: (value: unknown) => ({ value: value ?? {} }),
   }
   return { '~standard': standard } as unknown as z.ZodObject

@@ -20,6 +20,8 @@ export interface Tool<Shape extends z.ZodRawShape = z.ZodRawShape> {
   description: string
   readOnly: boolean
   input: Shape
+  /** A shorter JSON Schema to list in place of the one that `input` gives. */
+  listedInput?: object
   /** Gives the answer, then any remarks that HTTP would put in headers. */
   run(args: Options<Shape>, caller: Caller): string[] | Promise<string[]>
 }

@@ -1,5 +1,6 @@
 import type { RequestLog } from '../request/log'
 import type { Upstream } from '../settings/upstreams'
+import type { StashStore } from '../stash/stash'
 
 /** One request on its way through the proxy. */
 export interface Exchange {
@@ -8,4 +9,5 @@ export interface Exchange {
   /** What follows the upstream's name, as it was sent. */
   path: string
   log: RequestLog
+  stash: StashStore
 }

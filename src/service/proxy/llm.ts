@@ -6,6 +6,7 @@ import { readLlmBody } from '../../http/body'
 import { forbidsTransform, setHeaders } from '../../http/headers'
 import { isReadableCoding } from '../../http/inflate'
 import { toolResultHeaders } from '../../http/savings'
+import { rewriteAndStash } from '../stash/stash'
 import type { Exchange } from './exchange'
 import { isWebSocketRequest } from './headers'
 import { passOn } from './pass-on'
@@ -52,7 +53,9 @@ async function send(exchange: Exchange, providers: Provider[]): Promise<Sent> {
 
   const body = await readLlmBody(request)
   try {
-    const { pieces, model, outcomes } = rewriteLlmRequest(body, provider, upstream)
+    const { pieces, model, outcomes } = await rewriteAndStash(exchange.stash, (target) =>
+      rewriteLlmRequest(body, provider, upstream, target),
+    )
     // Some APIs name the model in the path. Its vocabulary is then unknown, and the count
     // approximate.
     return { relayed: relay(pieces), report: toolResultHeaders(outcomes, model ?? '') }

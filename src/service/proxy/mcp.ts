@@ -1,81 +1,120 @@
+import { Problem } from '../../engine/core/problem'
 import { formatLabelled } from '../../engine/formats/formats'
+import { refusalOf } from '../../engine/tool-results/mcp/own-responses'
 import {
   type McpRequests,
-  requestsIn,
+  ownQueryIn,
+  readClientMessage,
+} from '../../engine/tool-results/mcp/requests'
+import {
+  type RewrittenMessage,
   rewriteMcpMessage,
-} from '../../engine/tool-results/mcp-messages'
+  withoutRewriting,
+} from '../../engine/tool-results/mcp/responses'
 import { readLlmBody } from '../../http/body'
 import { bufferResponse } from '../../http/buffered-response'
 import { leaseOf } from '../../http/capacity'
 import { deleteHeaders, forbidsTransform, setHeaders } from '../../http/headers'
 import { isReadableCoding } from '../../http/inflate'
+import { isReadMethod } from '../../http/method'
 import { toolResultHeaders } from '../../http/savings'
 import { BODY_HEADERS } from '../../http/transcode/request'
+import { respondToQuery, rewriteAndStash } from '../stash/stash'
 import { mcpErrorEvents } from './error-events'
 import type { Exchange } from './exchange'
+import { isWebSocketRequest } from './headers'
 import { isEventStream, passOn } from './pass-on'
 import { type Relayed, relayTo } from './relay'
 
 const WAIT_MS = 600_000
 const CHANGED_BODY_HEADERS = [...BODY_HEADERS, 'etag']
+const OWN_HEADERS = { 'Content-Type': 'application/json', 'Cache-Control': 'private, no-store' }
+
+/** A client's message that has gone upstream. */
+interface Sent {
+  requests: McpRequests
+  relayed: Promise<Relayed>
+}
 
 /**
  * Streamable HTTP, with the results of `tools/call` shrunk on their way back, in JSON or in events.
  */
 export async function proxyMcp(exchange: Exchange): Promise<Response> {
-  const { requests, relayed: sent } = await send(exchange)
-  const relayed = await sent
+  const sent = await sendOrAnswer(exchange)
+  if (sent instanceof Response) {
+    return sent
+  }
+  const { requests } = sent
+  const relayed = await sent.relayed
   const { response, headers } = relayed
-  const isRewritten = !forbidsTransform(exchange.request.headers)
-  if (!isRewritten) {
+  if (forbidsTransform(exchange.request.headers)) {
     headers.set('X-Toon-Skipped', 'no-transform')
   }
   if (isEventStream(response)) {
-    return relayEventStream(exchange, relayed, requests, isRewritten)
+    return relayEventStream(exchange, relayed, requests)
   }
   const concernsTools = [...requests.values()].some(({ method }) => method !== 'other')
   const isJson = formatLabelled(headers.get('content-type')) === 'json'
-  if (isRewritten && concernsTools && isJson && response.status === 200) {
+  if (concernsTools && isJson && response.status === 200) {
     return relayJson(exchange, relayed, requests)
   }
   return passOn(exchange, response, headers)
 }
 
 /** It returns before the response begins, so that the body is not held while the tool works. */
-async function send(
-  exchange: Exchange,
-): Promise<{ requests: McpRequests; relayed: Promise<Relayed> }> {
-  const { request } = exchange
+async function sendOrAnswer(exchange: Exchange): Promise<Sent | Response> {
+  const { request, upstream, stash } = exchange
   const relay = relayTo(exchange)
-  if (request.method !== 'POST' || !isReadableCoding(request.headers.get('content-encoding'))) {
+  if (upstream.tools && isWebSocketRequest(request)) {
+    throw new Problem('use-http', 'The choice of tools cannot be enforced inside a WebSocket.')
+  }
+  // With a choice of tools, no message may go upstream unread.
+  const mustRead =
+    upstream.tools !== undefined && !isReadMethod(request.method) && request.method !== 'DELETE'
+  const isReadable =
+    request.method === 'POST' && isReadableCoding(request.headers.get('content-encoding'))
+  if (!mustRead && !isReadable) {
     return { requests: new Map(), relayed: relay() }
   }
   const bytes = await readLlmBody(request)
-  return { requests: requestsIn(bytes), relayed: relay([bytes]) }
+  const message = readClientMessage(bytes, upstream)
+  const query = ownQueryIn(message, upstream)
+  if (query) {
+    return new Response((await respondToQuery(stash, query)).response, { headers: OWN_HEADERS })
+  }
+  if (message.forbiddenTool !== undefined) {
+    return new Response(refusalOf(message), { headers: OWN_HEADERS })
+  }
+  return { requests: message.requests, relayed: relay([bytes]) }
+}
+
+function rewrite(
+  { request, upstream, stash }: Exchange,
+  bytes: Uint8Array,
+  requests: McpRequests,
+): Promise<RewrittenMessage | undefined> {
+  const settings = forbidsTransform(request.headers) ? withoutRewriting(upstream) : upstream
+  return rewriteAndStash(stash, (target) => rewriteMcpMessage(bytes, requests, settings, target))
 }
 
 function relayEventStream(
   exchange: Exchange,
   { response, headers }: Relayed,
   requests: McpRequests,
-  isRewritten: boolean,
 ): Promise<Response> {
   const { upstream, log } = exchange
   const unanswered = new Set(requests.keys())
   let isResumable = false
   deleteHeaders(headers, CHANGED_BODY_HEADERS)
   return passOn(exchange, response, headers, {
-    onEvent(data, id) {
+    async onEvent(data, id) {
       isResumable ||= id !== undefined
-      const message = rewriteMcpMessage(data, requests, upstream)
+      const message = await rewrite(exchange, data, requests)
       for (const answered of message?.answered ?? []) {
         unanswered.delete(answered)
       }
-      if (!message || !isRewritten) {
-        return undefined
-      }
-      log.addResults(message.outcomes)
-      return message.text
+      log.addResults(message?.outcomes ?? [])
+      return message?.text
     },
     // A client resumes a stream whose events have ids, and an error would lose it the answer.
     onBreak: () => (isResumable ? '' : mcpErrorEvents(upstream, unanswered)),
@@ -84,17 +123,19 @@ function relayEventStream(
 }
 
 async function relayJson(
-  { request, upstream }: Exchange,
+  exchange: Exchange,
   { response, headers }: Relayed,
   requests: McpRequests,
 ): Promise<Response> {
-  const buffered = await bufferResponse(response, WAIT_MS, leaseOf(request))
+  const buffered = await bufferResponse(response, WAIT_MS, leaseOf(exchange.request))
   const message =
     buffered.text === undefined
       ? undefined
-      : rewriteMcpMessage(Buffer.from(buffered.text), requests, upstream)
+      : await rewrite(exchange, Buffer.from(buffered.text), requests)
   const skipped = { 'X-Toon-Skipped': buffered.reason || 'invalid-json' }
-  setHeaders(headers, message ? toolResultHeaders(message.outcomes) : skipped)
+  if (!forbidsTransform(exchange.request.headers)) {
+    setHeaders(headers, message ? toolResultHeaders(message.outcomes) : skipped)
+  }
   if (message?.text === undefined) {
     return buffered.restore(headers)
   }

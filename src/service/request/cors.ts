@@ -6,7 +6,7 @@ import { ANSWER_HEADERS } from '../../http/savings'
 import { settingsOf } from './access'
 import type { AppContext, AppEnv } from './context'
 
-const LISTED_ORIGINS_ONLY = /^\/(proxy|v1\/memory|mcp)(\/|$)/
+const LISTED_ORIGINS_ONLY = /^\/(proxy|v1\/(memory|stash)|mcp)(\/|$)/
 const PREFLIGHT_CACHE_SECONDS = 24 * 60 * 60
 
 const corsOptions = {

@@ -13,8 +13,11 @@ export interface Contract<Shape extends z.ZodRawShape> {
   tag: string
   summary: string
   description?: string
-  /** `convert` needs a key only when PUBLIC_CONVERT is false. */
-  access: 'open' | 'convert' | 'key'
+  /**
+   * `convert` needs a key only when PUBLIC_CONVERT is false. `public` needs none, but is rate
+   * limited.
+   */
+  access: 'open' | 'public' | 'convert' | 'key'
   query: Shape
   body?: NonNullable<RouteConfig['request']>['body']
   responses: RouteConfig['responses']
@@ -39,6 +42,7 @@ const problemSchema = z
 
 const SECURITY = {
   open: [],
+  public: [{}, { key: [] }, { bearer: [] }],
   convert: [{}, { key: [] }, { bearer: [] }],
   key: [{ key: [] }, { bearer: [] }],
 }
@@ -79,7 +83,10 @@ export function route<Shape extends z.ZodRawShape>(
     })
     app.on(method, honoPath, async (c) => {
       if (access !== 'open') {
-        await admit(c, access === 'convert' && c.var.settings.publicConvert)
+        await admit(
+          c,
+          access === 'public' || (access === 'convert' && c.var.settings.publicConvert),
+        )
       }
       return handle(c, readQuery(query, new URL(c.req.url).searchParams) as Options<Shape>)
     })

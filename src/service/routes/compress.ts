@@ -1,10 +1,13 @@
 import * as z from 'zod'
+import { choice } from '../../engine/pipeline/options'
 import { compressMessages } from '../../engine/tool-results/compress-messages'
 import { readLlmBody } from '../../http/body'
 import { forbidsTransform } from '../../http/headers'
 import { toolResultHeaders } from '../../http/savings'
 import { streamOf } from '../../http/stream'
 import { route } from '../request/route'
+import { stashOf } from '../stash/bucket-stash'
+import { rewriteAndStash } from '../stash/stash'
 import { jsonAnswer, jsonBody } from './content'
 
 const messages = z
@@ -20,7 +23,9 @@ export const compressRoute = route(
     summary: 'Shrink the tool results in a list of messages',
     description: 'For gateways that call a compressor. Unknown keys are ignored.',
     access: 'convert',
-    query: {},
+    query: {
+      transform: choice('The version of the rewrite. Default that of COMPRESS, or 1.', ['1', '2']),
+    },
     body: jsonBody(z.looseObject({ messages, model: z.string().optional() })),
     responses: {
       200: jsonAnswer(
@@ -36,11 +41,17 @@ export const compressRoute = route(
       ),
     },
   },
-  async (c) => {
-    const { compress } = c.var.settings
+  async (c, options) => {
+    const compress = { ...c.var.settings.compress }
+    if (options.transform) {
+      compress.transform = options.transform === '1' ? 1 : 2
+    }
     const isForbidden = forbidsTransform(c.req.raw.headers)
     const settings = isForbidden ? { ...compress, rules: [{ match: '*', skip: true }] } : compress
-    const { pieces, model, outcomes } = compressMessages(await readLlmBody(c.req.raw), settings)
+    const body = await readLlmBody(c.req.raw)
+    const { pieces, model, outcomes } = await rewriteAndStash(stashOf(c), (target) =>
+      compressMessages(body, settings, target),
+    )
     return c.body(streamOf(pieces), 200, {
       'Content-Type': 'application/json',
       ...toolResultHeaders(outcomes, model),

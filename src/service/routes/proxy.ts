@@ -15,6 +15,7 @@ import type { AppContext } from '../request/context'
 import { assertAllowedOrigin } from '../request/cors'
 import type { Route } from '../request/route'
 import type { Upstream } from '../settings/upstreams'
+import { stashOf } from '../stash/bucket-stash'
 
 const PROXY_BY_KIND: Record<Upstream['kind'], typeof proxyJsonApi> = {
   json: proxyJsonApi,
@@ -85,7 +86,7 @@ async function handle(c: AppContext): Promise<Response> {
     assertAllowedOrigin(c)
   }
   const path = new URL(raw.url).pathname.replace(ROUTE_PREFIX, '')
-  const exchange = { request: raw, upstream, path, log: c.var.log }
+  const exchange = { request: raw, upstream, path, log: c.var.log, stash: stashOf(c) }
   const response = await PROXY_BY_KIND[upstream.kind](exchange)
   keepUncompressed(raw, response)
   return response

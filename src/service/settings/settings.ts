@@ -1,6 +1,10 @@
 import { createHash } from 'node:crypto'
 import * as z from 'zod'
-import { type ShrinkSettings, shrinkSettings } from '../../engine/tool-results/settings'
+import {
+  type ShrinkSettings,
+  STASH_NEEDS_TRANSFORM_2,
+  shrinkSettings,
+} from '../../engine/tool-results/settings'
 import { readSetting } from './read-setting'
 import { readUpstreams, type Upstream } from './upstreams'
 
@@ -21,7 +25,7 @@ const apiKeys = z
     'must not hold one key twice',
   )
 
-const compress = z.strictObject(shrinkSettings)
+const compress = z.strictObject(shrinkSettings).refine(...STASH_NEEDS_TRANSFORM_2)
 
 const trueOrFalse = z.boolean('must be true or false')
 

@@ -1,7 +1,11 @@
 import * as z from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { parseUrl } from '../../engine/core/url'
-import { shrinkSettings } from '../../engine/tool-results/settings'
+import {
+  mcpSettings,
+  STASH_NEEDS_TRANSFORM_2,
+  shrinkSettings,
+} from '../../engine/tool-results/settings'
 import { readSetting } from './read-setting'
 
 /** The protocols that the proxy speaks. `json` is any JSON API. */
@@ -29,8 +33,10 @@ const upstream = z
     methods: z.array(z.string().toUpperCase()).optional(),
     timeout_ms: z.int().positive().max(MAX_TIMEOUT_MS).optional(),
     ...shrinkSettings,
-    structured: z.enum(['keep', 'drop']).default('keep'),
+    ...mcpSettings,
   })
+  .refine(...STASH_NEEDS_TRANSFORM_2)
+  .refine((given) => !given.tools || given.kind === 'mcp', 'tools applies only to the kind mcp')
   .refine(
     (given) => !(given.public && given.headers),
     'a public upstream may not have headers, since anyone could use them',

@@ -128,6 +128,7 @@ describe.each([
       'memory_load',
       'memory_write',
       'memory_patch',
+      'toon_query',
     ])
     expect(tools[0].inputSchema).toMatchObject({
       required: ['data'],

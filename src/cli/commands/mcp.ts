@@ -1,0 +1,36 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import type { Command } from 'commander'
+import { examples } from '../flags'
+
+/** A client starts its servers in any folder, so the default cannot be relative. */
+export const USER_DATA_DIR = join(homedir(), '.toon-edge')
+
+export function addMcp(program: Command): void {
+  program
+    .command('mcp')
+    .description("Wrap a stdio MCP server, and shrink its tools' results.")
+    .usage('[options] -- COMMAND [ARGUMENT...]')
+    .argument('<COMMAND>', 'The server to start.')
+    .argument('[ARGUMENT...]', 'Its arguments.')
+    .option('--stash <N|off>', 'Store a result of over N tokens, and send a preview. Default 4000.')
+    .option('--config <FILE>', "Read an upstream's members, such as rules and tools, from a file.")
+    .option('--data <DIR>', 'Where results are stored. Default ~/.toon-edge.')
+    .passThroughOptions()
+    .addHelpText(
+      'after',
+      examples(
+        'toon-edge mcp -- npx -y @modelcontextprotocol/server-memory',
+        'toon-edge mcp --stash 2000 -- npx -y mcp-remote https://tools.example/mcp',
+      ),
+    )
+    .action(async (command: string, args: string[], { stash, config, data = USER_DATA_DIR }) => {
+      const { readMcpSettings } = await import('../mcp/settings')
+      const { startServerProcess } = await import('../mcp/server-process')
+      const settings = await readMcpSettings(config, { stash })
+      // The server starts up while the rest of this program loads.
+      const server = await startServerProcess(command, args)
+      const { relayStdio } = await import('../mcp/relay')
+      await relayStdio(server, settings, data)
+    })
+}

@@ -1,0 +1,144 @@
+// Passes MCP's lines of JSON between the client and the server. What is not changed goes on byte
+// for byte, and in order.
+
+import type { Writable } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { liftLimits } from '../../engine/core/limits'
+import { refusalOf } from '../../engine/tool-results/mcp/own-responses'
+import {
+  type McpRequests,
+  ownQueryIn,
+  readClientMessage,
+} from '../../engine/tool-results/mcp/requests'
+import { rewriteMcpMessage } from '../../engine/tool-results/mcp/responses'
+import type { McpSettings } from '../../engine/tool-results/settings'
+import type { ResultOutcome } from '../../engine/tool-results/shrink'
+import { respondToQuery, rewriteAndStash } from '../../service/stash/stash'
+import { tell } from '../failure'
+import { FolderStash } from './folder-stash'
+import type { ServerProcess } from './server-process'
+
+const LINE_FEED = 0x0a
+/** How long a server has to end by itself once the client has closed its input. */
+const IDLE_GRACE_MS = 1500
+const WORKING_GRACE_MS = 30_000
+const POLL_MS = 50
+/**
+ * These reasons are in the ordinary course of things. Any other is a fault that the user should
+ * see.
+ */
+const ORDINARY_REASONS =
+  /^(error|rule|verbatim|not-json|no-saving|structured-content|query|unnamed)$/
+
+/** Relays until the server ends, and then exits with its status. */
+export async function relayStdio(
+  server: ServerProcess,
+  settings: McpSettings,
+  dataDir: string,
+): Promise<never> {
+  liftLimits()
+  const relay = new Relay(server, settings, new FolderStash(dataDir))
+  void relay.fromClient()
+  const relayed = relay.fromServer()
+  const status = await server.exited
+  // A child of the server could otherwise keep its output open.
+  server.stop()
+  await Promise.race([relayed, sleep(WORKING_GRACE_MS)])
+  await relay.ownAnswer
+  process.exit(status)
+}
+
+class Relay {
+  /** The client's requests that the server has not answered yet. */
+  private readonly pending: McpRequests = new Map()
+  /** The last answer that we gave in the server's place, which must be written before we exit. */
+  ownAnswer: Promise<void> | undefined
+
+  constructor(
+    private readonly server: ServerProcess,
+    private readonly settings: McpSettings,
+    private readonly stash: FolderStash,
+  ) {}
+
+  async fromClient(): Promise<void> {
+    for await (const line of linesOf(process.stdin)) {
+      const message = readClientMessage(line, this.settings)
+      const query = ownQueryIn(message, this.settings)
+      if (query) {
+        this.ownAnswer = respondToQuery(this.stash, query).then(({ response }) =>
+          write(process.stdout, `${response}\n`),
+        )
+        await this.ownAnswer
+      } else if (message.forbiddenTool !== undefined) {
+        await write(process.stdout, `${refusalOf(message)}\n`)
+      } else {
+        for (const id of message.cancelled) {
+          this.pending.delete(id)
+        }
+        for (const [id, request] of message.requests) {
+          this.pending.set(id, request)
+        }
+        await write(this.server.stdin, line)
+      }
+    }
+    await this.closeServer()
+  }
+
+  async fromServer(): Promise<void> {
+    const { pending, settings } = this
+    for await (const line of linesOf(this.server.stdout)) {
+      const message = await rewriteAndStash(this.stash, (target) =>
+        rewriteMcpMessage(line, pending, settings, target),
+      )
+      for (const id of message?.answered ?? []) {
+        pending.delete(id)
+      }
+      tellFaults(message?.outcomes ?? [])
+      await write(process.stdout, message?.text ?? line)
+    }
+  }
+
+  private async closeServer(): Promise<void> {
+    this.server.stdin.end()
+    for (let waited = 0; this.pending.size > 0 && waited < WORKING_GRACE_MS; waited += POLL_MS) {
+      await sleep(POLL_MS)
+    }
+    await sleep(IDLE_GRACE_MS)
+    this.server.stop()
+  }
+}
+
+function tellFaults(outcomes: ResultOutcome[]): void {
+  for (const { tool, reason } of outcomes) {
+    if (reason && !ORDINARY_REASONS.test(reason)) {
+      tell(`toon-edge: the result of ${tool} was not shaped as configured: ${reason}`)
+    }
+  }
+}
+
+/** Resolves once the bytes are handed on, so that a slow reader slows its writer. */
+function write(stream: Writable, data: Uint8Array | string): Promise<void> {
+  return new Promise((written) => stream.write(data, () => written()))
+}
+
+/**
+ * Each line with its line end. Node's readline would decode it, and so change bytes that are not
+ * UTF-8.
+ */
+async function* linesOf(stream: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let unfinished: Buffer[] = []
+  for await (const chunk of stream) {
+    let start = 0
+    for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
+      yield Buffer.concat([...unfinished, chunk.subarray(start, end + 1)])
+      unfinished = []
+      start = end + 1
+    }
+    if (start < chunk.length) {
+      unfinished.push(chunk.subarray(start))
+    }
+  }
+  if (unfinished.length > 0) {
+    yield Buffer.concat(unfinished)
+  }
+}

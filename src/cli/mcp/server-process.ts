@@ -1,0 +1,78 @@
+import { type ChildProcess, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { constants } from 'node:os'
+import { PassThrough, type Readable, type Writable } from 'node:stream'
+import spawn from 'cross-spawn'
+import { UsageError } from '../failure'
+
+const IS_WINDOWS = process.platform === 'win32'
+const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+/** How long a server has to end after a signal, before it is killed. */
+const KILL_AFTER_MS = 1500
+/** A shell reports death by a signal as this plus the signal's number. */
+const SIGNAL_STATUS_BASE = 128
+/**
+ * Waits for its stdin to close, which happens however this process ends, and then ends the group.
+ */
+const WATCHDOG = 'read _; kill -TERM -$0 && sleep 1 && kill -KILL -$0'
+
+/** The wrapped server. */
+export interface ServerProcess {
+  stdin: Writable
+  stdout: Readable
+  /** Resolves with the status to exit with. */
+  exited: Promise<number>
+  /** Ends the server and all that it started. */
+  stop(signal?: NodeJS.Signals): void
+}
+
+/** Starts the server in a process group of its own, since `npx` and shells start children too. */
+export async function startServerProcess(command: string, args: string[]): Promise<ServerProcess> {
+  const child = spawn(command, args, { stdio: ['pipe', 'pipe', 'inherit'], detached: !IS_WINDOWS })
+  const exited = new Promise<number>((resolve) => {
+    child.once('exit', (code, signal) =>
+      resolve(code ?? SIGNAL_STATUS_BASE + constants.signals[signal ?? 'SIGTERM']),
+    )
+  })
+  try {
+    await once(child, 'spawn')
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException
+    throw new UsageError(
+      `Cannot start ${command}: ${code === 'ENOENT' ? 'there is no such command' : message}.`,
+    )
+  }
+
+  const stop = (signal: NodeJS.Signals = 'SIGTERM'): void => {
+    signalGroup(child, signal)
+    setTimeout(() => signalGroup(child, 'SIGKILL'), KILL_AFTER_MS).unref()
+  }
+  for (const signal of FORWARDED_SIGNALS) {
+    process.on(signal, () => stop(signal))
+  }
+  if (IS_WINDOWS) {
+    process.once('exit', () => signalGroup(child, 'SIGKILL'))
+  } else {
+    spawn('sh', ['-c', WATCHDOG, String(child.pid)], {
+      stdio: ['pipe', 'ignore', 'ignore'],
+      detached: true,
+    }).on('error', () => {})
+  }
+  // A server that has ended cannot take more, and its exit status says why.
+  const stdin = (child.stdin as Writable).on('error', () => {})
+  // Node drops the output of a child that ends before anything reads it.
+  const stdout = (child.stdout as Readable).pipe(new PassThrough())
+  return { stdin, stdout, exited, stop }
+}
+
+function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (IS_WINDOWS) {
+      spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore' })
+    } else if (pid !== undefined) {
+      process.kill(-pid, signal)
+    }
+  } catch {
+    // The whole group has ended already.
+  }
+}

@@ -1,0 +1,48 @@
+import * as z from 'zod'
+import { Problem } from '../../engine/core/problem'
+import {
+  type McpSettings,
+  mcpSettings,
+  STASH_NEEDS_TRANSFORM_2,
+  shrinkSettings,
+} from '../../engine/tool-results/settings'
+import { readSetting } from '../../service/settings/read-setting'
+import { UsageError } from '../failure'
+
+const DEFAULT_STASH_TOKENS = 4000
+
+const schema = z
+  .strictObject({ ...shrinkSettings, ...mcpSettings, kind: z.literal('mcp').optional() })
+  .refine(...STASH_NEEDS_TRANSFORM_2)
+
+/** The wrapper's settings: its defaults, then the config file, then the flags. */
+export async function readMcpSettings(
+  configFile: string | undefined,
+  flags: { stash?: string },
+): Promise<McpSettings> {
+  const fromFile = configFile
+    ? await (await import('../config-file')).readConfigFile(configFile)
+    : {}
+  const stashByDefault = fromFile.transform === 1 ? false : DEFAULT_STASH_TOKENS
+  const given: Record<string, unknown> = {
+    transform: 2,
+    structured: 'drop',
+    stash: stashByDefault,
+    ...fromFile,
+  }
+  if (flags.stash !== undefined) {
+    given.stash = readStashFlag(flags.stash)
+  }
+  try {
+    return readSetting('mcp', given, schema) as McpSettings
+  } catch (error) {
+    throw error instanceof Problem ? new UsageError(error.message.replace('mcp.', '')) : error
+  }
+}
+
+function readStashFlag(text: string): number | false {
+  if (text !== 'off' && !/^\d+$/.test(text)) {
+    throw new UsageError('--stash takes a number of tokens, or off.')
+  }
+  return text === 'off' ? false : Number(text)
+}

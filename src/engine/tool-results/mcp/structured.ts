@@ -1,0 +1,80 @@
+// Several clients show the model only a result's `structuredContent`, so its text shrinks in vain
+// unless that is removed.
+
+import { getOwn, isObject, isSameValue, type Value } from '../../core/value'
+import { readJson, writeJson } from '../../formats/json'
+import type { Span } from '../../toon/fault'
+import type { JsonBytes, Splice } from '../json-bytes'
+import { textsOf } from '../provider'
+import { mainPieceOf } from '../stash/content'
+
+/** Under transform 1: removes structured content that only repeats a text. */
+export function dropIfRepeated(json: JsonBytes, result: Span): Splice[] {
+  const { content, structuredContent } = json.members(result, 'content', 'structuredContent')
+  if (!structuredContent) {
+    return []
+  }
+  const structured = tryRead(json.source(structuredContent))
+  // Structured content must be an object, so servers wrap an array or a string as `{result: …}`.
+  const repeats = (text: string): boolean => {
+    const value = tryRead(text)
+    const forms =
+      value === undefined ? [{ result: text }] : [{ result: text }, value, { result: value }]
+    return forms.some((form) => isSameValue(structured, form))
+  }
+  const isRepeat = [...textsOf(json, content)].some((span) => repeats(json.text(span)))
+  return isRepeat ? [json.removal(structuredContent)] : []
+}
+
+/** Under transform 2: removes structured content, and adds as text whatever only it held. */
+export function moveToText(json: JsonBytes, result: Span): Splice[] {
+  const { content, structuredContent } = json.members(result, 'content', 'structuredContent')
+  if (!structuredContent) {
+    return []
+  }
+  const source = json.source(structuredContent)
+  const structured = tryRead(source)
+  const rest = structured === undefined ? source : notShownIn(json, content, structured)
+  if (rest === undefined) {
+    return [json.removal(structuredContent)]
+  }
+  const block = JSON.stringify({ type: 'text', text: rest })
+  if (!content || !json.isArray(content)) {
+    const member = { start: structuredContent.keyStart, end: structuredContent.end }
+    return [{ ...member, bytes: Buffer.from(`"content":[${block}]`) }]
+  }
+  return [json.removal(structuredContent), json.appending(content, block)]
+}
+
+/** As JSON, the part of the structured content that the blocks do not hold. */
+function notShownIn(
+  json: JsonBytes,
+  content: Span | undefined,
+  structured: Value,
+): string | undefined {
+  const texts = Array.from(textsOf(json, content), (span) => json.text(span))
+  const values = texts.map((text) => tryRead(text) ?? mainPieceOf(text)?.value ?? text)
+  const blocks = content && tryRead(json.source(content))
+  const shown = [...texts, ...values, values, blocks]
+  const isShown = (value: Value): boolean => shown.some((other) => isSameValue(value, other))
+  if (structured === null || isShown(structured)) {
+    return undefined
+  }
+  if (!isObject(structured)) {
+    return writeJson(structured)
+  }
+  const [only] = values.length === 1 ? values : []
+  const rest = Object.entries(structured).filter(
+    ([key, member]) =>
+      !isShown(member) && !(isObject(only) && isSameValue(getOwn(only, key), member)),
+  )
+  return rest.length > 0 ? writeJson(Object.fromEntries(rest)) : undefined
+}
+
+function tryRead(text: string): Value | undefined {
+  try {
+    return readJson(text)
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,113 @@
+import * as z from 'zod'
+import { Problem } from '../../core/problem'
+import { plural } from '../../core/text'
+import { isContainer, type Value } from '../../core/value'
+import { writeJson } from '../../formats/json'
+import { renderCheapest } from '../../pipeline/cheapest'
+import { flag, type Options, outputOptions, sliceOf, sliceOptions } from '../../pipeline/options'
+import { baselineOf, reportSource, type Source } from '../../pipeline/source'
+import { applySlice } from '../../slice/slice'
+import { countTokens } from '../../tokens/count'
+import { lineRowsOf, queriedValueOf } from './content'
+import type { StashedResult } from './handle'
+import { withinTokens } from './line-budget'
+import { previewOf } from './preview'
+
+/** Room for the remarks after an answer, so that both together fit. */
+const REMARKS_SHARE = 0.1
+const MAX_REMARKS_TOKENS = 60
+
+export const linesOption = flag('Query the text as rows {n,text}, even if it holds JSON.')
+
+export const queryOptions = {
+  handle: z.string('must be the handle that a partial result gave'),
+  ...sliceOptions,
+  lines: linesOption,
+  format: outputOptions.format,
+}
+
+/** The tool as it is listed. Every request pays for this text, so it is short. */
+export const QUERY_TOOL = {
+  name: 'toon_query',
+  description:
+    'Query a large tool result that was replaced by a preview with a handle. Prefer jq that computes the answer: `[.items[]|select(.state=="open")]|length`, `map(.total)|add`, `{a:…,b:…}` for several answers at once. Other options apply after jq.',
+  inputSchema: {
+    type: 'object',
+    properties: {
+      handle: { type: 'string' },
+      jq: { type: 'string', description: 'A jq 1.8 program' },
+      path: { type: 'string', description: 'Such as items.0.user' },
+      search: { type: 'string', description: 'Keep rows that hold this text' },
+      where: { type: 'object', description: 'Such as {"age":"gte.30"}' },
+      fields: { type: 'array', items: { type: 'string' } },
+      sort: { type: 'array', items: { type: 'string' } },
+      offset: { type: 'integer' },
+      limit: { type: 'integer' },
+      max_tokens: { type: 'integer' },
+    },
+    required: ['handle'],
+  },
+  annotations: { readOnlyHint: true, openWorldHint: false },
+}
+
+/** A stashed text as a source for the pipeline. */
+export function stashSource(text: string, lines = false): Source {
+  const value = lines ? lineRowsOf(text) : queriedValueOf(text)
+  const isLines = lines || !/^\s*[[{]/.test(text)
+  const baseline = isLines
+    ? baselineOf(() => text)
+    : baselineOf(() => shorter(text, writeJson(value)))
+  return { value, format: 'json', notes: [], baseline }
+}
+
+/** The refusal of a handle that names nothing, worded for a model. */
+export function noSuchResult(): Problem {
+  return new Problem(
+    'no-such-result',
+    'No result is stored under this handle. It may have expired.',
+  )
+}
+
+/** The answer to `toon_query`, then any remarks. Together they fit the budget. */
+export function answerQuery(
+  stashed: StashedResult,
+  { handle: _handle, lines, ...options }: Options<typeof queryOptions>,
+): string[] {
+  const budget = options.max_tokens ?? stashed.budget
+  const room = budget - Math.min(Math.ceil(budget * REMARKS_SHARE), MAX_REMARKS_TOKENS)
+  const source = reportSource(lines ? lineRowsOf(stashed.text) : queriedValueOf(stashed.text))
+  try {
+    const rendered = renderCheapest(source, { ...options, max_tokens: Math.max(room, 1) })
+    const { text, notes, unknownFields, rowsTotal } = rendered
+    const remarks = [
+      ...(options.limit !== undefined && rowsTotal !== undefined
+        ? [`${plural(rowsTotal, 'row')} matched`]
+        : []),
+      ...(unknownFields.length > 0 ? [`no row has ${unknownFields.join(', ')}`] : []),
+      ...notes,
+    ]
+    const note = withinTokens(`Note: ${remarks.join('; ')}`, budget - rendered.savings.tokens)
+    return remarks.length > 0 ? [text, note] : [text]
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code !== 'budget-too-small') {
+      throw error
+    }
+    return [partialAnswer(applySlice(source.value, sliceOf(options)).value, budget)]
+  }
+}
+
+/** For an answer that has no rows to leave out, such as one long string. */
+function partialAnswer(value: Value, budget: number): string {
+  const advice = isContainer(value)
+    ? '[Partial answer: it is too large. Ask for less; a long string can be sliced in jq, as in .body[0:2000].]'
+    : '[Partial answer: the text is too long. Slice it in jq, as in .[2000:4000].]'
+  const room = budget - countTokens(advice) - 1
+  const body = isContainer(value)
+    ? previewOf(writeJson(value), room).replace(/^.*\n?/, '')
+    : withinTokens(String(value), room)
+  return withinTokens(`${advice}\n${body}`, budget)
+}
+
+function shorter(a: string, b: string): string {
+  return a.length <= b.length ? a : b
+}

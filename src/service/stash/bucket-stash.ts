@@ -1,0 +1,117 @@
+import { LRUCache } from 'lru-cache'
+import { digestOfJson } from '../../engine/core/digest'
+import { MIB } from '../../engine/core/limits'
+import type { PendingStash } from '../../engine/tool-results/shrink'
+import type { StashedResult } from '../../engine/tool-results/stash/handle'
+import { leaseOf } from '../../http/capacity'
+import { type Bucket, listAll, MAX_KEYS_PER_CALL, openBucket } from '../memory/storage/bucket'
+import type { AppContext } from '../request/context'
+import type { ApiKey } from '../settings/settings'
+import { entriesToRemove, isExpired, REFRESH_MS, type StashEntry, type StashStore } from './stash'
+
+/** No space's name begins with `_`, so memory cannot reach these. */
+const PREFIX = '_stash/'
+const KEYLESS_OWNER = 'public'
+const OWNER_LENGTH = 32
+/** An owner's results are swept when this many bytes, or this many results, have been added. */
+const SWEEP_AFTER = { bytes: 16 * MIB, results: 100 }
+
+/**
+ * Results that this isolate has just seen in the bucket, so that a replayed history reads little.
+ */
+const recentlySeen = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 })
+const addedSinceSweep = new Map<string, { bytes: number; results: number }>()
+let allSweptAt = 0
+
+/** The stash of the request's key, or the one that callers without a key share. */
+export function stashOf(c: AppContext): BucketStash {
+  return new BucketStash(openBucket(c.env.MEMORY, leaseOf(c.req.raw)), c.var.key)
+}
+
+/** Stashed results in R2, at `_stash/{owner}/{handle}`. */
+export class BucketStash implements StashStore {
+  readonly owner: string
+
+  constructor(
+    private readonly bucket: Bucket,
+    key: Pick<ApiKey, 'id'> | undefined,
+  ) {
+    this.owner = key ? digestOfJson(['stash', key.id], OWNER_LENGTH) : KEYLESS_OWNER
+  }
+
+  async keep({ handle, budget, text }: PendingStash): Promise<void> {
+    const key = this.keyOf(handle)
+    if (recentlySeen.has(key)) {
+      return
+    }
+    const stored = await this.bucket.head(key)
+    // R2 cannot touch an object, so marking it as seen writes it again.
+    if (!stored || Date.now() - stored.uploaded.getTime() > REFRESH_MS) {
+      // As JSON, so that half of a surrogate pair comes back as it was.
+      const body = JSON.stringify(text())
+      await this.bucket.put(key, body, { customMetadata: { budget: String(budget) } })
+      // The result is stored, whether or not older ones could be cleared.
+      await this.sweepIfDue(body.length).catch(() => {})
+    }
+    recentlySeen.set(key, true)
+  }
+
+  async load(handle: string): Promise<StashedResult | undefined> {
+    const key = this.keyOf(handle)
+    const object = await this.bucket.get(key)
+    if (!object || isExpired({ seenAt: object.uploaded.getTime() })) {
+      recentlySeen.delete(key)
+      await object?.body.cancel()
+      return undefined
+    }
+    return {
+      handle,
+      text: await object.json<string>(),
+      budget: Number(object.customMetadata?.budget),
+    }
+  }
+
+  private keyOf(handle: string): string {
+    return `${PREFIX}${this.owner}/${handle}`
+  }
+
+  private async sweepIfDue(bytes: number): Promise<void> {
+    const earlier = addedSinceSweep.get(this.owner)
+    const added = { bytes: (earlier?.bytes ?? 0) + bytes, results: (earlier?.results ?? 0) + 1 }
+    const isDue =
+      !earlier || added.bytes >= SWEEP_AFTER.bytes || added.results >= SWEEP_AFTER.results
+    addedSinceSweep.set(this.owner, isDue ? { bytes: 0, results: 0 } : added)
+    if (isDue) {
+      await this.remove(entriesToRemove(await this.entriesUnder(this.keyOf(''))))
+    }
+    // An owner who never comes back would never be swept.
+    if (Date.now() - allSweptAt > REFRESH_MS) {
+      allSweptAt = Date.now()
+      const expired = (await this.entriesUnder(PREFIX)).filter(isExpired)
+      await this.remove(expired.map(({ name }) => name))
+    }
+  }
+
+  /** At most ten pages, since a request may call R2 only so often. */
+  private async entriesUnder(prefix: string): Promise<StashEntry[]> {
+    const entries: StashEntry[] = []
+    for await (const { key, size, uploaded } of listAll(this.bucket, prefix)) {
+      if (
+        entries.push({ name: key, bytes: size, seenAt: uploaded.getTime() }) >=
+        10 * MAX_KEYS_PER_CALL
+      ) {
+        break
+      }
+    }
+    return entries
+  }
+
+  private async remove(keys: string[]): Promise<void> {
+    for (const key of keys) {
+      recentlySeen.delete(key)
+    }
+    for (let from = 0; from < keys.length; from += MAX_KEYS_PER_CALL) {
+      await this.bucket.delete(keys.slice(from, from + MAX_KEYS_PER_CALL))
+    }
+  }
+}
