@@ -26,6 +26,7 @@ const LAYERS = [
   'engine/edit',
   'engine/pack',
   'engine/slice',
+  'engine/schema',
   'engine/formats',
   'engine/lint',
   'engine/toon',

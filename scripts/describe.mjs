@@ -45,7 +45,7 @@ const diagnosticsPage = () => `# Diagnostics
 <!-- Written by \`npm run describe\` from src/engine/lint/rules. -->
 
 Every code that [validation](validation.md) gives. Each example is also that rule's test. A fault whose cause no
-rule knows has the code \`syntax\`.
+rule knows has the code \`syntax\`, and a value that breaks a [schema](validation.md#schemas) has the code \`schema\`.
 
 ${source.RULES.toSorted((a, b) => (a.code < b.code ? -1 : 1))
   .map(ruleEntry)

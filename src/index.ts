@@ -13,5 +13,6 @@ export type {
   RepairOptions,
   ValidateOptions,
 } from './library/options'
+export type { SchemaOptions } from './library/schema-options'
 export { countTokens, type TokenizerName } from './library/tokens'
 export { repair, validate } from './library/validate'

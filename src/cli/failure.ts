@@ -1,6 +1,7 @@
 import { CommanderError } from 'commander'
 import { Problem, type ProblemCode } from '../engine/core/problem'
 import { type HostWords, rewordProblem } from '../engine/core/wording'
+import type { Diagnostic } from '../engine/lint/diagnostic'
 import { printable } from '../engine/lint/report-text'
 
 export const EXIT_REFUSED = 1
@@ -69,6 +70,13 @@ export function reportFailure(error: unknown): void {
   const file = error instanceof InputError && !isWrongCall ? error.file : undefined
   const place = file && [file, facts.line, facts.column].filter(Boolean).join(':')
   tell(`toon-edge: ${place ? `${place}: ` : ''}${message}`)
+  // The message gives the first. No other command lists the breaches of data that is not TOON.
+  const [, ...others] = (facts.diagnostics ?? []) as Diagnostic[]
+  for (const breach of others.filter((fault) => fault.code === 'schema')) {
+    tell(
+      `toon-edge: ${[file, breach.line, breach.column].filter(Boolean).join(':')}: ${breach.message}`,
+    )
+  }
   tell(`hint: ${hint}`)
   process.exitCode = isWrongCall ? EXIT_WRONG_CALL : EXIT_REFUSED
 }

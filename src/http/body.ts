@@ -1,5 +1,11 @@
-import { describeSize, MAX_BODY_BYTES, MAX_LLM_REQUEST_BYTES } from '../engine/core/limits'
+import {
+  describeSize,
+  MAX_BODY_BYTES,
+  MAX_LLM_REQUEST_BYTES,
+  MAX_SCHEMA_BYTES,
+} from '../engine/core/limits'
 import { Problem } from '../engine/core/problem'
+import { decodeText } from '../engine/formats/encoding'
 import { formatLabelled } from '../engine/formats/formats'
 import { type ByteOptions, type Input, inputFromBytes } from '../engine/operations/input'
 import { leaseOf, PARSED, type Pool, RECEIVED } from './capacity'
@@ -16,19 +22,30 @@ export interface Body extends Input {
   mayHaveLostLineBreaks: boolean
 }
 
+/** How to read a body. Only with `readSchema` may an upload have the part `schema`. */
+export interface BodyOptions extends ByteOptions {
+  readSchema?: (text: string) => Input['schema']
+}
+
+interface Received {
+  bytes: Uint8Array
+  type: string | null
+  schemaText?: string
+}
+
 /**
  * Reads a request's body, or the one file that it uploads, as text. A route that takes no `options`
  * reads JSON or TOON, whose encoding is never guessed.
  */
 export async function readBody(
   request: Request,
-  options: ByteOptions = { from: 'json' },
+  options: BodyOptions = { from: 'json' },
   maxBytes = MAX_BODY_BYTES,
 ): Promise<Body> {
   const contentType = request.headers.get('content-type')
   const isUpload = /^multipart\/form-data/i.test(contentType ?? '')
-  const { bytes, type } = isUpload
-    ? await readUpload(request, contentType ?? '', maxBytes)
+  const { bytes, type, schemaText }: Received = isUpload
+    ? await readUpload(request, contentType ?? '', maxBytes, options.readSchema !== undefined)
     : { bytes: await readBytes(request, maxBytes, PARSED), type: contentType }
   const input = inputFromBytes(bytes, formatLabelled(contentType), {
     from: options.from,
@@ -38,6 +55,7 @@ export async function readBody(
     /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(input.text)
   return {
     ...input,
+    schema: schemaText === undefined ? undefined : options.readSchema?.(schemaText),
     byteLength: bytes.length,
     mayHaveLostLineBreaks,
   }
@@ -52,19 +70,26 @@ async function readUpload(
   request: Request,
   contentType: string,
   maxBytes: number,
-): Promise<{ bytes: Uint8Array; type: string }> {
-  const whole = new Response(await readBytes(request, maxBytes, PARSED, UPLOAD_FRAMING_BYTES), {
+  takesSchema: boolean,
+): Promise<Received> {
+  const extraBytes = UPLOAD_FRAMING_BYTES + (takesSchema ? MAX_SCHEMA_BYTES : 0)
+  const whole = new Response(await readBytes(request, maxBytes, PARSED, extraBytes), {
     headers: { 'content-type': contentType },
   })
   const parts = await whole.formData().then(
-    (form) => [...form.values()],
+    (form): [string, File | string][] => [...form.entries()],
     () => [],
   )
-  const [file] = parts
-  if (parts.length !== 1 || !file || typeof file === 'string') {
-    throw new Problem('unreadable-body', 'An upload must hold one file and nothing else.', {
-      hint: 'Send it as curl -F file=@data.csv, with options in the query.',
-    })
+  const schemaPart = takesSchema ? parts.find(([name]) => name === 'schema') : undefined
+  const others = parts.filter((part) => part !== schemaPart)
+  const [name, file] = others[0] ?? []
+  if (
+    others.length !== 1 ||
+    !file ||
+    typeof file === 'string' ||
+    (schemaPart && name === 'schema')
+  ) {
+    throw malformedUpload(takesSchema)
   }
   const lease = leaseOf(request)
   const sent = new Uint8Array(await file.arrayBuffer())
@@ -72,7 +97,26 @@ async function readUpload(
   if (!bytes || bytes.length > maxBytes) {
     throw bodyTooLarge(maxBytes)
   }
-  return { bytes, type: file.type }
+  return { bytes, type: file.type, schemaText: schemaPart && (await textOfPart(schemaPart[1])) }
+}
+
+async function textOfPart(part: File | string): Promise<string> {
+  return typeof part === 'string' ? part : decodeText(new Uint8Array(await part.arrayBuffer()))
+}
+
+function malformedUpload(takesSchema: boolean): Problem {
+  if (takesSchema) {
+    return new Problem(
+      'unreadable-body',
+      'An upload must hold one file, and at most a schema beside it.',
+      {
+        hint: 'Send it as curl -F file=@data.toon -F schema=@schema.json, with options in the query.',
+      },
+    )
+  }
+  return new Problem('unreadable-body', 'An upload must hold one file and nothing else.', {
+    hint: 'Send it as curl -F file=@data.csv, with options in the query.',
+  })
 }
 
 /** The whole body, inflated. The request then holds room for it in `pool`, and no other room. */

@@ -6,6 +6,8 @@ import { jsonOf } from './json-of'
 import { nativeValue } from './native-value'
 import { type NoteOptions, tellNotes } from './notes'
 import { DecodeOptions, EncodeOptions } from './options'
+import { schemaOf } from './schema'
+import type { SchemaOptions } from './schema-options'
 import { inProgramWords, textOf } from './wording'
 
 /**
@@ -38,13 +40,16 @@ export function encode(value: unknown, options: EncodeOptions & NoteOptions = {}
  * decode('id: 9007199254740993') // { id: 9007199254740993n }
  * decode(answer, { repair: 'safe', unpack: true, onNote: console.log })
  */
-export function decode(text: string, options: DecodeOptions & NoteOptions = {}): unknown {
-  const { onNote, ...given } = options
+export function decode(
+  text: string,
+  options: DecodeOptions & SchemaOptions & NoteOptions = {},
+): unknown {
+  const { onNote, schema, ...given } = options
   return inProgramWords(() => {
     const checked = checkOptions(DecodeOptions, given)
     // No text is what `encode` makes of an empty object.
     const label = textOf(text) === '' ? 'toon' : undefined
-    const source = convert.readDecodeInput({ text, label }, checked)
+    const source = convert.readDecodeInput({ text, label, schema: schemaOf(schema) }, checked)
     // Going through JSON gives every option, a budget included, the meaning it has in a route.
     const decoded = convert.decode(source, checked, viewAs('json', checked))
     const exact = readSource(decoded.text, 'json').value

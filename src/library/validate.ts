@@ -3,6 +3,8 @@ import type { RepairReport, ValidationReport } from '../engine/operations/report
 import { validate as validateDocument } from '../engine/operations/validate'
 import { checkOptions } from '../engine/pipeline/options'
 import { RepairOptions, ValidateOptions } from './options'
+import { schemaOf } from './schema'
+import type { SchemaOptions } from './schema-options'
 import { inProgramWords, textOf } from './wording'
 
 /**
@@ -12,10 +14,15 @@ import { inProgramWords, textOf } from './wording'
  * @example
  * const { valid, diagnostics } = validate('tags[3]: a,b')
  */
-export function validate(text: string, options: ValidateOptions = {}): ValidationReport {
-  return inProgramWords(
-    () => validateDocument({ text: textOf(text) }, checkOptions(ValidateOptions, options)).report,
-  )
+export function validate(
+  text: string,
+  options: ValidateOptions & SchemaOptions = {},
+): ValidationReport {
+  const { schema, ...given } = options
+  return inProgramWords(() => {
+    const input = { text: textOf(text), schema: schemaOf(schema) }
+    return validateDocument(input, checkOptions(ValidateOptions, given)).report
+  })
 }
 
 /**
@@ -26,8 +33,10 @@ export function validate(text: string, options: ValidateOptions = {}): Validatio
  * @example
  * const { valid, text, fixes } = repair(answer, { level: 'assumed' })
  */
-export function repair(text: string, options: RepairOptions = {}): RepairReport {
-  return inProgramWords(() =>
-    repairDocument({ text: textOf(text) }, checkOptions(RepairOptions, options)).report(),
-  )
+export function repair(text: string, options: RepairOptions & SchemaOptions = {}): RepairReport {
+  const { schema, ...given } = options
+  return inProgramWords(() => {
+    const input = { text: textOf(text), schema: schemaOf(schema) }
+    return repairDocument(input, checkOptions(RepairOptions, given)).report()
+  })
 }

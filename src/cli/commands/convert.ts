@@ -8,6 +8,7 @@ import { addFlags, examples } from '../flags'
 import { withInput } from '../input'
 import { writeOutput } from '../output'
 import { tellRemarks } from '../remarks'
+import { readSchemaFile, SCHEMA_FLAG } from '../validate/schema-file'
 
 // `--stats` stands for the option `tokens`.
 const { tokens: _encodeTokens, ...encodeFlags } = { ...convert.encodeOptions, ...charsetOptions }
@@ -33,6 +34,7 @@ export function addEncode(program: Command): void {
 
 export function addDecode(program: Command): void {
   const command = conversion(program, 'decode', 'Convert TOON to JSON, or to another format.')
+  command.option(...SCHEMA_FLAG)
   const readOptions = addFlags(command, decodeFlags)
   command.addHelpText(
     'after',
@@ -42,11 +44,12 @@ export function addDecode(program: Command): void {
       'toon-edge shrink orders.json --format toon --pack max | toon-edge decode --unpack',
     ),
   )
-  command.action(async (file: string | undefined, flags: OutputFlags) => {
+  command.action(async (file: string | undefined, flags: OutputFlags & { schema?: string }) => {
     const options = readOptions()
     const view = viewFor(options, 'json', flags)
+    const schema = await readSchemaFile(flags.schema)
     const decoded = await withInput(file, options, (input) =>
-      convert.decode(convert.readDecodeInput(input, options), options, view),
+      convert.decode(convert.readDecodeInput({ ...input, schema }, options), options, view),
     )
     finish(decoded, flags)
   })

@@ -8,8 +8,10 @@ import { STDIN } from '../input'
 import { type Checked, type CheckOptions, checkDocument } from '../validate/check'
 import { type Document, findDocuments } from '../validate/documents'
 import { paintFor, REPORTERS, summary } from '../validate/reporters'
+import { readSchemaFile, SCHEMA_FLAG } from '../validate/schema-file'
 
 interface ValidateFlags {
+  schema?: string
   fix?: boolean
   'fix=safe'?: boolean
   'fix=assumed'?: boolean
@@ -26,6 +28,7 @@ export function addValidate(program: Command): void {
     .option('--fix', 'Repair in place if the result is valid. No value changes.')
     .addOption(new Option('--fix=safe').hideHelp())
     .option('--fix=assumed', 'Also make the fixes that state an assumption.')
+    .option(...SCHEMA_FLAG)
     .option('--staged', 'Check what git would commit. Default: the changed .toon files.')
     .addOption(
       new Option('--reporter <NAME>', 'The form of the report.')
@@ -45,12 +48,17 @@ export function addValidate(program: Command): void {
     examples(
       "toon-edge validate memory/ 'prompts/**/*.toon'",
       'toon-edge validate --fix answer.toon',
+      'toon-edge validate answer.toon --schema order.schema.json',
       'toon-edge validate --staged --warnings error',
       'toon-edge validate . --reporter github',
     ),
   )
   command.action(async (paths: string[], flags: ValidateFlags) => {
-    const options = { ...readOptions(), fix: fixLevel(flags) }
+    const options = {
+      ...readOptions(),
+      fix: fixLevel(flags),
+      schema: await readSchemaFile(flags.schema),
+    }
     if (options.recount && !options.fix) {
       throw new UsageError('--recount is a repair, so it needs --fix.')
     }

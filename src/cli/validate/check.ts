@@ -5,6 +5,7 @@ import type { Diagnostic } from '../../engine/lint/lint'
 import { printable } from '../../engine/lint/report-text'
 import { repairDocument } from '../../engine/operations/repair'
 import { type Validation, validate } from '../../engine/operations/validate'
+import type { Schema } from '../../engine/schema/verdict'
 import { SHELL_WORDS } from '../failure'
 import { formatOfFile, STDIN } from '../input'
 import { replaceFile } from '../output'
@@ -16,6 +17,7 @@ export interface CheckOptions {
   warnings?: 'warn' | 'error'
   from?: 'toon'
   charset?: string
+  schema?: Schema
 }
 
 /** A document as it now stands, and the fixes that were written to it. */
@@ -44,7 +46,8 @@ export async function checkDocument(document: Document, options: CheckOptions): 
 async function validateAndFix(document: Document, options: CheckOptions): Promise<Checked> {
   const { name, path } = document
   const bytes = await document.read()
-  const input = { text: decodeText(bytes, options.charset), label: formatOfFile(path) }
+  const { schema } = options
+  const input = { text: decodeText(bytes, options.charset), label: formatOfFile(path), schema }
   const validation = validate(input, { ...options, name })
   const repair =
     options.fix && validation.report.total > 0
@@ -64,7 +67,7 @@ async function validateAndFix(document: Document, options: CheckOptions): Promis
   } else {
     replaceFile(path, repaired)
   }
-  const remaining = validate({ text: repair.text, label: 'toon' }, { ...options, name })
+  const remaining = validate({ text: repair.text, label: 'toon', schema }, { ...options, name })
   return { ...remaining, name, fixes: repair.fixes, fixCount: repair.fixes_total }
 }
 

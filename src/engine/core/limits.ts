@@ -3,6 +3,7 @@ export const MIB = 1024 * KIB
 
 export const MAX_BODY_BYTES = 4 * MIB
 export const MAX_LLM_REQUEST_BYTES = 32 * MIB
+export const MAX_SCHEMA_BYTES = 256 * KIB
 export const MAX_DEPTH = 100
 export const MAX_LISTED_DIAGNOSTICS = 100
 export const MAX_PATCHED_KEYS = 150_000

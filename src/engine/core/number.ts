@@ -68,7 +68,7 @@ interface Decimal {
   point: bigint
 }
 
-function decimalOf(text: string): Decimal {
+export function decimalOf(text: string): Decimal {
   const negative = text.startsWith('-')
   const [mantissa = '', exponent = '0'] = text.slice(negative ? 1 : 0).split(/e/i)
   const [whole = '', fraction = ''] = mantissa.split('.')

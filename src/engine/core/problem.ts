@@ -31,6 +31,10 @@ export const PROBLEMS = {
   'invalid-yaml': { status: 400, hint: 'Correct the YAML at the line and column given.' },
   'invalid-toml': { status: 400, hint: 'Correct the TOML at the line and column given.' },
   'invalid-blocks': { status: 400, hint: 'Send the text whole and unchanged.' },
+  'invalid-schema': {
+    status: 400,
+    hint: 'Give a JSON Schema of draft 7 or 2020-12 that holds all that it refers to.',
+  },
   'lines-stripped': { status: 400, hint: 'Send a file with curl --data-binary, not -d.' },
   'unknown-option': { status: 400, hint: 'See /openapi.json for the options of each route.' },
   'invalid-option': { status: 400, hint: 'See /openapi.json for the values of each option.' },
@@ -82,6 +86,10 @@ export const PROBLEMS = {
   'invalid-document': {
     status: 422,
     hint: 'Mend the faults in `diagnostics`, or add repair=safe or repair=assumed.',
+  },
+  'schema-too-costly': {
+    status: 422,
+    hint: "Simplify the schema's patterns and nested alternatives, or check less data at a time.",
   },
   'budget-too-small': {
     status: 422,

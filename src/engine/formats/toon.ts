@@ -7,6 +7,9 @@ import { firstWarnings, readWithWarnings } from '../lint/warnings'
 import { readToon } from '../toon/read'
 import type { Notes, ReadSettings } from './format'
 
+/** How a note begins that passes on a warning. */
+export const WARNING_NOTE = 'read as TOON;'
+
 /**
  * Reads TOON for the pipeline: repaired if that was asked for, and refused with the real cause if
  * it is broken. What is valid but almost surely misread is noted, if there are `notes` to take it.
@@ -41,7 +44,7 @@ export function readChecked(text: string, settings: ReadSettings, notes?: Notes)
 
 function describeWarnings(warnings: Diagnostic[], isRepaired: boolean): Notes {
   const where = isRepaired ? ' of the repaired text' : ''
-  return warnings.map(({ line, message }) => `read as TOON; line ${line}${where}: ${message}`)
+  return warnings.map(({ line, message }) => `${WARNING_NOTE} line ${line}${where}: ${message}`)
 }
 
 function describeFixes({ fixes, fixCount }: Repair): Notes {

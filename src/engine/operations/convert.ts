@@ -7,6 +7,7 @@ import { type Rendered, render } from '../pipeline/render'
 import type { Source } from '../pipeline/source'
 import type { View } from '../pipeline/view'
 import { isJsonContainer } from '../toon/lookalike'
+import { conformSource } from './conform'
 import { type Input, readInput } from './input'
 
 export const encodeOptions = { ...inputOptions, ...viewOptions }
@@ -45,7 +46,7 @@ export function readDecodeInput(input: Input, options: DecodeOptions): Source {
   if (!format) {
     assertMeantAsToon(input.text)
   }
-  return readInput(input, { ...options, from: format ?? 'toon', indentSize: options.indent })
+  return readConforming(input, { ...options, from: format ?? 'toon', indentSize: options.indent })
 }
 
 /** Converts what `readDecodeInput` read, unpacking it first if the options say so. */
@@ -55,8 +56,13 @@ export function decode(source: Source, options: DecodeOptions, view: View): Conv
 
 /** Converts data for a model: to the form with the fewest tokens, unless the options name one. */
 export function convertToCheapest(input: Input, options: DecodeOptions): Converted {
-  const source = readInput(input, options)
+  const source = readConforming(input, options)
   return { ...renderCheapest(unpackIfAsked(source, options), options), sourceFormat: source.format }
+}
+
+function readConforming(input: Input, options: DecodeOptions & { indentSize?: number }): Source {
+  const source = readInput(input, options)
+  return input.schema ? conformSource(input.text, source, input.schema, options) : source
 }
 
 function unpackIfAsked(source: Source, options: DecodeOptions): Source {

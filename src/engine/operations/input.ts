@@ -4,6 +4,7 @@ import { decodeText, decodeWindows1252 } from '../formats/encoding'
 import type { Notes, ReadSettings } from '../formats/format'
 import type { FormatName } from '../formats/formats'
 import { readSource, type Source } from '../pipeline/source'
+import type { Schema } from '../schema/verdict'
 
 /** The text that an operation works on, whichever host it came through. */
 export interface Input {
@@ -12,6 +13,8 @@ export interface Input {
   label?: FormatName
   /** What was assumed to make text of its bytes. */
   notes?: Notes
+  /** What validate, repair and decode hold the data to. */
+  schema?: Schema
 }
 
 /** The options that bear on how bytes become text. */

@@ -3,6 +3,7 @@ import { invalidToon } from '../lint/refusal'
 import { repair } from '../lint/repair'
 import { printable } from '../lint/report-text'
 import { choice, type Options, repairOptions } from '../pipeline/options'
+import { repairWithSchema } from './conform'
 import type { Input } from './input'
 import type { RepairReport } from './reports'
 import { DEFAULT_FILE_NAME, documentText, validateOptions, validationReport } from './validate'
@@ -30,7 +31,10 @@ export function repairDocument(
   options: Options<typeof repairDocumentOptions>,
 ): RepairedDocument {
   const original = documentText(input, options.from)
-  const { text, edits, fixes, fixCount, values, result } = repair(original, options)
+  const repaired = repair(original, options)
+  const { text, edits, fixes, fixCount, values, result } = input.schema
+    ? repairWithSchema(original, repaired, input.schema)
+    : repaired
   return {
     report() {
       const diff = diffOfEdits(original, edits, printable(options.name ?? DEFAULT_FILE_NAME))

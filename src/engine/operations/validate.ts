@@ -3,6 +3,7 @@ import { Problem } from '../core/problem'
 import { type Lint, lint } from '../lint/lint'
 import { type Paint, reportText } from '../lint/report-text'
 import { choice, type Options } from '../pipeline/options'
+import { lintWithSchema } from './conform'
 import type { Input } from './input'
 import type { ValidationReport } from './reports'
 
@@ -26,7 +27,7 @@ export interface Validation {
 /** Finds every fault in a TOON document. */
 export function validate(input: Input, options: Options<typeof validateOptions>): Validation {
   const text = documentText(input, options.from)
-  const result = lint(text)
+  const result = input.schema ? lintWithSchema(text, lint(text), input.schema) : lint(text)
   const failsOnWarnings = options.warnings === 'error' && result.warnings > 0
   return {
     passes: result.valid && !failsOnWarnings,

@@ -8,6 +8,8 @@ import {
   repairOptions,
   sliceOptions,
 } from '../../engine/pipeline/options'
+import { readSchema } from '../../engine/schema/schema'
+import type { Schema } from '../../engine/schema/verdict'
 import { tool, withRemarks } from './tool'
 
 /** An argument that holds data. An object or array reaches the tool as its exact JSON text. */
@@ -23,6 +25,15 @@ export const shapingOptions = {
   format: outputOptions.format.describe('Leave it out for whichever has the fewest tokens.'),
 }
 
+const schemaArgument = z
+  .union([z.string(), z.looseObject({})])
+  .optional()
+  .describe('A JSON Schema that the data must fit.')
+
+function schemaOf(argument: z.output<typeof schemaArgument>): Schema | undefined {
+  return argument === undefined ? undefined : readSchema(String(argument))
+}
+
 export const convert = tool({
   name: 'convert',
   description:
@@ -34,6 +45,7 @@ export const convert = tool({
     ),
     ...inputOptions,
     ...repairOptions,
+    schema: schemaArgument,
     unpack: flag('Restore data that has a `_packed` key first.'),
     ...shapingOptions,
     delimiter: outputOptions.delimiter,
@@ -42,7 +54,8 @@ export const convert = tool({
     tokenizer: outputOptions.tokenizer,
     model: outputOptions.model,
   },
-  run: ({ data, ...options }) => withRemarks(convertToCheapest({ text: String(data) }, options)),
+  run: ({ data, schema, ...options }) =>
+    withRemarks(convertToCheapest({ text: String(data), schema: schemaOf(schema) }, options)),
 })
 
 export const validate = tool({
@@ -52,7 +65,10 @@ export const validate = tool({
   readOnly: true,
   input: {
     text: z.string().describe('The whole TOON document.'),
+    schema: schemaArgument,
     name: validation.validateOptions.name.describe('A file name to show.'),
   },
-  run: ({ text, name }) => [validation.validate({ text, label: 'toon' }, { name }).asText()],
+  run: ({ text, schema, name }) => [
+    validation.validate({ text, label: 'toon', schema: schemaOf(schema) }, { name }).asText(),
+  ],
 })

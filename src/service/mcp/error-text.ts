@@ -12,7 +12,9 @@ export function errorText(problem: Problem, tool: Tool, caller: Caller): string 
   const furtherFaults = (diagnostics as Diagnostic[]).slice(1, MAX_FAULTS_SHOWN)
   return [
     `${problem.code}: ${problem.message}${place}`,
-    ...furtherFaults.map((fault) => `Line ${fault.line}: ${fault.message}`),
+    ...furtherFaults.map((fault) =>
+      fault.line ? `Line ${fault.line}: ${fault.message}` : fault.message,
+    ),
     `Hint: ${hint ?? hintFor(problem, tool, caller)}`,
   ].join('\n')
 }

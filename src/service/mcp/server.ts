@@ -79,8 +79,8 @@ function withoutValidation(schema: z.ZodObject, listed: object | undefined): z.Z
 }
 
 /**
- * The SDK holds numbers as doubles, which would round big ones. So the arguments `data` and
- * `patch` become their exact JSON text, and any other big number becomes a string.
+ * The SDK holds numbers as doubles, which would round big ones. So the arguments `data`,
+ * `patch` and `schema` become their exact JSON text, and any other big number becomes a string.
  */
 function withExactPayloads(value: Value, key?: string, parentKey?: string): Value {
   if (value instanceof ExactNumber) {
@@ -89,7 +89,7 @@ function withExactPayloads(value: Value, key?: string, parentKey?: string): Valu
   if (!isContainer(value)) {
     return value
   }
-  if (parentKey === 'arguments' && (key === 'data' || key === 'patch')) {
+  if (parentKey === 'arguments' && (key === 'data' || key === 'patch' || key === 'schema')) {
     return writeJson(value)
   }
   return mapMembers(value, (member, name) =>

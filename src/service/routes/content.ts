@@ -36,6 +36,7 @@ const diagnostic = z
     severity: z.enum(['error', 'warning']),
     line: z.int(),
     column: z.int(),
+    path: z.string().optional().describe("For the code `schema`: the value's dotted path."),
     message: z.string(),
     fix: z.enum(['safe', 'assumed']).nullable(),
     remedy: z.string().optional().describe('What the fix does, or assumes.'),
@@ -57,6 +58,19 @@ export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): Req
     ([type, media]) => [type, { ...media, example: EXAMPLES[type] }],
   )
   return { description, required: true, content: Object.fromEntries(content) }
+}
+
+/** As `dataBody`, or an upload with a JSON Schema beside the document. */
+export function dataBodyWithSchema(description: string, formats?: FormatName[]): RequestBody {
+  const upload = z.object({
+    file: z.string().meta({ format: 'binary', description: 'The document.' }),
+    schema: z
+      .string()
+      .optional()
+      .describe('A JSON Schema of draft 7 or 2020-12, as a file or a field.'),
+  })
+  const body = dataBody(description, formats)
+  return { ...body, content: { ...body?.content, 'multipart/form-data': { schema: upload } } }
 }
 
 /** A request body that must be JSON. */

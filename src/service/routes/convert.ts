@@ -1,11 +1,12 @@
 import * as convert from '../../engine/operations/convert'
 import { charsetOptions, viewOf } from '../../engine/pipeline/options'
+import { readSchema } from '../../engine/schema/schema'
 import { readBody } from '../../http/body'
 import { withLineBreakCheck } from '../../http/lost-line-breaks'
 import { negotiate } from '../../http/negotiation'
 import { respond } from '../../http/respond'
 import { route } from '../request/route'
-import { dataAnswer, dataBody } from './content'
+import { dataAnswer, dataBody, dataBodyWithSchema } from './content'
 
 export const encodeRoute = route(
   {
@@ -37,12 +38,12 @@ export const decodeRoute = route(
     description: 'Here `indent` is also the indentation of the TOON that is read.',
     access: 'convert',
     query: { ...convert.decodeOptions, ...charsetOptions },
-    body: dataBody('TOON, unless labelled as another format.'),
+    body: dataBodyWithSchema('TOON, unless labelled as another format.'),
     responses: { 200: dataAnswer('The data, as JSON by default.') },
   },
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'json'))
-    const body = await readBody(c.req.raw, options)
+    const body = await readBody(c.req.raw, { ...options, readSchema })
     const source = withLineBreakCheck(body, () => convert.readDecodeInput(body, options))
     const result = convert.decode(source, options, view)
     return respond(c.req.raw, result, { 'X-Source-Format': result.sourceFormat })

@@ -3,11 +3,12 @@ import * as repair from '../../engine/operations/repair'
 import * as validation from '../../engine/operations/validate'
 import { charsetOptions, choice } from '../../engine/pipeline/options'
 import type { Offer } from '../../engine/pipeline/view'
+import { readSchema } from '../../engine/schema/schema'
 import { readBody } from '../../http/body'
 import { withLineBreakCheck } from '../../http/lost-line-breaks'
 import { namesToon, negotiate, prefersText } from '../../http/negotiation'
 import { route } from '../request/route'
-import { dataBody, diagnostics, jsonAnswer, text } from './content'
+import { dataBodyWithSchema, diagnostics, jsonAnswer, text } from './content'
 
 const report = z.object({
   valid: z.boolean(),
@@ -36,14 +37,14 @@ export const validateRoute = route(
     summary: 'Find every fault in a TOON document',
     access: 'convert',
     query: { ...validation.validateOptions, ...charsetOptions },
-    body: dataBody('TOON.', ['toon']),
+    body: dataBodyWithSchema('TOON.', ['toon']),
     responses: {
       200: jsonAnswer('It is valid.', report, { 'text/plain': text }),
       422: jsonAnswer('It is not.', report, { 'text/plain': text }),
     },
   },
   async (c, options) => {
-    const body = await readBody(c.req.raw, { from: 'toon', charset: options.charset })
+    const body = await readBody(c.req.raw, { from: 'toon', charset: options.charset, readSchema })
     const result = withLineBreakCheck(body, () => validation.validate(body, options))
     const status = result.passes ? 200 : 422
     c.header('Vary', 'Accept')
@@ -67,7 +68,7 @@ export const repairRoute = route(
       ...charsetOptions,
       format: choice('`toon` answers with the repaired text alone.', ['json', 'toon']),
     },
-    body: dataBody('TOON.', ['toon']),
+    body: dataBodyWithSchema('TOON.', ['toon']),
     responses: {
       200: jsonAnswer('The result is valid.', repairReport, {
         'application/toon': text,
@@ -77,7 +78,7 @@ export const repairRoute = route(
     },
   },
   async (c, options) => {
-    const body = await readBody(c.req.raw, { from: 'toon', charset: options.charset })
+    const body = await readBody(c.req.raw, { from: 'toon', charset: options.charset, readSchema })
     const repaired = withLineBreakCheck(body, () => repair.repairDocument(body, options))
     const offer = requestedOffer(c.req.header('accept'), options.format)
     c.header('Vary', 'Accept')
