@@ -13,6 +13,7 @@ const LAYERS = [
   'service/memory/govern',
   'service/proxy',
   'service/stash',
+  'service/usage',
   'service/memory',
   'service/request',
   'service/settings',

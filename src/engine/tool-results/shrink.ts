@@ -33,6 +33,10 @@ export interface ResultOutcome {
   after: number
   /** Why it was left alone, or why its rule was not applied. */
   reason?: SkipReason
+  /** The model has seen it on an earlier turn. */
+  isReplay?: boolean
+  /** It is no result, but the definition of `toon_query`, which the stash must pay for. */
+  isOverhead?: boolean
 }
 
 /** A result to store. Its text is made only if the store does not have it yet. */

@@ -1,0 +1,34 @@
+import type { AppContext } from '../request/context'
+import type { UsageEvent } from './event'
+
+/** Writes a request's one log line. It names the route's pattern, never the path, query or body. */
+export function recordUsage(c: AppContext, event: UsageEvent): void {
+  const { parts } = event
+  const sum = (count: 'before' | 'after'): number =>
+    parts.reduce((total, part) => total + part[count], 0)
+  const distinct = (name: 'tool' | 'reason'): string | undefined =>
+    [...new Set(parts.flatMap((part) => part[name] ?? []))]
+      .sort()
+      .slice(0, MAX_LOGGED_NAMES)
+      .join(', ') || undefined
+  const hasCounts = parts.some(({ before, after }) => before + after > 0)
+  const line = {
+    time: new Date(event.at).toISOString(),
+    method: c.req.method,
+    route: event.route,
+    upstream: event.upstream ?? undefined,
+    status: c.res.status,
+    key: event.key,
+    model: event.model ?? undefined,
+    tool: distinct('tool'),
+    mode: event.mode === 'shadow' ? event.mode : undefined,
+    tokens: hasCounts ? sum('after') : undefined,
+    saved: hasCounts ? sum('before') - sum('after') : undefined,
+    skipped: distinct('reason'),
+    input_tokens: event.inputTokens ?? undefined,
+    cached_tokens: event.cachedTokens ?? undefined,
+  }
+  console.log(JSON.stringify(line))
+}
+
+const MAX_LOGGED_NAMES = 10
