@@ -1,7 +1,8 @@
+import { join } from 'node:path'
 import { cloudflareTest } from '@cloudflare/vitest-pool-workers'
 import { defineConfig } from 'vitest/config'
-import { tableModule } from './scripts/bundle.mjs'
-import { OFFLINE } from './scripts/project.mjs'
+import { jqReader, tableModule } from './scripts/bundle.mjs'
+import { OFFLINE, root } from './scripts/project.mjs'
 
 Object.assign(process.env, OFFLINE)
 
@@ -9,6 +10,15 @@ const tablesAsFiles = {
   name: 'tables-as-files',
   enforce: 'pre',
   load: (id) => (id.endsWith('.bin') ? tableModule(JSON.stringify(id)) : undefined),
+}
+
+const jqAsFile = {
+  name: 'jq-as-file',
+  enforce: 'pre',
+  load: (id) =>
+    id.endsWith('/jq-module.ts')
+      ? jqReader(JSON.stringify(join(root, 'generated/jq.wasm')))
+      : undefined,
 }
 
 /** Some packages ship source maps without their sources, and Vite warns of each file. */
@@ -40,7 +50,7 @@ export default defineConfig({
       // These need Chromium, git and the npm registry.
       { test: { name: 'slow', include: ['test/**/*.slow.test.js'], ...timeouts } },
       {
-        plugins: [quietPackageMaps, tablesAsFiles],
+        plugins: [quietPackageMaps, tablesAsFiles, jqAsFile],
         test: {
           name: 'node',
           include: ['test/**/*.test.js'],

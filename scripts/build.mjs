@@ -18,11 +18,11 @@ const ENTRIES = { index: 'index', tokens: 'library/tokens' }
 const REQUIRE =
   "import { createRequire as createBundleRequire } from 'node:module'; const require = createBundleRequire(import.meta.url);"
 
-/** Wrangler takes a `.bin` import as data, in a user's Worker as in ours. */
-const tablesAsImports = {
-  name: 'tables-as-imports',
+/** Wrangler takes `.bin` and `.wasm` imports as modules, in a user's Worker as in ours. */
+const filesAsImports = {
+  name: 'files-as-imports',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /\.bin$/ }, ({ path }) => ({
+    bundler.onResolve({ filter: /\.(bin|wasm)$/ }, ({ path }) => ({
       path: `../generated/${basename(path)}`,
       external: true,
     })),
@@ -51,7 +51,7 @@ const BUNDLES = {
     chunkNames: 'library-[hash].workerd',
     conditions: ['workerd'],
     external: ['node:*'],
-    plugins: [tablesAsImports],
+    plugins: [filesAsImports],
   },
 }
 

@@ -5,8 +5,8 @@ import { build } from 'esbuild'
 import { root } from './project.mjs'
 
 /**
- * An esbuild plugin for Node, where a vocabulary is a file in `generated/` that is read when it is
- * first used. `outdir` is where the bundle will lie.
+ * An esbuild plugin for Node, where each vocabulary, and jq, is a file in `generated/` that is read
+ * when it is first used. `outdir` is where the bundle will lie.
  */
 export function filesForNode(outdir) {
   const urlOf = (path) => JSON.stringify(relative(join(root, outdir), path).replaceAll('\\', '/'))
@@ -16,6 +16,10 @@ export function filesForNode(outdir) {
       bundler.onLoad({ filter: /vocabulary-files\.ts$/ }, ({ path }) => ({
         contents: vocabularyReader(urlOf(join(dirname(path), '../../../generated'))),
       }))
+      bundler.onLoad({ filter: /jq-module\.ts$/ }, ({ path }) => {
+        const file = urlOf(join(dirname(path), '../../../generated/jq.wasm'))
+        return { contents: jqReader(`new URL(${file}, import.meta.url)`) }
+      })
       // The released source, which the benchmark compares with, imports its tables directly.
       bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => ({
         contents: tableModule(`new URL(${urlOf(path)}, import.meta.url)`),
@@ -45,6 +49,10 @@ function readBuffer(file) {
 
 export const tableModule = (fileExpression) => `${READ_BUFFER}
 export default readBuffer(${fileExpression})`
+
+export const jqReader = (fileExpression) => `import { readFileSync } from 'node:fs'
+let compiled
+export const jqModule = () => (compiled ??= new WebAssembly.Module(readFileSync(${fileExpression})))`
 
 const vocabularyReader = (folderExpression) => `${READ_BUFFER}
 export const readVocabularyFile = (name) =>

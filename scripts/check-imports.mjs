@@ -28,6 +28,7 @@ const LAYERS = [
   'engine/pack',
   'engine/slice',
   'engine/schema',
+  'engine/jq',
   'engine/formats',
   'engine/lint',
   'engine/toon',

@@ -4,13 +4,18 @@ import { join } from 'node:path'
 import { root } from './project.mjs'
 
 /** Their files are copied, or their data is packed, so no bundler lists them. */
-const COPIED = ['swagger-ui-dist', 'js-tiktoken', 'regenerate-unicode-properties']
+const COPIED = ['swagger-ui-dist', 'js-tiktoken', 'regenerate-unicode-properties', 'jq-wasm']
+
+/** What jq-wasm's module was compiled from. That package holds only its own notice. */
+const IN_JQ = ['jq', 'oniguruma', 'emscripten', 'musl']
 
 /** The holders of MIT code or data that comes inside another package, without its notice. */
 const MIT_HOLDERS = {
   '@cfworker/json-schema': '2020 Jeremy Danyow',
   'content-type': '2015 Douglas Christopher Wilson',
+  emscripten: '2010-2014 Emscripten authors',
   'js-tiktoken': '2022 OpenAI, Shantanu Jain',
+  musl: '2005-2020 Rich Felker, et al.',
 }
 
 /** Private parts of a published package, which its licence covers. */
@@ -23,7 +28,7 @@ const RULE = '='.repeat(80)
 /** `sources` are the paths of the files that went into any bundle. */
 export function writeNotices(sources, outfile) {
   const bundled = sources.flatMap((path) => PACKAGE_NAME.exec(path)?.[1] ?? [])
-  const names = new Set([...bundled, ...COPIED].map((name) => PARTS[name] ?? name))
+  const names = new Set([...bundled, ...COPIED, ...IN_JQ].map((name) => PARTS[name] ?? name))
   const sections = [...names].sort().map((name) => `${RULE}\n${name}\n${RULE}\n\n${noticeOf(name)}`)
   const heading = 'toon-edge bundles code or data from these packages.'
   writeFileSync(join(root, outfile), `${[heading, ...sections].join('\n\n')}\n`)
@@ -32,6 +37,9 @@ export function writeNotices(sources, outfile) {
 function noticeOf(name) {
   if (name in MIT_HOLDERS) {
     return mitLicence(MIT_HOLDERS[name])
+  }
+  if (IN_JQ.includes(name)) {
+    return readFileSync(join(root, `scripts/licences/${name}.txt`), 'utf8').trim()
   }
   const folder = join(root, 'node_modules', name)
   if (existsSync(folder)) {

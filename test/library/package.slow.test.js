@@ -192,7 +192,7 @@ decode(text, { repair: 'all' })
         bundle: true,
         minify: true,
         format: 'esm',
-        external: ['*.bin', 'node:*'],
+        external: ['*.bin', '*.wasm', 'node:*'],
         write: false,
       })
       expect(outputFiles[0].contents.length).toBeLessThan(limit)

@@ -22,7 +22,10 @@ export function workerOptions(
     readFileSync(join(packageDir, 'wrangler.toml'), 'utf8'),
   ) as unknown as WranglerConfig
   const bundleDir = join(packageDir, 'dist', 'worker')
-  const dataFiles = readdirSync(bundleDir).filter((file) => file.endsWith('.bin'))
+  const modulesOf = (type: 'Data' | 'CompiledWasm', extension: string) =>
+    readdirSync(bundleDir)
+      .filter((file) => file.endsWith(extension))
+      .map((file) => ({ type, path: join(bundleDir, file) }))
   const worker: WorkerOptions = {
     name: config.name,
     bindings: settings,
@@ -32,7 +35,8 @@ export function workerOptions(
     modulesRoot: bundleDir,
     modules: [
       { type: 'ESModule', path: join(bundleDir, 'worker.js') },
-      ...dataFiles.map((file) => ({ type: 'Data' as const, path: join(bundleDir, file) })),
+      ...modulesOf('Data', '.bin'),
+      ...modulesOf('CompiledWasm', '.wasm'),
     ],
     r2Buckets: Object.fromEntries(
       config.r2_buckets.map(({ binding, bucket_name }) => [binding, bucket_name]),

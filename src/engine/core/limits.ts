@@ -16,6 +16,10 @@ const WORKER_LIMITS = {
   values: 500_000,
   yamlBytes: 512 * KIB,
   compareBytes: 512 * KIB,
+  // bench/jq.mjs tries these.
+  jqSteps: 120_000_000,
+  jqMemoryBytes: 40 * MIB,
+  jqOutputBytes: 8 * MIB,
   // Input within the limits above can still be too much, unless it is also within these.
   shapes: 100_000,
   tomlTables: 100_000,
@@ -31,6 +35,9 @@ const PROCESS_LIMITS: typeof WORKER_LIMITS = {
   values: 50_000_000,
   yamlBytes: 16 * MIB,
   compareBytes: 32 * MIB,
+  jqSteps: Number.POSITIVE_INFINITY,
+  jqMemoryBytes: 2000 * MIB,
+  jqOutputBytes: 480 * MIB,
   shapes: Number.POSITIVE_INFINITY,
   tomlTables: 2_000_000,
   yamlPieces: 4_000_000,

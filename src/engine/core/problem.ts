@@ -39,6 +39,7 @@ export const PROBLEMS = {
   'unknown-option': { status: 400, hint: 'See /openapi.json for the options of each route.' },
   'invalid-option': { status: 400, hint: 'See /openapi.json for the values of each option.' },
   'invalid-filter': { status: 400, hint: 'See docs/slicing.md for the operators.' },
+  'invalid-jq': { status: 400, hint: 'Correct the program. See docs/jq.md for examples.' },
   'unknown-field': { status: 400, hint: 'Ask with outline=true to see the fields.' },
   'no-rows': { status: 400, hint: 'Choose an array, or an object of objects, with path=.' },
   'ambiguous-path': {
@@ -94,6 +95,11 @@ export const PROBLEMS = {
   'budget-too-small': {
     status: 422,
     hint: 'Raise max_tokens=, or narrow the answer with path= or fields=.',
+  },
+  'jq-failed': { status: 422, hint: 'Ask with outline=true, and no program, to see the data.' },
+  'jq-limit': {
+    status: 422,
+    hint: 'Look for a recursion or a range without end, or work on less data.',
   },
   'invalid-packing': { status: 422, hint: 'Send the packed text whole and unchanged.' },
   'patch-does-not-fit': {

@@ -37,5 +37,7 @@ export function reword(text: string, words: HostWords): string {
 export function rewordProblem(problem: Problem, words: HostWords): Problem {
   const { code, message, facts } = problem
   const hint = reword(facts.hint ?? words.hints[code] ?? problem.hint, words)
-  return new Problem(code, reword(message, words), { ...facts, hint })
+  // jq's messages show the user's own program and data, without quotes.
+  const isFromJq = code === 'invalid-jq' || code === 'jq-failed'
+  return new Problem(code, isFromJq ? message : reword(message, words), { ...facts, hint })
 }

@@ -34,7 +34,7 @@ export interface Converted extends Rendered {
  */
 export function encode(input: Input, options: EncodeOptions, view: View): Converted {
   const source = readInput(input, options)
-  return { ...render(source, view), sourceFormat: source.format }
+  return { ...render(source, withClock(view)), sourceFormat: source.format }
 }
 
 /**
@@ -51,7 +51,7 @@ export function readDecodeInput(input: Input, options: DecodeOptions): Source {
 
 /** Converts what `readDecodeInput` read, unpacking it first if the options say so. */
 export function decode(source: Source, options: DecodeOptions, view: View): Converted {
-  return { ...render(unpackIfAsked(source, options), view), sourceFormat: source.format }
+  return { ...render(unpackIfAsked(source, options), withClock(view)), sourceFormat: source.format }
 }
 
 /** Converts data for a model: to the form with the fewest tokens, unless the options name one. */
@@ -63,6 +63,11 @@ export function convertToCheapest(input: Input, options: DecodeOptions): Convert
 function readConforming(input: Input, options: DecodeOptions & { indentSize?: number }): Source {
   const source = readInput(input, options)
   return input.schema ? conformSource(input.text, source, input.schema, options) : source
+}
+
+/** A conversion is answered once, so its jq program may read the time. */
+function withClock(view: View): View {
+  return { ...view, slice: { ...view.slice, hasClock: true } }
 }
 
 function unpackIfAsked(source: Source, options: DecodeOptions): Source {

@@ -15,6 +15,7 @@ const MAX_FIELDS = 200
 const MAX_EXCLUDED = 50
 const MAX_SEARCH_LENGTH = 500
 const MAX_INDENT = 8
+const MAX_PROGRAM_LENGTH = 10_000
 
 // Options come as text from a query string and typed from JSON, so each schema takes both.
 
@@ -91,6 +92,11 @@ export const FILTERS_HELP =
 
 /** Which part of the data to take. */
 export const rowOptions = {
+  jq: z
+    .string()
+    .max(MAX_PROGRAM_LENGTH, `must have at most ${MAX_PROGRAM_LENGTH} characters`)
+    .optional()
+    .describe('A jq 1.8 program. It runs first, and the other options work on its result.'),
   path: z
     .string()
     .optional()
@@ -166,6 +172,7 @@ export type ViewOptions = Options<typeof viewOptions>
 
 /** The slice that the options ask for. Throws if a filter cannot be read. */
 export function sliceOf({
+  jq,
   path,
   where = {},
   search,
@@ -181,7 +188,7 @@ export function sliceOf({
       conditions.push([field, parseCondition(filter === null ? 'is.null' : String(filter))])
     }
   }
-  return { path, where: conditions, search, sort, offset, limit, fields, exclude }
+  return { jq, path, where: conditions, search, sort, offset, limit, fields, exclude }
 }
 
 /** The view that the options ask for, with their defaults filled in. */

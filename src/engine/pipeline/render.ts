@@ -52,7 +52,7 @@ export function render(
     mediaType: draft.mediaType,
     text: draft.text,
     isPacked: draft.isPacked,
-    notes: [...source.notes, ...orderNotes, ...draft.notes],
+    notes: [...source.notes, ...(sliced.jq?.notes ?? []), ...orderNotes, ...draft.notes],
     savings: view.counts
       ? { tokens: draft.tokens(), baseline: source.baseline(tokenizer.name), tokenizer }
       : undefined,

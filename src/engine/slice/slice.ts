@@ -3,6 +3,7 @@ import { type Path, parseDotted, parsePath } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import { isContainer, isObject, type Value } from '../core/value'
+import { type JqReport, runJq } from '../jq/jq'
 import { cellsAt, namesIn } from './cell'
 import type { Keep } from './cut'
 import { Excluder } from './exclude'
@@ -17,6 +18,10 @@ import { type Condition, rowsPassing } from './where'
 
 /** The options that choose a part of a value. */
 export interface Slice {
+  /** A program whose result takes the input's place. */
+  jq?: string
+  /** Lets the program call `now`. Only for an answer that nothing caches, pages or replays. */
+  hasClock?: boolean
   path?: string
   /** Rows chosen by id. Only a lens sets this. */
   members?: NamedRows
@@ -45,13 +50,18 @@ export interface Sliced {
   /** The rows that matched, before `offset` and `limit`. */
   rowsTotal?: number
   unknownFields: string[]
+  jq?: JqReport
 }
 
 /**
- * Applies `path`, `members`, `where`, `search`, `sort`, `offset`, `limit`, `fields` and `exclude`,
- * in that order.
+ * Applies `jq`, `path`, `members`, `where`, `search`, `sort`, `offset`, `limit`, `fields` and
+ * `exclude`, in that order.
  */
 export function applySlice(root: Value, slice: Slice): Sliced {
+  if (slice.jq !== undefined) {
+    const { value, ...jq } = runJq(root, slice.jq, slice.hasClock)
+    return { ...applySlice(value, { ...slice, jq: undefined }), jq }
+  }
   const sliced = select(root, slice)
   return slice.resumeAt ? resume(sliced, slice.resumeAt, slice.keep) : sliced
 }

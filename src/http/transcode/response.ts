@@ -24,6 +24,8 @@ const SLICE_PROBLEMS = [
   'unknown-field',
   'invalid-filter',
   'no-rows',
+  'jq-failed',
+  'jq-limit',
   'budget-too-small',
   'not-acceptable',
 ]

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { digestOfJson } from '../../engine/core/digest'
+import { assertCompiles } from '../../engine/jq/jq'
 import { sliceOptions, type ViewOptions, viewOf, viewOptions } from '../../engine/pipeline/options'
 import type { ShapingRule } from '../../engine/pipeline/shaping-rule'
 import type { View } from '../../engine/pipeline/view'
@@ -44,6 +45,10 @@ export function chooseTranscoding(
     return undefined
   }
   const { rest, ...fromCaller } = readQuery(schema, callerOptions)
+  // Before the request is sent on: after a write, it would be too late to refuse.
+  if (fromCaller.jq !== undefined) {
+    assertCompiles(fromCaller.jq)
+  }
   const cursor = rest === undefined ? undefined : readCursor(rest)
   const options = { ...defaults, ...fromRule, ...fromCaller }
 

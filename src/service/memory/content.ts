@@ -54,6 +54,8 @@ export class Content {
     if (!sliced) {
       sliced = applyLens(this.value, name)
       this.lenses.set(name, sliced)
+      // Other slices share the document's strings. A program's result has its own.
+      this.bytes += BYTES_PER_CHARACTER * (sliced.jq?.length ?? 0)
       this.addToSize(sliced.value)
     }
     return sliced

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { limits } from '../../engine/core/limits'
 import { didYouMean } from '../../engine/core/nearest'
 import { ExactNumber } from '../../engine/core/number'
 import { Problem } from '../../engine/core/problem'
@@ -74,9 +75,26 @@ export function assertSoundLenses(
   if (names.length > MAX_LENSES) {
     throw new Problem('too-large', `A document may have at most ${MAX_LENSES} lenses.`)
   }
+  // Every write runs them all, so together they may take only what one program may.
+  let steps = 0
   for (const name of names) {
-    apply(name)
+    steps += apply(name).jq?.steps ?? 0
+    if (steps > limits.jqSteps) {
+      throw lensesTooCostly(name)
+    }
   }
+}
+
+function lensesTooCostly(last: string): Problem {
+  const limit = limits.jqSteps.toLocaleString('en')
+  return new Problem(
+    'unsound-lens',
+    `The jq programs of the lenses up to ${quoted(last)} together take more than the limit of ${limit} steps.`,
+    {
+      hint: 'Each program reads the whole document. Use fewer, or split the document.',
+      lens: last,
+    },
+  )
 }
 
 function lensesOf(document: Value): ValueObject {

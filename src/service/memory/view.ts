@@ -64,14 +64,15 @@ export function renderDocument(
   const lens = content.lens(options.lens)
   const { pack, max_tokens, keep, outline, fields, exclude } = lensOf(content.value, options.lens)
   const view = viewOf({ pack, max_tokens, keep, outline, ...options }, offers)
-  const showsLensRows = !options.path && !view.outline
-  const notes = showsLensRows && !options.sort && hasLostOrder(lens) ? [LOST_ORDER_NOTE] : []
+  const showsLensRows = !options.jq && !options.path && !view.outline
+  const orderNotes = showsLensRows && !options.sort && hasLostOrder(lens) ? [LOST_ORDER_NOTE] : []
+  const notes = [...(lens.jq?.notes ?? []), ...orderNotes]
   const lensFields = fieldsShown({ fields, exclude }, lens.unknownFields)
   const rendered = render(
     { value: lens.value, format: 'toon', notes, baseline },
     { ...view, sourceFields: showsLensRows ? lensFields : undefined },
   )
-  const isNarrowed = Boolean(options.where || options.search || options.path)
+  const isNarrowed = Boolean(options.jq || options.where || options.search || options.path)
   return {
     ...rendered,
     rowsTotal: isNarrowed ? rendered.rowsTotal : lens.rowsTotal,

@@ -1,0 +1,36 @@
+import { describeSize, limits } from '../core/limits'
+import { Problem } from '../core/problem'
+
+const SMALLER_HINT =
+  'Look for a loop without end. For large data, use the toon-edge command, which has no step limit.'
+
+export const tooManySteps = (): Problem =>
+  new Problem(
+    'jq-limit',
+    `The jq program took more than the limit of ${limits.jqSteps.toLocaleString('en')} steps.`,
+    { hint: SMALLER_HINT },
+  )
+
+export const tooMuchMemory = (): Problem =>
+  new Problem(
+    'jq-limit',
+    `The jq program needs more memory than the limit of ${describeSize(limits.jqMemoryBytes)}.`,
+  )
+
+export const tooMuchOutput = (): Problem =>
+  new Problem(
+    'jq-limit',
+    `The jq program wrote more than the limit of ${describeSize(limits.jqOutputBytes)}.`,
+  )
+
+export const stackExhausted = (): Problem =>
+  new Problem('jq-limit', 'The jq program, or a value that it made, nests too deeply.')
+
+export const noClock = (): Problem =>
+  new Problem(
+    'jq-failed',
+    '"now" is not available here, where the same data must always give the same answer.',
+    {
+      hint: 'Write the date into the program, as in select(.created > "2026-01-01").',
+    },
+  )

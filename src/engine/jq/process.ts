@@ -1,0 +1,250 @@
+// Runs jq's own `main` on the least system that it needs: three streams, a heap and a calendar.
+// There are no files and no environment. The package's JavaScript is not used, since it starts
+// asynchronously, moves one byte a call, and shows the host's time zone and language.
+
+import { limits, MIB } from '../core/limits'
+import { Problem } from '../core/problem'
+import { calendarCalls } from './calendar'
+import { jqModule } from './jq-module'
+import { noClock, stackExhausted, tooManySteps, tooMuchMemory, tooMuchOutput } from './problems'
+
+const PAGE_BYTES = 65_536
+const GROWTH_BYTES = 2 * MIB
+const POINTER_BYTES = 4
+/** A buffer in a read or a write is given as a pointer and a length. */
+const IOVEC_BYTES = 8
+const STDERR = 2
+/** A read or a write runs outside the meter, and takes about as long as this many steps. */
+const STEPS_PER_TRANSFER = 100
+/** What the counter starts from when there is no limit: centuries of work. */
+const UNLIMITED_STEPS = 2n ** 62n
+
+// Error numbers and a file type, as WASI numbers them.
+const NO_SUCH_FILE = 44
+const NOT_A_TERMINAL = 59
+const CANNOT_SEEK = 70
+const REGULAR_FILE = 4
+
+/** How a run of jq ended. */
+export interface Exit {
+  status: number
+  stdout: string
+  stderr: string
+  steps: number
+}
+
+interface JqExports {
+  memory: WebAssembly.Memory
+  steps: { value: bigint }
+  initialize(): void
+  main(argc: number, argv: number): number
+  emscripten_stack_alloc(bytes: number): number
+}
+
+/** Thrown through jq's frames when it calls `exit`. */
+class ExitCall {
+  constructor(readonly status: number) {}
+}
+
+/**
+ * One run of jq. Each has a new instance, so nothing of one caller's data or of a trap is left for
+ * the next, the same work always takes the same steps, and the memory is given back afterwards.
+ */
+export class JqProcess {
+  private readonly jq: JqExports
+  private readonly stdout = new Output()
+  private readonly stderr = new Output()
+  private unread: Uint8Array
+
+  constructor(
+    stdin: string,
+    private readonly hasClock: boolean,
+    compiled = jqModule(),
+  ) {
+    this.unread = new TextEncoder().encode(stdin)
+    const { exports } = new WebAssembly.Instance(compiled, { host: this.systemCalls() })
+    this.jq = exports as unknown as JqExports
+  }
+
+  /** Throws if a limit is passed. Any other failure is in the status. */
+  run(args: string[]): Exit {
+    const allowed = Number.isFinite(limits.jqSteps) ? BigInt(limits.jqSteps) : UNLIMITED_STEPS
+    this.jq.steps.value = allowed
+    const status = this.callMain(['jq', ...args])
+    return {
+      status,
+      stdout: this.stdout.text(),
+      stderr: this.stderr.text(),
+      steps: Number(allowed - this.jq.steps.value),
+    }
+  }
+
+  private callMain(args: string[]): number {
+    try {
+      this.jq.initialize()
+      return this.jq.main(args.length, this.pushArguments(args))
+    } catch (error) {
+      if (error instanceof ExitCall) {
+        return error.status
+      }
+      // The meter traps for steps and for the C stack. The engine's own stack gives a RangeError.
+      if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
+        throw this.jq.steps.value < 0n ? tooManySteps() : stackExhausted()
+      }
+      throw error
+    }
+  }
+
+  /** Puts the arguments on jq's stack, and returns `argv`. */
+  private pushArguments(args: string[]): number {
+    const argv = this.jq.emscripten_stack_alloc((args.length + 1) * POINTER_BYTES)
+    for (const [index, arg] of args.entries()) {
+      const bytes = new TextEncoder().encode(`${arg}\0`)
+      const pointer = this.jq.emscripten_stack_alloc(bytes.length)
+      this.bytes().set(bytes, pointer)
+      this.store(argv + index * POINTER_BYTES, pointer)
+    }
+    this.store(argv + args.length * POINTER_BYTES, 0)
+    return argv
+  }
+
+  private systemCalls(): WebAssembly.ModuleImports {
+    const succeed = () => 0
+    const noSuchFile = () => -NO_SUCH_FILE
+    const exit = (status: number) => {
+      throw new ExitCall(status)
+    }
+    const abort = () => {
+      throw new Problem('jq-failed', 'jq stopped at an internal check that this program fails.')
+    }
+    return {
+      fd_read: (_fd: number, buffers: number, count: number, result: number) =>
+        this.transfer(buffers, count, result, (buffer) => this.read(buffer)),
+      fd_write: (fd: number, buffers: number, count: number, result: number) => {
+        const output = fd === STDERR ? this.stderr : this.stdout
+        return this.transfer(buffers, count, result, (buffer) => output.write(buffer))
+      },
+      fd_fdstat_get: (_fd: number, stat: number) => {
+        this.bytes()[stat] = REGULAR_FILE
+        return 0
+      },
+      fd_close: succeed,
+      fd_seek: () => CANNOT_SEEK,
+      syscall_ioctl: () => -NOT_A_TERMINAL,
+      syscall_fcntl64: succeed,
+      syscall_fstat64: noSuchFile,
+      syscall_getcwd: noSuchFile,
+      syscall_lstat64: noSuchFile,
+      syscall_newfstatat: noSuchFile,
+      syscall_openat: noSuchFile,
+      syscall_readlinkat: noSuchFile,
+      syscall_stat64: noSuchFile,
+      environ_sizes_get: (count: number, size: number) => {
+        this.store(count, 0)
+        this.store(size, 0)
+        return 0
+      },
+      environ_get: succeed,
+      // This seeds jq's hash tables. A fixed seed keeps the steps the same, and they bound
+      // collisions.
+      random_get: (pointer: number, length: number) => {
+        this.bytes().fill(0, pointer, pointer + length)
+        return 0
+      },
+      emscripten_date_now: () => this.now(),
+      emscripten_resize_heap: (size: number) => this.growTo(size >>> 0),
+      emscripten_runtime_keepalive_clear: succeed,
+      exit,
+      proc_exit: exit,
+      abort_js: abort,
+      assert_fail: abort,
+      call_sighandler: abort,
+      ...calendarCalls({
+        buffer: () => this.jq.memory.buffer,
+        spend: (steps) => this.spend(steps),
+      }),
+    }
+  }
+
+  /** Reads or writes each of a list of buffers, and stores the total of bytes at `result`. */
+  private transfer(
+    buffers: number,
+    count: number,
+    result: number,
+    move: (buffer: Uint8Array) => number,
+  ): number {
+    const memory = new DataView(this.jq.memory.buffer)
+    let total = 0
+    for (let at = buffers; at < buffers + count * IOVEC_BYTES; at += IOVEC_BYTES) {
+      const start = memory.getUint32(at, true)
+      const length = memory.getUint32(at + POINTER_BYTES, true)
+      total += move(new Uint8Array(memory.buffer, start, length))
+    }
+    this.store(result, total)
+    this.spend(STEPS_PER_TRANSFER)
+    return 0
+  }
+
+  private spend(steps: number): void {
+    this.jq.steps.value -= BigInt(steps)
+  }
+
+  private read(buffer: Uint8Array): number {
+    const part = this.unread.subarray(0, buffer.length)
+    buffer.set(part)
+    this.unread = this.unread.subarray(part.length)
+    return part.length
+  }
+
+  private now(): number {
+    if (!this.hasClock) {
+      throw noClock()
+    }
+    return Date.now()
+  }
+
+  /** Returns 1, for success. A refusal is thrown, so that no `try` in the program can hide it. */
+  private growTo(size: number): number {
+    if (size > limits.jqMemoryBytes) {
+      throw tooMuchMemory()
+    }
+    const { memory } = this.jq
+    const wanted = Math.min(size + GROWTH_BYTES, limits.jqMemoryBytes)
+    memory.grow(Math.ceil((wanted - memory.buffer.byteLength) / PAGE_BYTES))
+    return 1
+  }
+
+  /** Made anew each time, since growing the memory detaches every view of it. */
+  private bytes(): Uint8Array {
+    return new Uint8Array(this.jq.memory.buffer)
+  }
+
+  private store(pointer: number, value: number): void {
+    new DataView(this.jq.memory.buffer).setUint32(pointer, value, true)
+  }
+}
+
+/** What jq writes to one stream. */
+class Output {
+  private bytes = new Uint8Array(0)
+  private length = 0
+
+  write(part: Uint8Array): number {
+    const end = this.length + part.length
+    if (end > limits.jqOutputBytes) {
+      throw tooMuchOutput()
+    }
+    if (end > this.bytes.length) {
+      const grown = new Uint8Array(Math.min(2 * end, limits.jqOutputBytes))
+      grown.set(this.bytes)
+      this.bytes = grown
+    }
+    this.bytes.set(part, this.length)
+    this.length = end
+    return part.length
+  }
+
+  text(): string {
+    return new TextDecoder().decode(this.bytes.subarray(0, this.length))
+  }
+}
