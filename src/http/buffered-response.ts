@@ -72,7 +72,7 @@ export async function bufferResponse(
 }
 
 /** workerd ignores Content-Length on a stream of ours, and would end a broken one as if whole. */
-function withDeclaredLength(body: ReadableStream, headers: Headers): ReadableStream {
+export function withDeclaredLength(body: ReadableStream, headers: Headers): ReadableStream {
   const length = Number(headers.get('content-length'))
   const canDeclare = length > 0 && 'FixedLengthStream' in globalThis
   return canDeclare ? body.pipeThrough(new FixedLengthStream(length)) : body

@@ -9,7 +9,6 @@ import { discard } from '../http/stream'
 import { assertOwnHost, identify, settingsOf } from './request/access'
 import type { App, AppContext, AppEnv } from './request/context'
 import { corsByRoute } from './request/cors'
-import { RequestLog } from './request/log'
 import { compareRoute } from './routes/compare'
 import { compressRoute } from './routes/compress'
 import { decodeRoute, encodeRoute } from './routes/convert'
@@ -28,6 +27,7 @@ import { healthRoute, openapiRoute } from './routes/service'
 import { stashRoute } from './routes/stash'
 import { tokensRoute } from './routes/tokens'
 import { repairRoute, validateRoute } from './routes/validate'
+import { RequestUsage } from './usage/request-usage'
 
 const ROUTES = [
   encodeRoute,
@@ -68,13 +68,13 @@ app.notFound(noRoute)
 app.onError(errorResponse)
 
 async function finishResponse(c: AppContext, next: Next): Promise<void> {
-  c.set('log', new RequestLog(c))
+  c.set('usage', new RequestUsage(c))
   await next()
   c.res.headers.set('X-Content-Type-Options', 'nosniff')
   if (c.error || c.res.status === 404 || c.res.status === 405) {
     await discard(c.req.raw.body)
   }
-  c.var.log.responded()
+  c.var.usage.responded()
 }
 
 function identifyCaller(c: AppContext, next: Next): Promise<void> {

@@ -1,4 +1,6 @@
+import { definitionTokens } from './definitions'
 import { JsonBytes } from './json-bytes'
+import type { ListedTokens } from './mcp/tool-list'
 import type { Provider } from './provider'
 import { rewriteResults } from './rewrite'
 import type { ShrinkSettings, StashTarget } from './settings'
@@ -21,7 +23,7 @@ export function rewriteLlmRequest(
   provider: Provider,
   settings: ShrinkSettings,
   target?: StashTarget,
-): RewrittenRequest {
+): RewrittenRequest & { tools: ListedTokens } {
   const json = new JsonBytes(body)
   const { splices, outcomes, stashes } = rewriteResults(
     json,
@@ -29,6 +31,12 @@ export function rewriteLlmRequest(
     settings,
     target,
   )
-  const model = json.name(json.member(json.root, 'model'))
-  return { pieces: json.spliced(splices), model, outcomes, stashes }
+  const { model, tools } = json.members(json.root, 'model', 'tools')
+  return {
+    pieces: json.spliced(splices),
+    model: json.name(model),
+    outcomes,
+    stashes,
+    tools: definitionTokens(json, tools),
+  }
 }

@@ -57,6 +57,10 @@ export function planFor(
   }
 }
 
+export function isQueryTool(name: string): boolean {
+  return QUERY_TOOL_NAME.test(name)
+}
+
 /** The first rule for the tool or for its wrapper. */
 function ruleForTool(rules: ToolRule[], { name, wrapper }: CalledTool): ToolRule | undefined {
   return rules.find(({ match }) => [name, wrapper ?? name].some(wildcard(match)))
@@ -70,7 +74,7 @@ function protectionOf({ call, isError }: Omit<ToolResult, 'span'>): SkipReason |
 }
 
 function skipOf(tool: CalledTool, mayBeFile: boolean, rules: ToolRule[]): SkipReason | undefined {
-  if (QUERY_TOOL_NAME.test(tool.name)) {
+  if (isQueryTool(tool.name)) {
     return 'query'
   }
   if (ruleForTool(rules, tool)?.skip || ruleForTool(rules, { ...tool, wrapper: undefined })?.skip) {

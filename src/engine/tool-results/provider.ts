@@ -14,6 +14,21 @@ export interface ToolResult {
   isError: boolean
   /** It must stay an object, so text goes in as `{"output": …}`. */
   needsWrapper?: boolean
+  /** The model has answered since, so it has seen this result before. */
+  isReplay?: boolean
+}
+
+/** Among a conversation's results, the place of something that the model said. */
+export const MODEL_TURN = 'model-turn'
+export type Step = ToolResult | typeof MODEL_TURN
+
+/** A conversation's results, with those before the model's last turn marked as replays. */
+export function resultsOf(conversation: Iterable<Step>): ToolResult[] {
+  const steps = [...conversation]
+  const lastTurn = steps.lastIndexOf(MODEL_TURN)
+  return steps.flatMap((step, index) =>
+    step === MODEL_TURN ? [] : { ...step, isReplay: index < lastTurn },
+  )
 }
 
 /** One LLM API's way of placing tool results in a request. */

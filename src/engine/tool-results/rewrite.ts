@@ -3,7 +3,7 @@ import type { Span } from '../toon/fault'
 import type { JsonBytes, Splice } from './json-bytes'
 import { planFor } from './plan'
 import type { ToolResult } from './provider'
-import type { ShrinkSettings, StashTarget } from './settings'
+import { type ShrinkSettings, type StashTarget, usesStash } from './settings'
 import { type PendingStash, type ResultOutcome, type Shrunk, shrink } from './shrink'
 import { joinBlocks, runsOfBlocks } from './text-blocks'
 import type { SkipReason } from './transform'
@@ -36,7 +36,13 @@ export function rewriteResults(
   const rewrite: Rewrite = { splices: [], forms: new Set(), outcomes: [], stashes: [] }
   for (const run of runsOfBlocks(json, results)) {
     for (const { span, replacement, stash, ...outcome } of shrinkRun(json, run, settings, target)) {
-      rewrite.outcomes.push(outcome)
+      // Without the stash no query would have been made, so its answer is a loss.
+      const isLoss = outcome.reason === 'query' && usesStash(settings)
+      rewrite.outcomes.push({
+        ...outcome,
+        ...(isLoss && { baseline: 0 }),
+        isReplay: run[0]?.isReplay,
+      })
       if (replacement) {
         rewrite.splices.push({ ...span, bytes: replacement.bytes })
         rewrite.forms.add(replacement.form)

@@ -22,6 +22,8 @@ export const shrinkSettings = {
   unnamed: z.enum(['careful', 'shrink']).default('careful'),
   /** A result that still costs more tokens than this is stored, and a preview stands for it. */
   stash: stash.default(false),
+  /** `shadow` measures and records what would be saved, and changes nothing. */
+  mode: z.enum(['live', 'shadow']).default('live'),
 }
 
 /** The further members of an MCP upstream. */
@@ -45,6 +47,11 @@ export interface StashTarget {
 /** Whether any result may be stashed. */
 export function usesStash({ stash, rules }: Pick<ShrinkSettings, 'stash' | 'rules'>): boolean {
   return stash !== false || rules.some((rule) => typeof rule.stash === 'number')
+}
+
+/** Settings under which every result goes on as it came. */
+export function leavingAll<Settings extends ShrinkSettings>(settings: Settings): Settings {
+  return { ...settings, stash: false, rules: [{ match: '*', skip: true }] }
 }
 
 /** For a schema's `refine`. */

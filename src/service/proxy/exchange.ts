@@ -1,6 +1,6 @@
-import type { RequestLog } from '../request/log'
 import type { Upstream } from '../settings/upstreams'
 import type { StashStore } from '../stash/stash'
+import type { RequestUsage } from '../usage/request-usage'
 
 /** One request on its way through the proxy. */
 export interface Exchange {
@@ -8,6 +8,6 @@ export interface Exchange {
   upstream: Upstream
   /** What follows the upstream's name, as it was sent. */
   path: string
-  log: RequestLog
+  usage: RequestUsage
   stash: StashStore
 }

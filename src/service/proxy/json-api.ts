@@ -1,16 +1,24 @@
-import { ruleFor } from '../../engine/pipeline/shaping-rule'
+import { Problem } from '../../engine/core/problem'
+import { formatLabelled } from '../../engine/formats/formats'
+import { render } from '../../engine/pipeline/render'
+import { ruleFor, type ShapingRule } from '../../engine/pipeline/shaping-rule'
+import { readSource } from '../../engine/pipeline/source'
+import type { View } from '../../engine/pipeline/view'
+import { bufferResponse } from '../../http/buffered-response'
 import { leaseOf } from '../../http/capacity'
 import { addVary } from '../../http/headers'
 import { shouldGzip } from '../../http/respond'
+import { renderedHeaders } from '../../http/savings'
 import { rewriteLinks } from '../../http/transcode/links'
 import { splitQuery } from '../../http/transcode/option-query'
 import { toJsonRequest } from '../../http/transcode/request'
 import { transcode } from '../../http/transcode/response'
 import { chooseTranscoding } from '../../http/transcode/transcoding'
+import { conversionParts } from '../usage/request-usage'
 import type { Exchange } from './exchange'
 import { forward } from './forward'
 import { headersForCaller } from './headers'
-import { passOn } from './pass-on'
+import { BUFFER_WAIT_MS, passOn } from './pass-on'
 import { fullyDecoded, targetOf, throughProxy } from './target'
 
 /** Sends a request to a JSON API, and transcodes the response if the caller or a rule asks. */
@@ -21,7 +29,15 @@ export async function proxyJsonApi(exchange: Exchange): Promise<Response> {
   const query = splitQuery(url.search)
   const target = targetOf(upstream, path, query.apiQuery)
   const rule = ruleFor(upstream.rules, fullyDecoded(path) || '/')
-  const transcoding = chooseTranscoding(query.callerOptions, request.headers, rule)
+  // Under shadow no rule changes anything. What the caller asks for is still done.
+  const isShadow = upstream.mode === 'shadow'
+  const transcoding = chooseTranscoding(
+    query.callerOptions,
+    request.headers,
+    isShadow ? undefined : rule,
+  )
+  const shadowed = isShadow && !transcoding ? shadowedBy(rule, request) : undefined
+  exchange.usage.facts.mode = transcoding ? 'live' : upstream.mode
   const {
     headers: requestHeaders,
     jsonBody,
@@ -38,6 +54,14 @@ export async function proxyJsonApi(exchange: Exchange): Promise<Response> {
 
   const headers = headersForCaller(response.headers, upstream)
   rewriteLinks(headers, target, throughProxy(upstream, url.origin), query.callerOptions, method)
+  if (
+    shadowed &&
+    response.ok &&
+    response.body &&
+    formatLabelled(headers.get('content-type')) === 'json'
+  ) {
+    return measureOnly(exchange, response, headers, shadowed)
+  }
   return transcode(response, headers, {
     method,
     url,
@@ -52,4 +76,35 @@ export async function proxyJsonApi(exchange: Exchange): Promise<Response> {
       }
     },
   })
+}
+
+/** The view that a rule would have given. Its refusal of an Accept header is no reason to fail. */
+function shadowedBy(rule: ShapingRule | undefined, request: Request): View | undefined {
+  try {
+    return chooseTranscoding(new URLSearchParams(), request.headers, rule)?.view
+  } catch {
+    return undefined
+  }
+}
+
+/** Sends the response as it came, and records what transcoding would have saved. */
+async function measureOnly(
+  { request, usage }: Exchange,
+  response: Response,
+  headers: Headers,
+  view: View,
+): Promise<Response> {
+  const { text, reason, restore } = await bufferResponse(response, BUFFER_WAIT_MS, leaseOf(request))
+  let figures: Record<string, string>
+  try {
+    figures =
+      text === undefined
+        ? { 'X-Toon-Skipped': reason }
+        : renderedHeaders(render(readSource(text, 'json'), view))
+  } catch (error) {
+    figures = { 'X-Toon-Skipped': error instanceof Problem ? error.code : 'internal' }
+  }
+  usage.addParts(conversionParts(new Headers(figures)))
+  headers.set('X-Toon-Skipped', 'shadow')
+  return restore(headers)
 }

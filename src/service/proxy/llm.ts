@@ -1,6 +1,9 @@
 import { Problem } from '../../engine/core/problem'
 import { rewriteLlmRequest } from '../../engine/tool-results/llm-request'
+import type { ListedTokens } from '../../engine/tool-results/mcp/tool-list'
 import type { Provider } from '../../engine/tool-results/provider'
+import { type StashTarget, usesStash } from '../../engine/tool-results/settings'
+import type { ResultOutcome } from '../../engine/tool-results/shrink'
 import type { SkipReason } from '../../engine/tool-results/transform'
 import { readLlmBody } from '../../http/body'
 import { forbidsTransform, setHeaders } from '../../http/headers'
@@ -11,14 +14,20 @@ import type { Exchange } from './exchange'
 import { isWebSocketRequest } from './headers'
 import { passOn } from './pass-on'
 import { type Relayed, relayTo } from './relay'
+import { passOnReadingUsage } from './reported-usage'
 
 const RESPONSES_PATH = /\/responses\/?$/
+/** A provider bills nothing for these, so nothing is saved on them. */
+const COUNTING_PATH = /(count_tokens|input_tokens|countTokens|count-tokens:rawPredict)\/?$/
+const MODEL_IN_PATH = /\/models?\/([^/]+?)(?::\w+$|%3A\w+$|\/invoke)/i
 const SIGNING_SCHEME = /^(AWS4-|Signature )/i
 
 /** A request that has been sent, and the response headers that say what was done to it. */
 interface Sent {
   relayed: Promise<Relayed>
   report: Record<string, string>
+  /** Set if the request was read. */
+  measured?: { outcomes: ResultOutcome[]; tools: ListedTokens }
 }
 
 /**
@@ -28,10 +37,23 @@ interface Sent {
 export const proxyLlm =
   (...providers: Provider[]) =>
   async (exchange: Exchange): Promise<Response> => {
-    const { relayed, report } = await send(exchange, providers)
+    const { relayed, report, measured } = await send(exchange, providers)
     const { response, headers } = await relayed
     setHeaders(headers, report)
-    return passOn(exchange, response, headers)
+    if (!measured) {
+      return passOn(exchange, response, headers)
+    }
+    const { usage, upstream, path } = exchange
+    if (!response.ok || COUNTING_PATH.test(path)) {
+      usage.addResults([])
+      return passOn(exchange, response, headers)
+    }
+    const { definitions, added } = measured.tools
+    usage.addResults(measured.outcomes)
+    usage.addToolLists([
+      usesStash(upstream) ? measured.tools : { definitions: definitions + added, added: 0 },
+    ])
+    return passOnReadingUsage(exchange, response, headers)
   }
 
 /** It returns before the response begins, so that the body is not held while the model thinks. */
@@ -53,12 +75,19 @@ async function send(exchange: Exchange, providers: Provider[]): Promise<Sent> {
 
   const body = await readLlmBody(request)
   try {
-    const { pieces, model, outcomes } = await rewriteAndStash(exchange.stash, (target) =>
-      rewriteLlmRequest(body, provider, upstream, target),
-    )
-    // Some APIs name the model in the path. Its vocabulary is then unknown, and the count
-    // approximate.
-    return { relayed: relay(pieces), report: toolResultHeaders(outcomes, model ?? '') }
+    const { stash, usage } = exchange
+    const rewrite = (target: StashTarget) => rewriteLlmRequest(body, provider, upstream, target)
+    const isShadow = upstream.mode === 'shadow'
+    const { pieces, model, outcomes, tools } = isShadow
+      ? rewrite({ owner: stash.owner, failed: new Set() })
+      : await rewriteAndStash(stash, rewrite)
+    usage.facts.model = model ?? MODEL_IN_PATH.exec(path)?.[1] ?? null
+    const measured = { outcomes, tools }
+    if (isShadow) {
+      return { relayed: relay([body]), report: { 'X-Toon-Skipped': 'shadow' }, measured }
+    }
+    // With no model in the body its vocabulary is unknown, and the count approximate.
+    return { relayed: relay(pieces), report: toolResultHeaders(outcomes, model ?? ''), measured }
   } catch {
     // The provider will say what is wrong with the request better than we could.
     return { relayed: relay([body]), report: { 'X-Toon-Skipped': 'invalid-json' } }

@@ -1,16 +1,13 @@
 import { Problem } from '../../engine/core/problem'
 import { formatLabelled } from '../../engine/formats/formats'
+import { countTokens } from '../../engine/tokens/count'
 import { refusalOf } from '../../engine/tool-results/mcp/own-responses'
 import {
   type McpRequests,
   ownQueryIn,
   readClientMessage,
 } from '../../engine/tool-results/mcp/requests'
-import {
-  type RewrittenMessage,
-  rewriteMcpMessage,
-  withoutRewriting,
-} from '../../engine/tool-results/mcp/responses'
+import { type RewrittenMessage, withoutRewriting } from '../../engine/tool-results/mcp/responses'
 import { readLlmBody } from '../../http/body'
 import { bufferResponse } from '../../http/buffered-response'
 import { leaseOf } from '../../http/capacity'
@@ -19,10 +16,12 @@ import { isReadableCoding } from '../../http/inflate'
 import { isReadMethod } from '../../http/method'
 import { toolResultHeaders } from '../../http/savings'
 import { BODY_HEADERS } from '../../http/transcode/request'
-import { respondToQuery, rewriteAndStash } from '../stash/stash'
+import { respondToQuery } from '../stash/stash'
+import { queryAnswerOutcome } from '../usage/event'
 import { mcpErrorEvents } from './error-events'
 import type { Exchange } from './exchange'
 import { isWebSocketRequest } from './headers'
+import { rewriteServerMessage } from './mcp-rewrite'
 import { isEventStream, passOn } from './pass-on'
 import { type Relayed, relayTo } from './relay'
 
@@ -47,8 +46,9 @@ export async function proxyMcp(exchange: Exchange): Promise<Response> {
   const { requests } = sent
   const relayed = await sent.relayed
   const { response, headers } = relayed
-  if (forbidsTransform(exchange.request.headers)) {
-    headers.set('X-Toon-Skipped', 'no-transform')
+  const unchangedBecause = reasonToChangeNothing(exchange)
+  if (unchangedBecause) {
+    headers.set('X-Toon-Skipped', unchangedBecause)
   }
   if (isEventStream(response)) {
     return relayEventStream(exchange, relayed, requests)
@@ -80,7 +80,9 @@ async function sendOrAnswer(exchange: Exchange): Promise<Sent | Response> {
   const message = readClientMessage(bytes, upstream)
   const query = ownQueryIn(message, upstream)
   if (query) {
-    return new Response((await respondToQuery(stash, query)).response, { headers: OWN_HEADERS })
+    const { response, texts } = await respondToQuery(stash, query)
+    exchange.usage.addResults([queryAnswerOutcome(countTokens(texts.join('\n')))])
+    return new Response(response, { headers: OWN_HEADERS })
   }
   if (message.forbiddenTool !== undefined) {
     return new Response(refusalOf(message), { headers: OWN_HEADERS })
@@ -88,13 +90,25 @@ async function sendOrAnswer(exchange: Exchange): Promise<Sent | Response> {
   return { requests: message.requests, relayed: relay([bytes]) }
 }
 
-function rewrite(
-  { request, upstream, stash }: Exchange,
+function reasonToChangeNothing({ request, upstream }: Exchange): string | undefined {
+  if (forbidsTransform(request.headers)) {
+    return 'no-transform'
+  }
+  return upstream.mode === 'shadow' ? 'shadow' : undefined
+}
+
+async function rewrite(
+  { request, upstream, stash, usage }: Exchange,
   bytes: Uint8Array,
   requests: McpRequests,
 ): Promise<RewrittenMessage | undefined> {
   const settings = forbidsTransform(request.headers) ? withoutRewriting(upstream) : upstream
-  return rewriteAndStash(stash, (target) => rewriteMcpMessage(bytes, requests, settings, target))
+  const message = await rewriteServerMessage(bytes, requests, settings, stash)
+  if (message && settings === upstream) {
+    usage.addResults(message.outcomes)
+    usage.addToolLists(message.lists)
+  }
+  return message
 }
 
 function relayEventStream(
@@ -102,7 +116,7 @@ function relayEventStream(
   { response, headers }: Relayed,
   requests: McpRequests,
 ): Promise<Response> {
-  const { upstream, log } = exchange
+  const { upstream, usage } = exchange
   const unanswered = new Set(requests.keys())
   let isResumable = false
   deleteHeaders(headers, CHANGED_BODY_HEADERS)
@@ -113,12 +127,11 @@ function relayEventStream(
       for (const answered of message?.answered ?? []) {
         unanswered.delete(answered)
       }
-      log.addResults(message?.outcomes ?? [])
       return message?.text
     },
     // A client resumes a stream whose events have ids, and an error would lose it the answer.
     onBreak: () => (isResumable ? '' : mcpErrorEvents(upstream, unanswered)),
-    onEnd: log.holdOpen(),
+    onEnd: usage.holdOpen(),
   })
 }
 
@@ -133,7 +146,7 @@ async function relayJson(
       ? undefined
       : await rewrite(exchange, Buffer.from(buffered.text), requests)
   const skipped = { 'X-Toon-Skipped': buffered.reason || 'invalid-json' }
-  if (!forbidsTransform(exchange.request.headers)) {
+  if (!reasonToChangeNothing(exchange)) {
     setHeaders(headers, message ? toolResultHeaders(message.outcomes) : skipped)
   }
   if (message?.text === undefined) {

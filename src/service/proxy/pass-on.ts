@@ -9,8 +9,8 @@ import { type EventHandlers, relayEvents } from '../../http/server-sent-events'
 import { errorEventFor } from './error-events'
 import type { Exchange } from './exchange'
 
-const INFLATED_BY_FETCH = ['gzip', 'br']
-const BUFFER_WAIT_MS = 30_000
+export const INFLATED_BY_FETCH = ['gzip', 'br']
+export const BUFFER_WAIT_MS = 30_000
 
 /** The response under these headers. `events` may rewrite or watch an event stream. */
 export async function passOn(

@@ -1,7 +1,6 @@
 import type { OpenAPIHono } from '@hono/zod-openapi'
 import type { Context } from 'hono'
 import type { ApiKey, Settings } from '../settings/settings'
-import type { RequestLog } from './log'
 
 /** The bindings of `wrangler.toml`. Settings and secrets come beside them, as text. */
 export interface Bindings {
@@ -17,7 +16,7 @@ export interface Bindings {
 /** What every handler can reach: the bindings, the settings and the caller's key. */
 export interface AppEnv {
   Bindings: Bindings
-  Variables: { settings: Settings; key: ApiKey | undefined; log: RequestLog }
+  Variables: { settings: Settings; key: ApiKey | undefined }
 }
 
 export type App = OpenAPIHono<AppEnv>

@@ -1,10 +1,13 @@
 import * as z from 'zod'
 import { choice } from '../../engine/pipeline/options'
 import { compressMessages } from '../../engine/tool-results/compress-messages'
+import type { RewrittenRequest } from '../../engine/tool-results/llm-request'
+import { leavingAll } from '../../engine/tool-results/settings'
 import { readLlmBody } from '../../http/body'
 import { forbidsTransform } from '../../http/headers'
 import { toolResultHeaders } from '../../http/savings'
 import { streamOf } from '../../http/stream'
+import type { AppContext } from '../request/context'
 import { route } from '../request/route'
 import { stashOf } from '../stash/bucket-stash'
 import { rewriteAndStash } from '../stash/stash'
@@ -46,16 +49,32 @@ export const compressRoute = route(
     if (options.transform) {
       compress.transform = options.transform === '1' ? 1 : 2
     }
-    const isForbidden = forbidsTransform(c.req.raw.headers)
-    const settings = isForbidden ? { ...compress, rules: [{ match: '*', skip: true }] } : compress
     const body = await readLlmBody(c.req.raw)
-    const { pieces, model, outcomes } = await rewriteAndStash(stashOf(c), (target) =>
-      compressMessages(body, settings, target),
-    )
-    return c.body(streamOf(pieces), 200, {
-      'Content-Type': 'application/json',
-      ...toolResultHeaders(outcomes, model),
-      ...(isForbidden && { 'X-Toon-Skipped': 'no-transform' }),
-    })
+    if (forbidsTransform(c.req.raw.headers)) {
+      return respondCompressed(c, compressMessages(body, leavingAll(compress)), 'no-transform')
+    }
+    const stash = stashOf(c)
+    const isShadow = compress.mode === 'shadow'
+    const compressed = isShadow
+      ? compressMessages(body, compress, { owner: stash.owner, failed: new Set() })
+      : await rewriteAndStash(stash, (target) => compressMessages(body, compress, target))
+    Object.assign(c.var.usage.facts, { mode: compress.mode, model: compressed.model ?? null })
+    c.var.usage.addResults(compressed.outcomes)
+    return isShadow
+      ? respondCompressed(c, compressMessages(body, leavingAll(compress)), 'shadow')
+      : respondCompressed(c, compressed)
   },
 )
+
+/** `unchangedBecause` stands in place of the results' own reasons. */
+function respondCompressed(
+  c: AppContext,
+  { pieces, outcomes, model }: RewrittenRequest,
+  unchangedBecause?: string,
+): Response {
+  return c.body(streamOf(pieces), 200, {
+    'Content-Type': 'application/json',
+    ...toolResultHeaders(outcomes, model),
+    ...(unchangedBecause && { 'X-Toon-Skipped': unchangedBecause }),
+  })
+}

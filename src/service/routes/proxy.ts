@@ -86,7 +86,8 @@ async function handle(c: AppContext): Promise<Response> {
     assertAllowedOrigin(c)
   }
   const path = new URL(raw.url).pathname.replace(ROUTE_PREFIX, '')
-  const exchange = { request: raw, upstream, path, log: c.var.log, stash: stashOf(c) }
+  c.var.usage.facts.mode = upstream.mode
+  const exchange = { request: raw, upstream, path, usage: c.var.usage, stash: stashOf(c) }
   const response = await PROXY_BY_KIND[upstream.kind](exchange)
   keepUncompressed(raw, response)
   return response

@@ -58,3 +58,15 @@ export function partsOf(outcomes: ResultOutcome[]): UsagePart[] {
   }
   return [...parts.values()]
 }
+
+/** What the definition of `toon_query` costs, as a loss. */
+export function queryDefinitionOutcome(tokens: number): ResultOutcome {
+  return { ...queryAnswerOutcome(tokens), isOverhead: true }
+}
+
+/**
+ * What an answer of `toon_query` costs, as a loss: without the stash it would not have been asked.
+ */
+export function queryAnswerOutcome(tokens: number): ResultOutcome {
+  return { tool: 'toon_query', reason: 'query', before: tokens, baseline: 0, after: tokens }
+}

@@ -62,7 +62,11 @@ export function ownQueryIn(
   settings: McpSettings,
 ): { id: string; arguments: string } | undefined {
   const [[id, request] = []] = requests
-  const isQuery = requests.size === 1 && request?.method === 'tools/call' && usesStash(settings)
+  const isQuery =
+    requests.size === 1 &&
+    request?.method === 'tools/call' &&
+    usesStash(settings) &&
+    settings.mode === 'live'
   return isQuery && id && request.queryArguments
     ? { id, arguments: request.queryArguments }
     : undefined

@@ -2,7 +2,7 @@ import type { Span } from '../../toon/fault'
 import { JsonBytes, type Splice } from '../json-bytes'
 import { textsOf } from '../provider'
 import { rewriteResults } from '../rewrite'
-import type { McpSettings, StashTarget } from '../settings'
+import { leavingAll, type McpSettings, type StashTarget } from '../settings'
 import type { PendingStash, ResultOutcome } from '../shrink'
 import type { ToolCall } from '../tool-call'
 import { idOf, type McpRequest, type McpRequests, messagesIn } from './requests'
@@ -62,7 +62,7 @@ export function rewriteMcpMessage(
 
 /** Settings under which nothing but the choice of tools applies. */
 export function withoutRewriting(settings: McpSettings): McpSettings {
-  return { ...settings, structured: 'keep', stash: false, rules: [{ match: '*', skip: true }] }
+  return { ...leavingAll(settings), structured: 'keep' }
 }
 
 function rewriteCallResult(

@@ -1,6 +1,6 @@
 import type { Span } from '../../toon/fault'
 import type { JsonBytes } from '../json-bytes'
-import { type Provider, ToolCalls, type ToolResult, textsOf } from '../provider'
+import { MODEL_TURN, type Provider, resultsOf, type Step, ToolCalls, textsOf } from '../provider'
 
 const ANTHROPIC_PATHS = /\/messages(\/count_tokens|\/batches)?\/?$/
 const VERTEX_PATHS = /(:|%3A)(rawPredict|streamRawPredict)$/
@@ -13,18 +13,22 @@ export const anthropic: Provider = {
   ),
   *results(json) {
     const { messages, requests } = json.members(json.root, 'messages', 'requests')
-    yield* resultsIn(json, messages)
+    yield* resultsOf(stepsIn(json, messages))
     // A batch holds many conversations.
     for (const request of json.items(requests)) {
-      yield* resultsIn(json, json.member(json.member(request, 'params'), 'messages'))
+      yield* resultsOf(stepsIn(json, json.member(json.member(request, 'params'), 'messages')))
     }
   },
 }
 
-function* resultsIn(json: JsonBytes, messages: Span | undefined): Generator<ToolResult> {
+function* stepsIn(json: JsonBytes, messages: Span | undefined): Generator<Step> {
   const calls = new ToolCalls(json)
   for (const message of json.items(messages)) {
-    for (const block of json.items(json.member(message, 'content'))) {
+    const { role, content } = json.members(message, 'role', 'content')
+    if (json.name(role) === 'assistant') {
+      yield MODEL_TURN
+    }
+    for (const block of json.items(content)) {
       const type = json.name(json.member(block, 'type'))
       if (type === 'tool_use') {
         const { id, ...call } = json.members(block, 'id', 'name', 'input', 'caller')

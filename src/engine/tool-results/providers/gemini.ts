@@ -1,6 +1,13 @@
 import type { Span } from '../../toon/fault'
 import type { JsonBytes, Member } from '../json-bytes'
-import { callOf, type Provider, type ToolResult } from '../provider'
+import {
+  callOf,
+  MODEL_TURN,
+  type Provider,
+  resultsOf,
+  type Step,
+  type ToolResult,
+} from '../provider'
 
 const EMPTY_OBJECT = /^\{\s*\}$/
 
@@ -21,11 +28,19 @@ export const gemini: Provider = {
   },
 }
 
-function* resultsIn(json: JsonBytes, contents: Span | undefined): Generator<ToolResult> {
+function resultsIn(json: JsonBytes, contents: Span | undefined): ToolResult[] {
+  return resultsOf(stepsIn(json, contents))
+}
+
+function* stepsIn(json: JsonBytes, contents: Span | undefined): Generator<Step> {
   let pending: PendingCalls = []
   for (const content of json.items(contents)) {
     const calls: PendingCalls = []
-    for (const part of json.items(json.member(content, 'parts'))) {
+    const { role, parts } = json.members(content, 'role', 'parts')
+    if (json.name(role) === 'model') {
+      yield MODEL_TURN
+    }
+    for (const part of json.items(parts)) {
       const { functionCall, function_call, functionResponse, function_response } = json.members(
         part,
         'functionCall',

@@ -1,17 +1,29 @@
 import type { Span } from '../../toon/fault'
 import type { JsonBytes } from '../json-bytes'
-import { type Provider, ToolCalls, type ToolResult, textsOf } from '../provider'
+import {
+  MODEL_TURN,
+  type Provider,
+  resultsOf,
+  type Step,
+  ToolCalls,
+  type ToolResult,
+  textsOf,
+} from '../provider'
 
 export const openai: Provider = {
   paths: /\/(chat\/completions|responses(\/input_tokens|\/compact)?)\/?$/,
   *results(json) {
     yield* chatResults(json)
-    yield* responsesResults(json)
+    yield* resultsOf(responsesSteps(json))
   },
 }
 
 /** The results in a request to the Chat Completions API. */
-export function* chatResults(json: JsonBytes): Generator<ToolResult> {
+export function chatResults(json: JsonBytes): ToolResult[] {
+  return resultsOf(chatSteps(json))
+}
+
+function* chatSteps(json: JsonBytes): Generator<Step> {
   const calls = new ToolCalls(json)
   for (const message of json.items(json.member(json.root, 'messages'))) {
     const { role, content, name, tool_calls, tool_call_id } = json.members(
@@ -27,6 +39,9 @@ export function* chatResults(json: JsonBytes): Generator<ToolResult> {
       const parts = json.members(called ?? custom, 'name', 'arguments', 'input')
       calls.add(id, { name: parts.name, input: parts.arguments ?? parts.input })
     }
+    if (json.name(role) === 'assistant') {
+      yield MODEL_TURN
+    }
     if (json.name(role) !== 'tool') {
       continue
     }
@@ -37,7 +52,7 @@ export function* chatResults(json: JsonBytes): Generator<ToolResult> {
 }
 
 /** The results in a request to the Responses API. */
-function* responsesResults(json: JsonBytes): Generator<ToolResult> {
+function* responsesSteps(json: JsonBytes): Generator<Step> {
   const { input, tools } = json.members(json.root, 'input', 'tools')
   const typedTools = new Set(input && toolsWithOutputSchema(json, tools))
   const calls = new ToolCalls(json)
@@ -45,6 +60,7 @@ function* responsesResults(json: JsonBytes): Generator<ToolResult> {
     const parts = json.members(
       item,
       'type',
+      'role',
       'call_id',
       'name',
       'arguments',
@@ -58,6 +74,9 @@ function* responsesResults(json: JsonBytes): Generator<ToolResult> {
       typedTools.add(name)
     }
     const type = json.name(parts.type)
+    if (type?.endsWith('_call') || type === 'reasoning' || json.name(parts.role) === 'assistant') {
+      yield MODEL_TURN
+    }
     if (type === 'function_call' || type === 'custom_tool_call') {
       calls.add(parts.call_id, { ...parts, input: parts.arguments ?? parts.input })
     }
