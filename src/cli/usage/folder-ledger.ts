@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto'
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { COUNTS, type Entry, HOUR_MS, NAMES, oldestHour } from '../../service/usage/entry'
+import type { UsageEvent } from '../../service/usage/event'
+import { dayOf } from '../../service/usage/report'
+import { Tally } from '../../service/usage/tally'
+import { tell } from '../failure'
+import { fileError } from '../output'
+
+const OWNER_ONLY = { folder: 0o700, file: 0o600 }
+const FLUSH_DELAY_MS = 1000
+/** Past this, the oldest go early. */
+const MAX_FILES = 20_000
+const LEDGER_FILE = /^\d{4}-\d\d-\d\d\.[\da-f-]{36}\.json(\.tmp)?$/
+
+/**
+ * The command's ledger. Each process has its own file for each day and replaces it whole, so that
+ * several wrappers need no lock. Neither `record` nor `flush` throws.
+ */
+export class FolderLedger {
+  private readonly folder: string
+  private day = ''
+  private fileName = ''
+  private tally = new Tally()
+  private isSaved = true
+  private isSwept = false
+  private hasWarned = false
+  private timer: NodeJS.Timeout | undefined
+
+  constructor(dataDir: string) {
+    this.folder = join(dataDir, 'usage')
+  }
+
+  /** Counts the event, and writes it within a second. That does not keep the process alive. */
+  record(event: UsageEvent): void {
+    const day = dayOf(event.at)
+    // An event that comes late joins the current file; its entries say which hour it is from.
+    if (day > this.day) {
+      this.flush()
+      this.day = day
+      this.fileName = `${day}.${randomUUID()}.json`
+      this.tally = new Tally()
+      this.isSwept = false
+    }
+    this.tally.add(event)
+    this.isSaved = false
+    this.timer ??= setTimeout(() => this.flush(), FLUSH_DELAY_MS).unref()
+  }
+
+  /** Writes what is waiting. It is synchronous, so that it can run as the process exits. */
+  flush(): void {
+    clearTimeout(this.timer)
+    this.timer = undefined
+    if (this.isSaved) {
+      return
+    }
+    const file = join(this.folder, this.fileName)
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: OWNER_ONLY.folder })
+      writeFileSync(`${file}.tmp`, JSON.stringify(this.tally.entries()), { mode: OWNER_ONLY.file })
+      renameSync(`${file}.tmp`, file)
+      this.isSaved = true
+      this.sweep()
+    } catch (error) {
+      if (!this.hasWarned) {
+        tell(`toon-edge: Usage is not recorded. ${fileError('write', this.folder, error).message}`)
+      }
+      this.hasWarned = true
+    }
+  }
+
+  /** Every process's entries from this hour on. A damaged file is named, and left out. */
+  *entriesSince(fromHour: number): Generator<Entry> {
+    const firstDay = dayOf(fromHour * HOUR_MS)
+    for (const name of this.fileNames()) {
+      if (name >= firstDay && name.endsWith('.json')) {
+        yield* readEntries(join(this.folder, name)).filter(({ hour }) => hour >= fromHour)
+      }
+    }
+  }
+
+  private sweep(): void {
+    if (this.isSwept) {
+      return
+    }
+    this.isSwept = true
+    const firstDay = dayOf(oldestHour(Date.now()) * HOUR_MS)
+    const newestFirst = this.fileNames().sort().reverse()
+    for (const [index, name] of newestFirst.entries()) {
+      if (name < firstDay || index >= MAX_FILES) {
+        rmSync(join(this.folder, name), { force: true })
+      }
+    }
+  }
+
+  private fileNames(): string[] {
+    try {
+      return readdirSync(this.folder).filter((name) => LEDGER_FILE.test(name))
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') {
+        return []
+      }
+      throw fileError('read', this.folder, error)
+    }
+  }
+}
+
+function readEntries(file: string): Entry[] {
+  try {
+    const entries: Entry[] = JSON.parse(readFileSync(file, 'utf8'))
+    if (entries.every(isEntry)) {
+      return entries
+    }
+  } catch {
+    // It is reported below.
+  }
+  tell(`note: ${file} cannot be read as a ledger, and is left out.`)
+  return []
+}
+
+function isEntry(entry: Entry): boolean {
+  return (
+    Number.isInteger(entry.hour) &&
+    NAMES.every((name) => typeof entry[name] === 'string') &&
+    COUNTS.every((name) => Number.isFinite(entry[name]))
+  )
+}
