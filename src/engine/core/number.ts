@@ -1,12 +1,10 @@
-import { rawString } from '@toon-format/toon'
-
 /** A number that a double cannot hold, kept as text. Equal values have equal text. */
 export class ExactNumber {
   constructor(readonly text: string) {}
 
-  /** The TOON encoder calls this to ask how to write the value. The JSON writer does not. */
+  /** Only for keys and digests. The writers put down `text` itself, as a number. */
   toJSON(): unknown {
-    return rawString(this.text)
+    return { value: this.text }
   }
 
   toString(): string {

@@ -1,8 +1,7 @@
-import { DELIMITERS } from '@toon-format/toon'
 import { getOwn, isContainer, isObject, type Primitive, type Value } from '../core/value'
 import type { Field } from '../toon/header'
 import { INDENT_WIDTH } from '../toon/lines'
-import { type ToonStyle, writeToon } from '../toon/write'
+import { DELIMITERS, type ToonStyle, writeToon } from '../toon/write'
 
 // Each piece is cut from what the encoder writes for a small value around it, so that edits quote
 // and escape exactly as the encoder does.

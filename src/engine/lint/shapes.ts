@@ -1,7 +1,7 @@
-import { escapeString } from '@toon-format/toon'
 import type { Edit } from '../core/edit'
 import type { Value } from '../core/value'
 import type { Header } from '../toon/header'
+import { escapeText } from '../toon/output'
 import { COLON, closingQuote, countCells, findUnquoted, trimmedEnd } from '../toon/token'
 import { mayBeLabel } from './doubts'
 import { assumed, type Fix, safe } from './rule'
@@ -47,7 +47,7 @@ export function firstCellEnd(text: string, from: number, to: number, header: Hea
 
 /** Replaces a span with `value` as a quoted string. */
 export function quoteEdit(start: number, end: number, value: string): Edit {
-  return { start, end, text: `"${escapeString(value)}"` }
+  return { start, end, text: `"${escapeText(value)}"` }
 }
 
 /**

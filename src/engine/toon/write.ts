@@ -1,47 +1,32 @@
-import { DELIMITERS, encodeLines } from '@toon-format/toon'
-import { limits } from '../core/limits'
 import { findPath, spellPath } from '../core/path'
-import { outputTooLarge, Problem } from '../core/problem'
+import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import type { Value } from '../core/value'
+
+import { INDENT_WIDTH } from './lines'
+import { UnpairedSurrogate } from './output'
+import { Writer } from './writer'
+
+export const DELIMITERS = { comma: ',', tab: '\t', pipe: '|' }
 
 export interface ToonStyle {
   delimiter?: keyof typeof DELIMITERS
   indent?: number
 }
 
-const LINES_PER_CHUNK = 2048
-
-/** The reference encoder's text, taken line by line so that the output limit stops it in time. */
+/** Byte for byte what the reference encoder writes, except that numbers stay exact. */
 export function writeToon(
   value: Value,
-  { delimiter = 'comma', indent = 2 }: ToonStyle = {},
+  { delimiter = 'comma', indent = INDENT_WIDTH }: ToonStyle = {},
 ): string {
-  const chunks: string[] = []
-  let lines: string[] = []
-  let length = 0
-  const options = { delimiter: DELIMITERS[delimiter], indentSize: indent }
   try {
-    for (const line of encodeLines(value, options)) {
-      length += line.length + 1
-      if (length > limits.outputBytes + 1) {
-        throw outputTooLarge()
-      }
-      // Each line is a tree of small strings until it is joined, and many times its own size.
-      if (lines.length === LINES_PER_CHUNK) {
-        chunks.push(lines.join('\n'))
-        lines = []
-      }
-      lines.push(line)
-    }
+    return new Writer(DELIMITERS[delimiter], indent).document(value)
   } catch (error) {
-    if (error instanceof TypeError) {
+    if (error instanceof UnpairedSurrogate) {
       assertWellFormed(value)
     }
     throw error
   }
-  chunks.push(lines.join('\n'))
-  return chunks.join('\n')
 }
 
 /**

@@ -1,8 +1,8 @@
-import { escapeString } from '@toon-format/toon'
 import { type Edit, remove } from '../../core/edit'
 import { limits } from '../../core/limits'
 import type { Value } from '../../core/value'
 import { type Header, readHeader } from '../../toon/header'
+import { escapeText } from '../../toon/output'
 import { findUnquoted, skipSpaces, trimmedEnd } from '../../toon/token'
 import { assumed, type LintRule, withReindent } from '../rule'
 import { fitsRow } from '../shapes'
@@ -89,7 +89,7 @@ function readFlatHeader(text: string, from: number, to: number): Header | undefi
 function labelsOf({ lineEnd, properIndent }: TolerantReader, { fields = [] }: Header): string[] {
   return fields.map(({ name }, index) => {
     const lead = index === 0 ? '- ' : `${lineEnd}${properIndent}  `
-    return `${lead}${BARE_KEY.test(name) ? name : `"${escapeString(name)}"`}: `
+    return `${lead}${BARE_KEY.test(name) ? name : `"${escapeText(name)}"`}: `
   })
 }
 
