@@ -13,15 +13,19 @@ export const chatTurn = (name, content, input = {}, id = 'a') => [
 ]
 
 /** Rewrites a request, and gives it parsed, with what became of each result. */
-export function rewrite(request, settings = {}, provider = openai) {
+export function rewrite(request, settings = {}, provider = openai, target = undefined) {
   const body = Buffer.from(JSON.stringify(request))
   const checked = z.object(shrinkSettings).parse(settings)
-  const { pieces, ...rest } = rewriteLlmRequest(body, provider, checked)
+  const { pieces, ...rest } = rewriteLlmRequest(body, provider, checked, target)
   return { sent: JSON.parse(Buffer.concat(pieces)), ...rest }
 }
 
-/** One result's text as the model gets it, with its outcome. */
-export function resultOf(name, content, { input, ...settings } = {}) {
-  const { sent, outcomes } = rewrite({ messages: chatTurn(name, content, input) }, settings)
-  return { text: sent.messages[1].content, ...outcomes[0] }
+/** A stash in which all but these handles can be stored. */
+export const stashTarget = (failed = [], owner = 'owner') => ({ owner, failed: new Set(failed) })
+
+/** One result's text as the model gets it, with its outcome and what would be stashed. */
+export function resultOf(name, content, { input, target, ...settings } = {}) {
+  const request = { messages: chatTurn(name, content, input) }
+  const { sent, outcomes, stashes } = rewrite(request, settings, openai, target)
+  return { text: sent.messages[1].content, ...outcomes[0], stashed: stashes[0] }
 }

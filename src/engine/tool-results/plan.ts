@@ -61,6 +61,11 @@ export function isQueryTool(name: string): boolean {
   return QUERY_TOOL_NAME.test(name)
 }
 
+/** For text that could be a file: only a rule's `max_tokens` or `stash` applies to it. */
+export function asFile(context: TransformContext): TransformContext {
+  return { ...context, isProtected: true, stash: context.rule?.stash ? context.stash : undefined }
+}
+
 /** The first rule for the tool or for its wrapper. */
 function ruleForTool(rules: ToolRule[], { name, wrapper }: CalledTool): ToolRule | undefined {
   return rules.find(({ match }) => [name, wrapper ?? name].some(wildcard(match)))

@@ -87,7 +87,8 @@ function shrinkRun(
   const together = shrink(joined, first, settings, target)
   const before = run.reduce((sum, { span }) => sum + countTokens(json.text(span)), 0)
   if (!together.replacement || together.after >= before) {
-    return oneByOne()
+    const isUnstored = together.reason === 'stash-failed'
+    return oneByOne().map((block) => (isUnstored ? { ...block, reason: together.reason } : block))
   }
   const span = { start: first.span.start, end: last.span.end }
   return [{ ...together, before, baseline: Math.min(together.baseline, before), span }]

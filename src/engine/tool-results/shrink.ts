@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache'
 import { limits, MIB } from '../core/limits'
 import { Problem } from '../core/problem'
 import { countTokens } from '../tokens/count'
-import { planFor, type ResultPlan } from './plan'
+import { asFile, planFor, type ResultPlan } from './plan'
 import type { ToolResult } from './provider'
 import type { ShrinkSettings, StashTarget } from './settings'
 import type { StashedResult } from './stash/handle'
@@ -77,7 +77,7 @@ export function shrink(
   if (!shrunk.stash || !target?.failed.has(shrunk.stash.handle)) {
     return shrunk
   }
-  const withoutStash = { ...plan, context: { ...plan.context, stash: undefined } }
+  const withoutStash = planFor(result, text.isString, settings, undefined)
   return { ...shrinkByPlan(text, withoutStash), reason: 'stash-failed' }
 }
 
@@ -105,7 +105,8 @@ function transformOf({ version, leaveBecause, keepBecause, mayBeFile }: ResultPl
     }
     // Programs print data on one line. A file that people edit has several.
     if (mayBeFile && context.isString && text.trim().includes('\n')) {
-      return 'unnamed'
+      const output = version === 1 ? 'unnamed' : transform2(text, tokens, asFile(context))
+      return typeof output === 'string' ? 'unnamed' : output
     }
     const output = TRANSFORMS[version](text, tokens, context)
     return typeof output === 'string' ? (keepBecause ?? output) : output

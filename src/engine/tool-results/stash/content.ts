@@ -3,11 +3,12 @@ import { findData, type Piece } from '../transform-2/find-data'
 
 /** The piece of data that is more than half of a text, if there is one. */
 export function mainPieceOf(text: string): Piece | undefined {
+  const { length } = text.trim()
   for (const piece of findData(text)) {
-    if (2 * (piece.end - piece.start) > text.trim().length) {
+    if (2 * (piece.end - piece.start) > length) {
       return piece
     }
-    if (2 * piece.end > text.length) {
+    if (2 * (text.length - piece.end) <= length) {
       break
     }
   }

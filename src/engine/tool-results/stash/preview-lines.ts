@@ -48,7 +48,7 @@ function distinctFirst(indexes: number[], lines: string[]): number[] {
   const firsts: number[] = []
   const repeats: number[] = []
   for (const index of indexes) {
-    const wording = (lines[index] ?? '').slice(0, MIN_LINE_LENGTH).replace(/\w*\d\w*/g, '')
+    const wording = (lines[index] ?? '').slice(0, MIN_LINE_LENGTH).replace(/\b\w*\d\w*/g, '')
     const group = wordings.has(wording) ? repeats : firsts
     group.push(index)
     wordings.add(wording)

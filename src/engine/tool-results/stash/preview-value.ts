@@ -93,7 +93,7 @@ function* scalarLines(places: Place[]): Generator<string> {
   const long: string[] = []
   for (const place of places.filter(({ isSingle }) => isSingle)) {
     if (isShortList(place)) {
-      yield `${place.path}: ${shortJson(place.rows ?? [])}`
+      yield `${clipped(place.path, SHORT_TEXT_LENGTH)}: ${shortJson(place.rows ?? [])}`
     }
     const base = place.path.replace(/\.$/, '')
     for (const [key, [cell = null]] of place.rows ? [] : place.columns) {

@@ -23,7 +23,7 @@ export function previewOf(text: string, maxTokens: number, handle?: string): str
   const notice = noticeFor(text, piece, maxTokens, handle)
   const budget = new LineBudget(maxTokens - countTokens(notice))
   const body = piece ? previewPiece(text, piece, budget) : previewLines(linesOf(text), budget)
-  return withinTokens([notice, ...body].join('\n'), maxTokens)
+  return withinTokens([notice, ...body].join('\n').toWellFormed(), maxTokens)
 }
 
 function noticeFor(
@@ -50,7 +50,8 @@ function noticeFor(
 
 function previewPiece(text: string, piece: Piece, budget: LineBudget): string[] {
   const start = piece.label ? lineStartAt(text, piece.label.start) : piece.start
-  const after = text.slice(piece.end).replace(/^\s*(`{3,}|~{3,})/, '')
+  const rest = text.slice(piece.end)
+  const after = piece.label ? rest.replace(/^\s*(`{3,}|~{3,})/, '') : rest
   const prose = [text.slice(0, start), after].map((part) => part.trim()).filter(Boolean)
   const proseLines = prose.flatMap((part) => {
     const shown = withinTokens(part, Math.floor((budget.left * PROSE_SHARE) / prose.length))

@@ -41,6 +41,7 @@ export const QUERY_TOOL = {
       where: { type: 'object', description: 'Such as {"age":"gte.30"}' },
       fields: { type: 'array', items: { type: 'string' } },
       sort: { type: 'array', items: { type: 'string' } },
+      lines: { type: 'boolean', description: 'Query the raw lines' },
       offset: { type: 'integer' },
       limit: { type: 'integer' },
       max_tokens: { type: 'integer' },
@@ -53,10 +54,7 @@ export const QUERY_TOOL = {
 /** A stashed text as a source for the pipeline. */
 export function stashSource(text: string, lines = false): Source {
   const value = lines ? lineRowsOf(text) : queriedValueOf(text)
-  const isLines = lines || !/^\s*[[{]/.test(text)
-  const baseline = isLines
-    ? baselineOf(() => text)
-    : baselineOf(() => shorter(text, writeJson(value)))
+  const baseline = baselineOf(() => shorter(text, writeJson(value)))
   return { value, format: 'json', notes: [], baseline }
 }
 

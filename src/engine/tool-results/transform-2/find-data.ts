@@ -10,7 +10,10 @@ import { scanLiteral } from './literal'
 const MIN_PIECE_LENGTH = 80
 /** How far around a piece to look for signs that it is part of something larger. */
 const CONTEXT_LENGTH = 120
-const OPENS_DATA_OR_FENCE = /^ {0,3}(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n`]*\n|[[{]/gm
+/** Each lookahead forbids backtracking, which would take quadratic time on a long line. */
+const OPENS_DATA_OR_FENCE =
+  /(?<![^\n]) {0,3}(`{3,}|~{3,}(?!~))[ \t]*(?![ \t])([\w+-]*)(?![\w+-])[^\n`]*\n|[[{]/g
+const ONLY_SPACE_FOLLOWS = /\s*$/y
 const JSON_LABEL = /^(json[lc5]?|ndjson|text|txt|output|)$/i
 const OTHER_LABELS: Record<string, 'yaml' | 'csv' | 'tsv'> = {
   yaml: 'yaml',
@@ -49,7 +52,9 @@ export function* findData(text: string): Generator<Piece> {
 
 /** Whether nothing but white space stands around the piece. */
 export function fillsText({ start, end }: { start: number; end: number }, text: string): boolean {
-  return text.search(/\S/) === start && text.trimEnd().length === end
+  // The end comes first: only a text's last piece passes, so its start is searched once.
+  ONLY_SPACE_FOLLOWS.lastIndex = end
+  return ONLY_SPACE_FOLLOWS.test(text) && text.search(/\S/) === start
 }
 
 /** What was found, and where to go on. */
@@ -110,7 +115,8 @@ function readFence(text: string, opening: RegExpExecArray): Found {
     return { end: text.length }
   }
   const end = nextLineAt(text, bodyEnd)
-  const body = text.slice(bodyStart, bodyEnd).trimEnd()
+  // Only the last line end goes: in CSV and YAML, other white space may be part of a value.
+  const body = text.slice(bodyStart, bodyEnd).replace(/\r?\n$/, '')
   const data = body.length < MIN_PIECE_LENGTH ? undefined : readFenced(body, name)
   if (!data) {
     return { end }
@@ -124,7 +130,7 @@ function readFenced(body: string, label: string): Pick<Piece, 'value' | 'syntax'
   if (JSON_LABEL.test(label)) {
     const start = body.search(/\S/)
     const scanned = /[[{]/.test(body.charAt(start)) ? scanValues(body, start) : undefined
-    const value = scanned?.end === body.length ? scanned.read?.() : undefined
+    const value = scanned?.end === body.trimEnd().length ? scanned.read?.() : undefined
     return scanned && value !== undefined ? { value, syntax: scanned.syntax } : undefined
   }
   const name = label.toLowerCase()

@@ -59,11 +59,14 @@ function commandIn(input: unknown): string | undefined {
   if (!Array.isArray(command)) {
     return typeof command === 'string' ? command : undefined
   }
+  if (!command.every((word) => typeof word === 'string')) {
+    return undefined
+  }
   if (command === members.commands) {
     return command.join('\n')
   }
   // Such as ["bash", "-lc", "gh api user"].
-  return /^-\w*c$/.test(String(command[1])) ? String(command[2]) : command.join(' ')
+  return /^-\w*c$/.test(command[1] ?? '') ? command[2] : command.join(' ')
 }
 
 function pathsIn(members: Record<string, unknown>): string[] {

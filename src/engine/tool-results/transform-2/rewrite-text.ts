@@ -23,16 +23,16 @@ const LINE_CONTEXT_LENGTH = 200
  */
 const WRAPPING_KEY = /^(text|result|output|stdout)$/
 /** A string beside such a key is probably a file's text. */
-const FILE_KEY = /^(path|file|file_?(name|path)|sha)$/i
+const FILE_KEY = /^(path|file|file_?(name|path)|sha|uri)$/i
 /** Next to TOON, such a line would read as a part of it. */
-const READS_AS_TOON = /^(?:[ \t]+\S|[\w."-]+(?:\[\d+\]\S*)?: \S)/
+const READS_AS_TOON = /^(?:[ \t]+\S|[\w." -]+(?:\[\d+\]\S*)?: \S)/
 
 export interface RewrittenText {
   text: string
   /** The form of its largest piece, such as `toon` or `packed-json`. */
   form: string
-  /** The tokens that minifying the pieces alone would have saved, which are no saving of ours. */
-  layoutTokens: number
+  /** The text with the same pieces only minified. Savings are measured from this. */
+  minified: string
 }
 
 export interface RewriteOptions {
@@ -46,12 +46,17 @@ export function rewriteText(text: string, options: RewriteOptions): RewrittenTex
   return new TextRewriter(options).rewrite(text, 0)
 }
 
-interface WrittenPiece {
-  text: string
+/** The text with each piece of JSON or Python in it as minified JSON. */
+export function minify(text: string): string {
+  const edits = Array.from(findData(text))
+    .filter(isJsonLike)
+    .map(({ start, end, value }) => ({ start, end, text: writeJson(value) }))
+  return applyEdits(text, edits)
+}
+
+interface WrittenPiece extends RewrittenText {
   tokens: number
-  form: string
   format: string
-  layoutTokens: number
 }
 
 class TextRewriter {
@@ -62,7 +67,7 @@ class TextRewriter {
   rewrite(text: string, nesting: number, mustFill = false): RewrittenText | undefined {
     const edits: Edit[] = []
     let largest = { length: 0, form: '' }
-    let layoutTokens = 0
+    const minifying: Edit[] = []
     for (const piece of findData(text)) {
       if (this.piecesLeft-- <= 0 || (mustFill && !fillsText(piece, text))) {
         break
@@ -72,29 +77,32 @@ class TextRewriter {
         continue
       }
       edits.push(...editsFor(piece, written, text))
-      layoutTokens += written.layoutTokens
+      minifying.push({ start: piece.start, end: piece.end, text: written.minified })
       if (piece.end - piece.start > largest.length) {
         largest = { length: piece.end - piece.start, form: written.form }
       }
     }
     return edits.length > 0
-      ? { text: applyEdits(text, edits), form: largest.form, layoutTokens }
+      ? { text: applyEdits(text, edits), form: largest.form, minified: applyEdits(text, minifying) }
       : undefined
   }
 
   private writePiece(piece: Piece, text: string, nesting: number): WrittenPiece | undefined {
     const { main, opensStrings } = this.options
     const ruled = nesting === 0 && main?.piece.start === piece.start ? main.options : undefined
-    const isJson = piece.syntax === 'literal' || piece.syntax === 'lines'
-    const opened =
-      opensStrings && nesting < MAX_NESTING ? this.openStrings(piece.value, nesting) : undefined
+    // A rule's filters are written for the strings as they came.
+    const isShaped = Object.keys(ruled ?? {}).some((option) => option !== 'max_tokens')
+    const mayOpen = opensStrings && !isShaped && nesting < MAX_NESTING
+    const opened = mayOpen ? this.openStrings(piece.value, nesting) : undefined
     const written = writeInPlace(opened?.value ?? piece.value, piece, text, ruled)
-    const before = countTokens(text.slice(piece.start, piece.end))
+    const source = text.slice(piece.start, piece.end)
+    const before = countTokens(source)
+    const isJson = isJsonLike(piece)
     if (!written || written.tokens >= (isJson || ruled ? before : before * PAYS_AT_SHARE)) {
       return undefined
     }
-    const minified = isJson ? countTokens(writeJson(opened?.minified ?? piece.value)) : before
-    return { ...written, layoutTokens: Math.max(before - minified, 0) }
+    const json = writeJson(opened?.minified ?? piece.value)
+    return { ...written, minified: isJson || countTokens(json) < before ? json : source }
   }
 
   /**
@@ -102,23 +110,19 @@ class TextRewriter {
    * A string stays a string.
    */
   private openStrings(root: Value, nesting: number): { value: Value; minified: Value } | undefined {
-    const rewritten = new Map<string, string>()
+    const minified = new Map<string, string>()
     const value = mapStrings(root, (text, key) => {
       const mustFill = !WRAPPING_KEY.test(key)
       const mayBeData = !mustFill || /^\s*[[{]/.test(text)
-      const inner = mayBeData ? this.rewrite(text, nesting + 1, mustFill)?.text : undefined
-      if (inner !== undefined) {
-        rewritten.set(text, inner)
+      const inner = mayBeData ? this.rewrite(text, nesting + 1, mustFill) : undefined
+      if (inner) {
+        minified.set(text, inner.minified)
       }
-      return inner ?? text
+      return inner?.text ?? text
     })
-    if (rewritten.size === 0) {
-      return undefined
-    }
-    return {
-      value,
-      minified: mapStrings(root, (text) => (rewritten.has(text) ? minify(text) : text)),
-    }
+    return minified.size > 0
+      ? { value, minified: mapStrings(root, (text) => minified.get(text) ?? text) }
+      : undefined
   }
 }
 
@@ -137,11 +141,8 @@ function mapStrings(value: Value, change: (text: string, key: string) => string,
   return isFile ? value : mapMembers(value, (member, name) => mapStrings(member, change, name))
 }
 
-function minify(text: string): string {
-  const edits = Array.from(findData(text))
-    .filter(({ syntax }) => syntax === 'literal' || syntax === 'lines')
-    .map(({ start, end, value }) => ({ start, end, text: writeJson(value) }))
-  return applyEdits(text, edits)
+function isJsonLike({ syntax }: Piece): boolean {
+  return syntax === 'literal' || syntax === 'lines'
 }
 
 /** The cheapest form whose start and end are clear where the piece stands. */
@@ -150,7 +151,7 @@ function writeInPlace(
   piece: Piece,
   text: string,
   ruled: ViewOptions | undefined,
-): Omit<WrittenPiece, 'layoutTokens'> | undefined {
+): Omit<WrittenPiece, 'minified'> | undefined {
   const write = (options: ViewOptions) => {
     // One vocabulary for every model, so that a change of model does not change the history.
     const rendered = renderCheapest(reportSource(value), { ...options, tokenizer: 'o200k_base' })

@@ -15,7 +15,10 @@ const FILTER = /^(jq|yq|head|tail|sort|uniq|tee|json_pp)$|^python3? -m json\.too
 /** These print nothing. */
 const PREPARATION = /^(cd|export|set|sleep|source|\.|true|)$/
 const PREFIX = /^(?:(?:\w+=\S*|sudo|time|env|timeout \S+)(?:\s+|$))+/
-const QUOTED = /'[^']*'|"(?:[^"\\]|\\.)*"/gs
+/** Such as `ls | xargs cat`, `find -exec cat` and `sh -c 'cat a'`. */
+const RUNS_FILE_READER = /(\bxargs( -\S+)*|\s-exec|sh -\w*c) ['"]?(cat|head|tail|sed)(?![a-z])/
+/** A quote that is never closed runs to the end, so that no text is searched twice. */
+const QUOTED = /'[^']*'?|"(?:[^"\\]|\\.)*"?/gs
 const MAX_COMMAND_LENGTH = 20_000
 
 /**
@@ -27,7 +30,7 @@ export function purposeOfCommand(command: string): Purpose {
     .replace(/\\\r?\n|\d?>&\d/g, ' ')
     // An operator in quotes separates nothing.
     .replace(QUOTED, (quoted) => quoted.replace(/[|;&\n]/g, ' ').replace(/\s/g, '_'))
-    .split(/&&|\|\||[;\n]/)
+    .split(/&&|&\s|\|\||[;\n]/)
     .flatMap((pipeline) => purposeOfPipeline(pipeline) ?? [])
   if (purposes.includes('file')) {
     return 'file'
@@ -43,7 +46,7 @@ function purposeOfPipeline(pipeline: string): Purpose | undefined {
   if (PREPARATION.test(programOf(first))) {
     return undefined
   }
-  if (FILE_READER.test(programOf(first))) {
+  if (FILE_READER.test(programOf(first)) || RUNS_FILE_READER.test(pipeline)) {
     return 'file'
   }
   if (!API_CLIENT.test(programOf(first))) {

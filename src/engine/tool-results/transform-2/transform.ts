@@ -1,6 +1,7 @@
 // Transform 2 is pinned by test/engine/pins.test.js. To write results in another way, add a
 // version.
 
+import { applyEdits } from '../../core/edit'
 import { Problem } from '../../core/problem'
 import { writeJson } from '../../formats/json'
 import { sliceOf, type ViewOptions } from '../../pipeline/options'
@@ -13,7 +14,7 @@ import { isEnvelope } from '../tool-kinds'
 import type { SkipReason, TransformContext, TransformOutput } from '../transform'
 import { HINT } from '../transform-1'
 import { fillsText, findData, type Piece } from './find-data'
-import { type RewrittenText, rewriteText } from './rewrite-text'
+import { minify, type RewrittenText, rewriteText } from './rewrite-text'
 
 /** The result as it would go on: rewritten, or as it came. */
 interface Candidate extends RewrittenText {
@@ -44,22 +45,22 @@ export function transform2(
   }
 
   const kept = keptText(text, shaping, context)
-  const baseline = tokens - (whole?.layoutTokens ?? 0)
-  const partial = (handle?: string): TransformOutput => ({
-    ...outputOf(
-      fitted(limit, context, (room) => ({
-        text: previewOf(kept, room, handle),
-        form: 'preview',
-        layoutTokens: 0,
-      })),
-      tokens,
-      context,
-    ),
-    baseline,
-  })
+  const partial = (handle?: string): TransformOutput => {
+    const minified = minify(whole?.minified ?? text)
+    const write = (room: number): RewrittenText => ({
+      text: previewOf(kept, room, handle),
+      form: 'preview',
+      minified,
+    })
+    return outputOf(fitted(limit, context, write), tokens, context)
+  }
   if (context.stash) {
     const handle = handleOf(context.stash.owner, kept)
-    return { ...partial(handle), stashed: { handle, text: kept, budget: limit } }
+    const preview = partial(handle)
+    // A rule's budget may have no room for the handle, and then nobody could ask for the rest.
+    if (preview.json.includes(handle)) {
+      return { ...preview, stashed: { handle, text: kept, budget: limit } }
+    }
   }
   const cut = cutRows(text, { ...shaping, max_tokens: limit }, context)
   return cut ? outputOf(cut, tokens, context) : partial()
@@ -80,7 +81,7 @@ function rewriteWhole(
   }
   const candidate = counted(withHint(rewritten, context), context)
   // A result that came as a JSON value may reach the model minified, whatever its layout was.
-  const costToBeat = context.isString ? tokens : tokens - rewritten.layoutTokens
+  const costToBeat = context.isString ? tokens : baselineOf(rewritten, tokens)
   return candidate.tokens < costToBeat ? candidate : undefined
 }
 
@@ -116,7 +117,9 @@ function keptText(text: string, shaping: ViewOptions, { isProtected }: Transform
   if (!piece || value === undefined || value === piece.value) {
     return text
   }
-  return text.slice(0, piece.start) + writeJson(value) + text.slice(piece.end)
+  const { start, end, label } = piece
+  const relabelling = label ? [{ ...label, text: 'json' }] : []
+  return applyEdits(text, [...relabelling, { start, end, text: writeJson(value) }])
 }
 
 /** The result with rows left out to fit `max_tokens`. Undefined if that cannot make it fit. */
@@ -137,9 +140,9 @@ function cutRows(
         { ...options, max_tokens: Math.max(room - around, 1) },
         context,
       )
-      return rewritten ? withHint(rewritten, context) : { text: '', form: '', layoutTokens: 0 }
+      return rewritten ? withHint(rewritten, context) : { text: '', form: '', minified: text }
     })
-    return cut.text === '' ? undefined : cut
+    return cut.text === '' || cut.tokens > options.max_tokens ? undefined : cut
   } catch (error) {
     if (error instanceof Problem) {
       return undefined
@@ -160,7 +163,8 @@ function fitted(
     if (candidate.tokens <= limit || room <= 0) {
       return candidate
     }
-    room -= candidate.tokens - limit
+    // In proportion, since escapes can double a text, and taking off the excess would leave none.
+    room = Math.floor((room * limit) / candidate.tokens)
   }
 }
 
@@ -181,8 +185,12 @@ function outputOf(
   before: number,
   context: TransformContext,
 ): TransformOutput {
-  const { text, form, tokens, layoutTokens } = candidate
-  return { json: jsonOf(text, context), form, tokens, baseline: before - layoutTokens }
+  const { text, form, tokens } = candidate
+  return { json: jsonOf(text, context), form, tokens, baseline: baselineOf(candidate, before) }
+}
+
+function baselineOf({ minified }: RewrittenText, before: number): number {
+  return Math.min(countTokens(minified), before)
 }
 
 function jsonOf(text: string, { needsWrapper }: TransformContext): string {
