@@ -14,5 +14,5 @@ export function dataCommand(program: Command, name: string, description: string)
     .description(description)
     .argument('[FILE]', FILE_HELP)
     .option('-o, --output <FILE>', 'Write to this file, whole or not at all.')
-    .hook('preAction', liftLimits)
+    .hook('preAction', () => liftLimits())
 }

@@ -15,7 +15,8 @@ export function addMcp(program: Command): void {
     .argument('[ARGUMENT...]', 'Its arguments.')
     .option('--stash <N|off>', 'Store a result of over N tokens, and send a preview. Default 4000.')
     .option('--config <FILE>', "Read an upstream's members, such as rules and tools, from a file.")
-    .option('--data <DIR>', 'Where results are stored. Default ~/.toon-edge.')
+    .option('--data <DIR>', 'Where results and usage are stored. Default ~/.toon-edge.')
+    .option('--shadow', 'Change nothing, and only record what would be saved.')
     .passThroughOptions()
     .addHelpText(
       'after',
@@ -24,13 +25,21 @@ export function addMcp(program: Command): void {
         'toon-edge mcp --stash 2000 -- npx -y mcp-remote https://tools.example/mcp',
       ),
     )
-    .action(async (command: string, args: string[], { stash, config, data = USER_DATA_DIR }) => {
-      const { readMcpSettings } = await import('../mcp/settings')
-      const { startServerProcess } = await import('../mcp/server-process')
-      const settings = await readMcpSettings(config, { stash })
-      // The server starts up while the rest of this program loads.
-      const server = await startServerProcess(command, args)
-      const { relayStdio } = await import('../mcp/relay')
-      await relayStdio(server, settings, data)
-    })
+    .action(
+      async (command: string, args: string[], { stash, shadow, config, data = USER_DATA_DIR }) => {
+        const { readMcpSettings } = await import('../mcp/settings')
+        const { startServerProcess } = await import('../mcp/server-process')
+        const settings = await readMcpSettings(config, { stash, shadow })
+        // The server starts up while the rest of this program loads.
+        const server = await startServerProcess(command, args)
+        const { relayStdio } = await import('../mcp/relay')
+        const { WrapperUsage } = await import('../mcp/wrapper-usage')
+        await relayStdio(
+          server,
+          settings,
+          data,
+          new WrapperUsage(data, [command, ...args], settings.mode),
+        )
+      },
+    )
 }

@@ -35,7 +35,7 @@ export function addValidate(program: Command): void {
         .choices(Object.keys(REPORTERS))
         .default('text'),
     )
-    .hook('preAction', liftLimits)
+    .hook('preAction', () => liftLimits())
   const readOptions = addFlags(command, {
     recount: repairOptions.recount,
     warnings: validateOptions.warnings.describe('`error` makes a warning fail too.'),

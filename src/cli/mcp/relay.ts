@@ -10,19 +10,22 @@ import {
   ownQueryIn,
   readClientMessage,
 } from '../../engine/tool-results/mcp/requests'
-import { rewriteMcpMessage } from '../../engine/tool-results/mcp/responses'
 import type { McpSettings } from '../../engine/tool-results/settings'
 import type { ResultOutcome } from '../../engine/tool-results/shrink'
-import { respondToQuery, rewriteAndStash } from '../../service/stash/stash'
+import { rewriteServerMessage } from '../../service/proxy/mcp-rewrite'
+import { respondToQuery } from '../../service/stash/stash'
 import { tell } from '../failure'
 import { FolderStash } from './folder-stash'
 import type { ServerProcess } from './server-process'
+import type { WrapperUsage } from './wrapper-usage'
 
 const LINE_FEED = 0x0a
 /** How long a server has to end by itself once the client has closed its input. */
 const IDLE_GRACE_MS = 1500
 const WORKING_GRACE_MS = 30_000
 const POLL_MS = 50
+/** Some seconds of work. A model writes the programs, and an endless one would stop the relay. */
+const MAX_JQ_STEPS = 2_000_000_000
 /**
  * These reasons are in the ordinary course of things. Any other is a fault that the user should
  * see.
@@ -35,9 +38,10 @@ export async function relayStdio(
   server: ServerProcess,
   settings: McpSettings,
   dataDir: string,
+  usage: WrapperUsage,
 ): Promise<never> {
-  liftLimits()
-  const relay = new Relay(server, settings, new FolderStash(dataDir))
+  liftLimits({ jqSteps: MAX_JQ_STEPS })
+  const relay = new Relay(server, settings, new FolderStash(dataDir), usage)
   void relay.fromClient()
   const relayed = relay.fromServer()
   const status = await server.exited
@@ -45,6 +49,7 @@ export async function relayStdio(
   server.stop()
   await Promise.race([relayed, sleep(WORKING_GRACE_MS)])
   await relay.ownAnswer
+  await usage.flush()
   process.exit(status)
 }
 
@@ -58,6 +63,7 @@ class Relay {
     private readonly server: ServerProcess,
     private readonly settings: McpSettings,
     private readonly stash: FolderStash,
+    private readonly usage: WrapperUsage,
   ) {}
 
   async fromClient(): Promise<void> {
@@ -65,9 +71,10 @@ class Relay {
       const message = readClientMessage(line, this.settings)
       const query = ownQueryIn(message, this.settings)
       if (query) {
-        this.ownAnswer = respondToQuery(this.stash, query).then(({ response }) =>
-          write(process.stdout, `${response}\n`),
-        )
+        this.ownAnswer = respondToQuery(this.stash, query).then(({ response, texts }) => {
+          this.usage.addQuery(texts)
+          return write(process.stdout, `${response}\n`)
+        })
         await this.ownAnswer
       } else if (message.forbiddenTool !== undefined) {
         await write(process.stdout, `${refusalOf(message)}\n`)
@@ -87,9 +94,10 @@ class Relay {
   async fromServer(): Promise<void> {
     const { pending, settings } = this
     for await (const line of linesOf(this.server.stdout)) {
-      const message = await rewriteAndStash(this.stash, (target) =>
-        rewriteMcpMessage(line, pending, settings, target),
-      )
+      const message = await rewriteServerMessage(line, pending, settings, this.stash)
+      if (message) {
+        this.usage.addMessage(message)
+      }
       for (const id of message?.answered ?? []) {
         pending.delete(id)
       }

@@ -18,7 +18,7 @@ const schema = z
 /** The wrapper's settings: its defaults, then the config file, then the flags. */
 export async function readMcpSettings(
   configFile: string | undefined,
-  flags: { stash?: string },
+  flags: { stash?: string; shadow?: boolean },
 ): Promise<McpSettings> {
   const fromFile = configFile
     ? await (await import('../config-file')).readConfigFile(configFile)
@@ -29,6 +29,9 @@ export async function readMcpSettings(
     structured: 'drop',
     stash: stashByDefault,
     ...fromFile,
+  }
+  if (flags.shadow) {
+    given.mode = 'shadow'
   }
   if (flags.stash !== undefined) {
     given.stash = readStashFlag(flags.stash)

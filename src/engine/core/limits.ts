@@ -49,8 +49,8 @@ const PROCESS_LIMITS: typeof WORKER_LIMITS = {
 export const limits: Readonly<typeof WORKER_LIMITS> = { ...WORKER_LIMITS }
 
 /** For a host that has a whole process to itself. */
-export function liftLimits(): void {
-  Object.assign(limits, PROCESS_LIMITS)
+export function liftLimits(except: Partial<typeof WORKER_LIMITS> = {}): void {
+  Object.assign(limits, PROCESS_LIMITS, except)
 }
 
 /** A size as a message gives it, such as `4 MiB`. */
