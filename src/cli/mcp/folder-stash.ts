@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { PendingStash } from '../../engine/tool-results/shrink'
@@ -8,6 +9,7 @@ import {
   type StashEntry,
   type StashStore,
 } from '../../service/stash/stash'
+import { tell } from '../failure'
 
 const OWNER_ONLY = { folder: 0o700, file: 0o600 }
 
@@ -24,21 +26,21 @@ export class FolderStash implements StashStore {
     void this.sweep()
   }
 
+  /** It always writes, which also replaces a damaged file or an older budget. */
   async keep({ handle, budget, text }: PendingStash): Promise<void> {
     const file = this.fileOf(handle)
-    const now = new Date()
-    const isStored = await utimes(file, now, now).then(
-      () => true,
-      () => false,
-    )
-    if (isStored) {
-      return
-    }
-    await mkdir(this.folder, { recursive: true, mode: OWNER_ONLY.folder })
     // Another wrapper must never read half of it.
-    const temporary = `${file}.${process.pid}.tmp`
-    await writeFile(temporary, JSON.stringify({ budget, text: text() }), { mode: OWNER_ONLY.file })
-    await rename(temporary, file)
+    const temporary = `${file}.${randomUUID()}.tmp`
+    try {
+      await mkdir(this.folder, { recursive: true, mode: OWNER_ONLY.folder })
+      const json = JSON.stringify({ budget, text: text() })
+      await writeFile(temporary, json, { mode: OWNER_ONLY.file })
+      await rename(temporary, file)
+    } catch (error) {
+      tell(`toon-edge: cannot store a result in ${this.folder}: ${(error as Error).message}`)
+      await rm(temporary, { force: true })
+      throw error
+    }
     void this.sweep()
   }
 
@@ -47,7 +49,16 @@ export class FolderStash implements StashStore {
     if (!entry || isExpired(entry)) {
       return undefined
     }
-    return { handle, ...JSON.parse(await readFile(this.fileOf(handle), 'utf8')) }
+    const file = this.fileOf(handle)
+    // A wrapper sees no history, so a query is its only sign that a result is still in use.
+    const now = new Date()
+    await utimes(file, now, now).catch(() => {})
+    try {
+      return { handle, ...JSON.parse(await readFile(file, 'utf8')) }
+    } catch {
+      // It is damaged, or was just swept. Calling the tool again stores it anew.
+      return undefined
+    }
   }
 
   private fileOf(handle: string): string {

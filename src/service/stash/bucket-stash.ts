@@ -17,9 +17,10 @@ const OWNER_LENGTH = 32
 const SWEEP_AFTER = { bytes: 16 * MIB, results: 100 }
 
 /**
- * Results that this isolate has just seen in the bucket, so that a replayed history reads little.
+ * The budgets of results that this isolate has just seen in the bucket, so that a replayed history
+ * reads little.
  */
-const recentlySeen = new LRUCache<string, true>({ max: 10_000, ttl: 60_000 })
+const recentlySeen = new LRUCache<string, number>({ max: 10_000, ttl: 60_000 })
 const addedSinceSweep = new Map<string, { bytes: number; results: number }>()
 let allSweptAt = 0
 
@@ -41,19 +42,18 @@ export class BucketStash implements StashStore {
 
   async keep({ handle, budget, text }: PendingStash): Promise<void> {
     const key = this.keyOf(handle)
-    if (recentlySeen.has(key)) {
+    if ((recentlySeen.get(key) ?? Infinity) <= budget) {
       return
     }
     const stored = await this.bucket.head(key)
+    // Upstreams with different budgets may share a result. The smallest suits them all.
+    const storedBudget = Number(stored?.customMetadata?.budget ?? Infinity)
+    const smallest = Math.min(budget, storedBudget)
     // R2 cannot touch an object, so marking it as seen writes it again.
-    if (!stored || Date.now() - stored.uploaded.getTime() > REFRESH_MS) {
-      // As JSON, so that half of a surrogate pair comes back as it was.
-      const body = JSON.stringify(text())
-      await this.bucket.put(key, body, { customMetadata: { budget: String(budget) } })
-      // The result is stored, whether or not older ones could be cleared.
-      await this.sweepIfDue(body.length).catch(() => {})
+    if (!stored || smallest < storedBudget || Date.now() - stored.uploaded.getTime() > REFRESH_MS) {
+      await this.write(key, text(), smallest)
     }
-    recentlySeen.set(key, true)
+    recentlySeen.set(key, smallest)
   }
 
   async load(handle: string): Promise<StashedResult | undefined> {
@@ -69,6 +69,23 @@ export class BucketStash implements StashStore {
       text: await object.json<string>(),
       budget: Number(object.customMetadata?.budget),
     }
+  }
+
+  private async write(key: string, text: string, budget: number): Promise<void> {
+    // As JSON, so that half of a surrogate pair comes back as it was.
+    const body = JSON.stringify(text)
+    try {
+      await this.bucket.put(key, body, { customMetadata: { budget: String(budget) } })
+    } catch (error) {
+      // An earlier or a parallel write will do. Sending the result whole would change the history.
+      const stored = await this.bucket.head(key)
+      if (!stored || isExpired({ seenAt: stored.uploaded.getTime() })) {
+        throw error
+      }
+      return
+    }
+    // The result is stored, whether or not older ones could be cleared.
+    await this.sweepIfDue(body.length).catch(() => {})
   }
 
   private keyOf(handle: string): string {

@@ -6,6 +6,8 @@ import { type McpSettings, usesStash } from '../settings'
 import { QUERY_TOOL } from '../stash/query'
 import type { ToolCall } from '../tool-call'
 
+const SPACE = 0x20
+
 export type McpRequest =
   | { method: 'tools/list'; isFirstPage: boolean }
   | { method: 'tools/call'; call: ToolCall; queryArguments?: string }
@@ -48,7 +50,8 @@ export function readClientMessage(
     }
     return message
   } catch {
-    return { requests: new Map(), cancelled: [], forbiddenTool: tools && '' }
+    const isBlank = bytes.every((byte) => byte <= SPACE)
+    return { requests: new Map(), cancelled: [], forbiddenTool: isBlank ? undefined : tools && '' }
   }
 }
 
