@@ -17,6 +17,7 @@ const SUITES = [
   'memory',
   'formats',
   'gateway',
+  'results',
   'regression',
   'density',
   'scaling',

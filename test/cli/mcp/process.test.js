@@ -69,7 +69,9 @@ test.concurrent.for([
     env: { PATH: process.env.PATH, HOME: '/nonexistent' },
   })
   context.onTestFinished(() => wrapper.kill('SIGKILL'))
-  const pids = String(await once(wrapper.stdout, 'data')).trim().split(' ')
+  const pids = String(await once(wrapper.stdout, 'data'))
+    .trim()
+    .split(' ')
   context.expect(pids.filter(isRunning)).toHaveLength(2)
   end(wrapper)
   await once(wrapper, 'exit')

@@ -139,7 +139,9 @@ test('the filesystem server: a file stays whole, a tree shrinks, and `tools` hid
   expect(await call('read_text_file', { path })).toEqual({ content: [{ type: 'text', text }] })
 
   const tree = await call('directory_tree', { path: join(folder, 'notes') })
-  expect(textOf(tree)).toMatch(/^\[20\]\{name,type\}:/)
+  expect(dataOf(tree)).toHaveLength(20)
+  expect(dataOf(tree)).toContainEqual({ name: '7.md', type: 'file' })
+  expect(textOf(tree).length).toBeLessThan(JSON.stringify(dataOf(tree)).length)
   expect(tree.content).toHaveLength(1)
 
   await expect(call('write_file', { path, content: '' })).rejects.toThrow('is not available')
@@ -178,6 +180,7 @@ describe('the memory server', () => {
     const handle = handleIn(content[0].text)
     expect(dataOf(await query(handle, { path: 'entities.199' }))).toEqual(entities[199])
     expect(dataOf(await query(handle, { max_tokens: 100_000 }))).toEqual(graph)
+    expect(textOf(await query(handle, { jq: '.entities | length' }))).toBe('200')
     const cut = await query(handle)
     expect(countTokens(cut.content.map(({ text }) => text).join(''))).toBeLessThanOrEqual(500)
     expect(statSync(fileOf(handle)).mode & 0o077).toBe(0)

@@ -13,7 +13,7 @@ const STASH = 500
 const rows = customers(300)
 const keyed = (key) => (key ? { 'x-toon-key': key } : {})
 
-/** A model that lists the customers, asks for the last one, and says what it was told. */
+/** A model that lists the customers, asks for the last one, calls another tool, and answers. */
 function model({ bytes }, response) {
   const results = JSON.parse(bytes).messages.filter(({ role }) => role === 'tool')
   const calling = (name, input) => ({
@@ -23,7 +23,8 @@ function model({ bytes }, response) {
   })
   const turns = [
     () => calling('list_customers', {}),
-    () => calling('toon_query', { handle: handleIn(results[0].content), path: '299.email' }),
+    () => calling('toon_query', { handle: handleIn(results[0].content), jq: 'last.email' }),
+    () => calling('list_plans', {}),
     () => ({ content: results[1].content }),
   ]
   const message = { role: 'assistant', ...turns[results.length]() }
@@ -133,17 +134,21 @@ test.each([
     model: createOpenAI({ baseURL, apiKey: 'theirs', headers: keyed(key) }).chat('gpt-4o'),
     prompt: "What is the last customer's address?",
     tools: {
+      list_customers: tool({ inputSchema, execute: () => rows }),
       // The SDK sends an MCP tool's whole result as JSON, with the data inside a string.
-      list_customers: tool({
+      list_plans: tool({
         inputSchema,
-        execute: () => ({ content: [{ type: 'text', text: JSON.stringify(rows) }] }),
+        execute: () => ({ content: [{ type: 'text', text: JSON.stringify(customers(15)) }] }),
       }),
       toon_query: tool({ inputSchema, execute: (input) => call('toon_query', input) }),
     },
-    stopWhen: stepCountIs(3),
+    stopWhen: stepCountIs(4),
     maxRetries: 0,
   })
   expect(text).toContain(rows[299].email)
-  const preview = JSON.parse(llm.last.bytes).messages.find(({ role }) => role === 'tool')
+  const [preview, , nested] = JSON.parse(llm.last.bytes).messages.filter(
+    ({ role }) => role === 'tool',
+  )
+  expect(nested.content).toContain('[15]{id,name,email,plan,seats,active}')
   expect(countTokens(preview.content)).toBeLessThanOrEqual(STASH)
 })

@@ -8,6 +8,11 @@ import type { JsonBytes, Splice } from '../json-bytes'
 import { textsOf } from '../provider'
 import { mainPieceOf } from '../stash/content'
 
+/**
+ * From this length as JSON, a member that equals a block's text or value is taken to be its copy.
+ */
+const MIN_REPEAT_LENGTH = 40
+
 /** Under transform 1: removes structured content that only repeats a text. */
 export function dropIfRepeated(json: JsonBytes, result: Span): Splice[] {
   const { content, structuredContent } = json.members(result, 'content', 'structuredContent')
@@ -55,7 +60,9 @@ function notShownIn(
   const texts = Array.from(textsOf(json, content), (span) => json.text(span))
   const values = texts.map((text) => tryRead(text) ?? mainPieceOf(text)?.value ?? text)
   const blocks = content && tryRead(json.source(content))
-  const shown = [...texts, ...values, values, blocks]
+  // No blocks do not show an empty list.
+  const lists = [values, blocks].filter((list) => Array.isArray(list) && list.length > 0)
+  const shown = [...texts, ...values, ...lists]
   const isShown = (value: Value): boolean => shown.some((other) => isSameValue(value, other))
   if (structured === null || isShown(structured)) {
     return undefined
@@ -64,9 +71,13 @@ function notShownIn(
     return writeJson(structured)
   }
   const [only] = values.length === 1 ? values : []
-  const rest = Object.entries(structured).filter(
+  const members = Object.entries(structured)
+  // Among several members, a short one may equal the text by chance, and its name is news.
+  const isRepeat = (member: Value): boolean =>
+    isShown(member) && (members.length === 1 || writeJson(member).length >= MIN_REPEAT_LENGTH)
+  const rest = members.filter(
     ([key, member]) =>
-      !isShown(member) && !(isObject(only) && isSameValue(getOwn(only, key), member)),
+      !isRepeat(member) && !(isObject(only) && isSameValue(getOwn(only, key), member)),
   )
   return rest.length > 0 ? writeJson(Object.fromEntries(rest)) : undefined
 }
