@@ -164,10 +164,14 @@ describe('a query', () => {
     expect(answer).toBe('[{"n":1,"text":"Page one:"}]')
   })
 
+  test('computes with jq, at a path that the preview gave', () => {
+    expect(ask(json, { jq: '[.items[]|select(.state=="shut")]|length' })).toEqual(['100'])
+  })
+
   test('always fits, remarks included', () => {
     const queries = fc.constantFrom(
       {},
-      { jq: '[.]', limit: 2 },
+      { format: 'json' },
       { lines: true },
       { lines: true, limit: 9 },
     )

@@ -17,6 +17,10 @@ const asBlocks = (texts) => texts.map((text) => ({ type: 'text', text }))
 const isJson = (text) => /^(\{|\[(?!\d+:?[|\t]?\][{:]))/.test(text)
 const readBack = (text) => decode(text, { from: isJson(text) ? 'json' : 'toon', unpack: true })
 
+/** A large whole number is read back as a BigInt. */
+const jsonOf = (data) =>
+  JSON.stringify(data, (_key, member) => (typeof member === 'bigint' ? Number(member) : member))
+
 describe('data inside text', () => {
   const python = JSON.stringify(rows).replaceAll('"', "'").replace(/[:,]/g, '$& ')
   const yaml = rows.map((row) => `- id: ${row.id}\n  berth: ${row.berth}\n  tons: ${row.tons}`)
@@ -95,7 +99,7 @@ test('a piece reads back to its value, and the rest stays byte for byte', () => 
     const { text } = shrunk(before + pretty(data) + after)
     const end = text.length - after.length
     expect([text.slice(0, before.length), text.slice(end)]).toEqual([before, after])
-    expect(JSON.stringify(readBack(text.slice(before.length, end)))).toBe(JSON.stringify(data))
+    expect(jsonOf(readBack(text.slice(before.length, end)))).toBe(JSON.stringify(data))
   })
   holds(property, 150)
 })
