@@ -1,12 +1,23 @@
 // Shows that the pins hold the tuning constants: changes one at a time while bundling, and lists
-// each change that no pinned output notices. Run it after `node scripts/setup.mjs`.
+// each change that no pinned output notices. Run it after `node scripts/setup.mjs`. Arguments limit
+// it to the paths below that contain one of them.
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { brokenPins, packingRows, transformRows } from '../test/support/pins.js'
+import { brokenPins, packingRows, transform2Rows, transformRows } from '../test/support/pins.js'
 import { bundleForNode } from './bundle.mjs'
 import { root } from './project.mjs'
 
+/** What only transform 2 uses. */
+const TUNED_FOR_TRANSFORM_2 = {
+  'tool-results/transform-2': changedNumbers,
+  'tool-results/transform-2/purpose.ts': changedPatterns,
+  'tool-results/transform-2/shell-command.ts': changedPatterns,
+  'tool-results/stash/preview.ts': changedNumbers,
+  'tool-results/stash/preview-lines.ts': changedNumbers,
+  'tool-results/stash/preview-value.ts': changedNumbers,
+  'tool-results/stash/survey.ts': changedNumbers,
+}
 /** Files and folders under src/engine, and how to change the constants in each. */
 const TUNED = {
   pack: changedNumbers,
@@ -14,6 +25,7 @@ const TUNED = {
   'pipeline/budget.ts': changedNumbers,
   'slice/cut.ts': changedNumbers,
   'tool-results/tool-kinds.ts': changedPatterns,
+  ...TUNED_FOR_TRANSFORM_2,
 }
 /** These size a cache, shorten a message or guide a reader, so no output depends on them. */
 const NOT_IN_OUTPUT = ['KEPT_DRAFTS', 'MAX_QUOTED_NAME_LENGTH', 'END_LOOKAHEAD']
@@ -30,7 +42,10 @@ const alreadyBroken = await firstBrokenPin()
 if (alreadyBroken) {
   throw new Error(`The pins fail with nothing changed, at ${alreadyBroken}.`)
 }
-const mutants = Object.entries(TUNED).flatMap(([path, change]) => mutantsIn(path, change))
+const wanted = process.argv.slice(2)
+const mutants = Object.entries(TUNED)
+  .filter(([path]) => wanted.length === 0 || wanted.some((part) => path.includes(part)))
+  .flatMap(([path, change]) => mutantsIn(path, change))
 let survivors = 0
 for (const mutant of mutants) {
   const broken = await firstBrokenPin(mutant)
@@ -47,7 +62,7 @@ function mutantsIn(path, change) {
     ? readdirSync(full).map((name) => join(full, name))
     : [full]
   const found = files.flatMap((file) =>
-    [...change(readFileSync(file, 'utf8'))].map((mutant) => ({ file, ...mutant })),
+    [...change(readFileSync(file, 'utf8'))].map((mutant) => ({ path, file, ...mutant })),
   )
   if (found.length === 0) {
     throw new Error(`No constants were found in ${path}.`)
@@ -99,8 +114,13 @@ async function firstBrokenPin(mutant) {
   })
   const engine = await import(pathToFileURL(join(root, outfile)))
   rmSync(join(root, outfile))
+  const inTransform2 = () => brokenPins('transform-2.tsv', transform2Rows(engine)).next().value
+  if (mutant && mutant.path in TUNED_FOR_TRANSFORM_2) {
+    return inTransform2()
+  }
   return (
     brokenPins('packing-1.tsv', packingRows(engine)).next().value ??
-    brokenPins('transform-1.tsv', transformRows(engine, 1)).next().value
+    brokenPins('transform-1.tsv', transformRows(engine, 1)).next().value ??
+    inTransform2()
   )
 }

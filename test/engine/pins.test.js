@@ -1,4 +1,4 @@
-// What packing 1 and transform 1 write is released, and running conversations depend on each byte.
+// Running conversations depend on each byte that packing 1 and transforms 1 and 2 write.
 // If a test here fails, change the code back or add a version. Never change the fixtures.
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
@@ -8,7 +8,7 @@ import { anthropic } from '../../src/engine/tool-results/providers/anthropic'
 import { gemini } from '../../src/engine/tool-results/providers/gemini'
 import { openai } from '../../src/engine/tool-results/providers/openai'
 import { compress } from '../../src/index'
-import { brokenPins, packingRows, transformRows } from '../support/pins'
+import { brokenPins, packingRows, transform2Rows, transformRows } from '../support/pins'
 
 const engine = { compress, rewriteLlmRequest, openai, anthropic, gemini }
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8')
@@ -17,8 +17,12 @@ test('packing 1 writes the pinned output for every input', () => {
   expect([...brokenPins('packing-1.tsv', packingRows(engine))]).toEqual([])
 })
 
-test.each([1])('transform %i writes the pinned output for every input', (version) => {
-  expect([...brokenPins(`transform-${version}.tsv`, transformRows(engine, version))]).toEqual([])
+test('transform 1 writes the pinned output for every input', () => {
+  expect([...brokenPins('transform-1.tsv', transformRows(engine, 1))]).toEqual([])
+})
+
+test('transform 2 writes the pinned output for every input', () => {
+  expect([...brokenPins('transform-2.tsv', transform2Rows(engine))]).toEqual([])
 })
 
 test('packing 1 writes its readable sample', () => {

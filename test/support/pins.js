@@ -2,20 +2,25 @@
 // Nothing here writes a hash file: a new version gets a new file, and an old file never changes.
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
+import * as inputs2 from '../fixtures/pins/inputs-2.js'
 
 const HASH_LENGTH = 8
 /** Stands for a hash where a rule could not be applied, since that outcome is not frozen. */
 const NOT_PINNED = '-'
+/**
+ * Both transforms write a value with the same code, so transform 2 takes a sample of the inputs.
+ */
+const SHARED_INPUT_STEP = 8
 
 const inputs = new Map(readTable('inputs.tsv').map(([name, text]) => [name, text]))
 const { scenarios, tools, toolInputs } = JSON.parse(readFixture('scenarios.json'))
 
 /** Requests that hold one tool result, by the name that a scenario gives as its `api`. */
 const REQUESTS = {
-  openai: (name, content) =>
+  openai: (name, content, input) =>
     JSON.stringify({
       messages: [
-        { role: 'assistant', tool_calls: [{ id: 'a', function: { name } }] },
+        { role: 'assistant', tool_calls: [{ id: 'a', function: { name, arguments: input } }] },
         { role: 'tool', tool_call_id: 'a', content },
       ],
     }),
@@ -80,6 +85,42 @@ export function transformRows(engine, transform) {
       .map((scenario) => caseOf(scenario.name, name, scenario)),
   }))
   return [...byTool, ...byInput]
+}
+
+/** The rows for data inside text, for previews and for calls, and some of transform 1's. */
+export function transform2Rows(engine) {
+  const caseOf = (label, [tool, input], content, scenario) => ({
+    label,
+    write: () => {
+      const body = Buffer.from(REQUESTS.openai(tool, content, JSON.stringify(input)))
+      const settings = { transform: 2, hint: false, rules: [], ...scenario }
+      const target = { owner: 'pins', failed: new Set() }
+      const { pieces } = engine.rewriteLlmRequest(body, engine.openai, settings, target)
+      return Buffer.concat(pieces).toString()
+    },
+  })
+  const byText = (texts, textScenarios) =>
+    Object.entries(texts).map(([name, text]) => ({
+      name: `text ${name}`,
+      cases: Object.entries(textScenarios).map(([label, scenario]) =>
+        caseOf(label, ['lookup'], text, scenario),
+      ),
+    }))
+  const answers = { table: inputs2.table, prose: `Found:\n${inputs2.table}`, log: inputs2.log }
+  const byCall = inputs2.calls.map((call, index) => ({
+    name: `call ${index + 1} ${call[0]}`,
+    cases: Object.entries(answers).map(([label, text]) =>
+      caseOf(label, call, text, { stash: 400 }),
+    ),
+  }))
+  return [
+    ...byText(inputs2.texts, inputs2.textScenarios),
+    ...byCall,
+    ...byText(inputs2.largeTexts, inputs2.largeScenarios),
+    ...transformRows(engine, 2).filter(
+      ({ name }, index) => name.startsWith('tool ') || index % SHARED_INPUT_STEP === 0,
+    ),
+  ]
 }
 
 export function hashOf(text) {
