@@ -18,6 +18,7 @@ const SUITES = [
   'formats',
   'gateway',
   'results',
+  'jq',
   'regression',
   'density',
   'scaling',

@@ -212,3 +212,8 @@ test.each(['encode', 'compare', 'tokens'])('%s notes Windows-1252', async (route
   const answer = await post(`/v1/${route}`, Buffer.from('a,b\n1,th\xe9\n', 'latin1'))
   expect(answer.headers['x-toon-notes']).toContain('Windows-1252')
 })
+
+test('decode runs a jq program', async () => {
+  const { json } = await post('/v1/decode?jq=.sizes|add', 'sizes[3]: 1,2,3')
+  expect(json).toBe(6)
+})

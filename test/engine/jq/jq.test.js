@@ -1,0 +1,111 @@
+import { describe, expect, test } from 'vitest'
+import { customers } from '../../../bench/data.mjs'
+import { readJson, writeJson } from '../../../src/engine/formats/json'
+import { assertCompiles, runJq } from '../../../src/engine/jq/jq'
+
+const run = (program, json = 'null') => runJq(readJson(json), program)
+const textOf = (program, json) => writeJson(run(program, json).value)
+const refusal = (code, words) =>
+  expect.objectContaining({ code, message: expect.stringContaining(words) })
+
+describe('outputs', () => {
+  test.each([
+    ['.a', '[1,2]', []],
+    ['.a[]', '[1,2]', ['jq gave 2 outputs, so the result is an array of them']],
+    ['empty', '[]', ['jq gave no output, so the result is an empty array']],
+    ['"a\\nb"', '"a\\nb"', []],
+    ['-1', '-1', []],
+    ['.a | debug | length', '2', []],
+  ])('%s gives %s', (program, json, notes) => {
+    expect(run(program, '{"a":[1,2]}')).toMatchObject({ value: JSON.parse(json), notes })
+  })
+
+  test('a program is never taken for a flag', () => {
+    expect(() => run('--version')).toThrow(refusal('invalid-jq', 'version/0 is not defined'))
+  })
+})
+
+describe('long numbers', () => {
+  const ids = '[9007199254740993,9007199254740992,18446744073709551617]'
+
+  test.each([
+    ['.', ids],
+    ['sort', '[9007199254740992,9007199254740993,18446744073709551617]'],
+    ['map(select(. == 9007199254740993))', '[9007199254740993]'],
+    ['.[0] | tostring', '"9007199254740993"'],
+    ['length / 9', '0.3333333333333333'],
+  ])('%s is exact, without a note', (program, json) => {
+    expect(textOf(program, ids)).toBe(json)
+    expect(run(program, ids).notes).toEqual([])
+  })
+
+  test.each([
+    ['{next: (.[2] + 1)}', ids, 'the number at "next"'],
+    ['. * 1', '0.10000000000000000001', 'the result'],
+    ['. * 3', '0.1234567890123456789', 'the result'],
+    ['. + 0', '1e999', 'the result'],
+  ])('%s on %s has a note', (program, json, place) => {
+    expect(run(program, json).notes).toEqual([
+      `jq computes with doubles, so ${place} may be rounded`,
+    ])
+  })
+})
+
+describe('refusals', () => {
+  test.each([
+    ['.[ | 1', 'invalid-jq', 'syntax error'],
+    ['nothing', 'invalid-jq', 'nothing/0 is not defined'],
+    ['.\0 | error', 'invalid-jq', 'NUL'],
+    ['import "settings" as $s; $s', 'invalid-jq', 'module not found'],
+    ['[] + 1', 'jq-failed', 'cannot be added'],
+    ['1, (debug | error("late"))', 'jq-failed', 'failed: late'],
+    ['"stop" | halt_error(3)', 'jq-failed', 'failed: stop'],
+    ['try now catch 0', 'jq-failed', '"now" is not available'],
+    ['1e30 | todate', 'jq-failed', 'out of range'],
+    ['def f: f; f', 'jq-limit', '120,000,000 steps'],
+    ['("x" * 5e6) as $long | last(repeat($long + "y" | length))', 'jq-limit', 'steps'],
+    ['try [range(1e9)] catch 0', 'jq-limit', '40 MiB'],
+    ['repeat("x" * 1e6)', 'jq-limit', '8 MiB'],
+    ['reduce range(1e5) as $n (0; [.]) | tojson', 'jq-limit', 'nests too deeply'],
+    ['reduce range(200) as $n (0; [.])', 'jq-limit', '100 levels'],
+    ['[range(500001) | null]', 'jq-limit', '500,000 values'],
+  ])('%j is %s, and the next run is sound', (program, code, words) => {
+    expect(() => run(program)).toThrow(refusal(code, words))
+    expect(textOf('add', '[1,2]')).toBe('3')
+  })
+
+  test('half of a surrogate pair is refused, where jq would replace it', () => {
+    expect(() => run('.', '["\\udc00"]')).toThrow(refusal('jq-failed', 'surrogate'))
+    expect(textOf('.', '["\\\\udc00"]')).toBe('["\\\\udc00"]')
+  })
+
+  test('compiling does not run the program', () => {
+    expect(() => assertCompiles('error("ran")')).not.toThrow()
+    expect(() => assertCompiles('(')).toThrow(refusal('invalid-jq', 'syntax error'))
+  })
+})
+
+describe('a result depends on the program and the input alone', () => {
+  test.each([
+    ['[env, $ENV]', '[{},{}]'],
+    ['[inputs]', '[]'],
+    ['input_filename', '"<stdin>"'],
+    ['86400 | localtime', '[1970,0,2,0,0,0,5,1]'],
+    ['0 | strflocaltime("%H:%M %z %Z")', '"00:00 +0000 UTC"'],
+  ])('%s is %s', (program, json) => {
+    expect(textOf(program)).toBe(json)
+  })
+
+  test('the same work takes the same steps, whatever ran before', () => {
+    const stepsOfGrouping = () => runJq(customers(200), 'group_by(.plan)').steps
+    const first = stepsOfGrouping()
+    run('[range(1e5)] | length')
+    expect(stepsOfGrouping()).toBe(first)
+  })
+})
+
+test('1 MB of rows is grouped within the limits', () => {
+  const rows = customers(10_000)
+  const total = rows.reduce((sum, row) => sum + row.seats, 0)
+  expect(runJq(rows, 'group_by(.plan) | map(map(.seats) | add) | add').value).toBe(total)
+})
