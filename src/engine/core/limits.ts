@@ -19,7 +19,7 @@ const WORKER_LIMITS = {
   // bench/jq.mjs tries these.
   jqSteps: 120_000_000,
   jqMemoryBytes: 40 * MIB,
-  jqOutputBytes: 8 * MIB,
+  jqOutputBytes: MAX_BODY_BYTES,
   // Input within the limits above can still be too much, unless it is also within these.
   shapes: 100_000,
   tomlTables: 100_000,

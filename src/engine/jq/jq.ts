@@ -1,5 +1,6 @@
 import { findPath, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
+import { assertFewShapes } from '../core/shapes'
 import { quoted } from '../core/text'
 import type { Value } from '../core/value'
 import type { Notes } from '../formats/format'
@@ -91,7 +92,9 @@ function inputText(input: Value): string {
 /** The limits on data hold for a result too, but passing them is the program's doing. */
 function readResult(json: string): Value {
   try {
-    return readJson(json)
+    const value = readJson(json)
+    assertFewShapes(value, json)
+    return value
   } catch (error) {
     if (error instanceof Problem && (error.code === 'too-large' || error.code === 'too-deep')) {
       throw new Problem('jq-limit', error.message.replace('The data', "The jq program's result"))

@@ -119,7 +119,7 @@ describe('memory', () => {
   })
 
   test('lenses share one limit on steps', async () => {
-    const costly = { jq: '("x" * 1e6) as $long | last(range(300) | $long + "y" | length)' }
+    const costly = { jq: '("x" * 1e6) as $long | last(range(300) | $long + "y" | utf8bytelength)' }
     const lenses = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`l${n}`, costly]))
     expect((await (await put(lenses)).json()).detail).toContain('together take more')
   })
@@ -131,14 +131,14 @@ test('an MCP tool takes a program', async () => {
   onTestFinished(() => client.close())
   const { content } = await client.callTool({
     name: 'convert',
-    arguments: { text: json, jq: TOTALS, format: 'json' },
+    arguments: { data: json, jq: TOTALS, format: 'json' },
   })
   expect(JSON.parse(content[0].text)).toEqual(totals)
 })
 
 test('a rule shapes a tool result', () => {
   const rules = [{ match: 'stock', jq: TOTALS, format: 'json' }]
-  expect(resultOf('stock', json, { rules })).toContain(JSON.stringify(totals))
+  expect(resultOf('stock', json, { rules }).text).toContain(JSON.stringify(totals))
 })
 
 describe('the library', () => {

@@ -63,11 +63,12 @@ describe('refusals', () => {
     ['try now catch 0', 'jq-failed', '"now" is not available'],
     ['1e30 | todate', 'jq-failed', 'out of range'],
     ['def f: f; f', 'jq-limit', '120,000,000 steps'],
-    ['("x" * 5e6) as $long | last(repeat($long + "y" | length))', 'jq-limit', 'steps'],
+    ['("x" * 5e6) as $long | last(repeat($long + "y" | utf8bytelength))', 'jq-limit', 'steps'],
     ['try [range(1e9)] catch 0', 'jq-limit', '40 MiB'],
-    ['repeat("x" * 1e6)', 'jq-limit', '8 MiB'],
+    ['repeat("x" * 1e6)', 'jq-limit', '4 MiB'],
     ['reduce range(1e5) as $n (0; [.]) | tojson', 'jq-limit', 'nests too deeply'],
     ['reduce range(200) as $n (0; [.])', 'jq-limit', '100 levels'],
+    ['range(100001) | {"k\\(.)": 1}', 'jq-limit', 'different sets of keys'],
     ['[range(500001) | null]', 'jq-limit', '500,000 values'],
   ])('%j is %s, and the next run is sound', (program, code, words) => {
     expect(() => run(program)).toThrow(refusal(code, words))
