@@ -1,4 +1,5 @@
 import { countPiece } from './merge'
+import { PRIMER } from './primer'
 import { END_BYTE, type Splitter, splitCl100k, splitO200k } from './split'
 import type { TokenizerName } from './tokenizer'
 import { NO_RANK, openVocabulary, type Vocabulary } from './vocabulary'
@@ -65,12 +66,14 @@ export function countTokens(text: string, tokenizer: TokenizerName = 'o200k_base
 }
 
 function openCounter(tokenizer: TokenizerName): Counter {
-  return {
+  const counter = {
     vocabulary: openVocabulary(readVocabularyFile(tokenizer)),
     split: SPLITTERS[tokenizer],
     windows: new Int32Array(WORDS_PER_ENTRY << WINDOW_CACHE_BITS),
     pieces: new Int32Array(WORDS_PER_ENTRY << PIECE_CACHE_BITS),
   }
+  countBytes(counter, scratch, scratchWords, encoder.encodeInto(PRIMER, scratch).written)
+  return counter
 }
 
 /**
