@@ -3,6 +3,7 @@ import { importSource } from '../scripts/bundle.mjs'
 import { race, table, times } from './measure.mjs'
 
 export async function run({ timed, warm }) {
+  await compareWriters(timed, warm)
   const { readToon, lint } = await importSource('engine/toon/read', 'engine/lint/lint')
   const readers = {
     'Reference decoder': decode,
@@ -23,5 +24,24 @@ export async function run({ timed, warm }) {
       `${ms[index].toFixed(1)} ms`,
       times(ms[0] / ms[index]),
     ]),
+  )
+}
+
+/** Our writer beside the reference encoder. */
+async function compareWriters(timed, warm) {
+  const { writeToon } = await importSource('engine/toon/write')
+  const contenders = (texts) => {
+    const values = texts.map((text) => JSON.parse(text))
+    return [writeToon, encode].map((write) => () => values.map((value) => write(value)))
+  }
+  await race(contenders(warm), 5)
+  const [ours, reference] = await race(contenders(timed))
+  table(
+    'Writing TOON',
+    ['Writer', 'Time', 'Its time over ours'],
+    [
+      ['toon-edge', `${ours.toFixed(1)} ms`, ''],
+      ['The reference encoder', `${reference.toFixed(1)} ms`, times(reference / ours)],
+    ],
   )
 }

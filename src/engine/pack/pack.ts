@@ -8,7 +8,7 @@ import { tabulate } from './tables'
 /** `tables` states keys and constants once. `max` also uses templates and references. */
 export type PackLevel = 'tables' | 'max'
 /**
- * Which syntax the packed value is laidOut out for. Either layout is plain data, and unpacks from
+ * Which syntax the packed value is laid out for. Either layout is plain data, and unpacks from
  * any format.
  */
 export type PackLayout = 'toon' | 'json'
@@ -37,12 +37,14 @@ export function packer(
   }
   const content = { ...(refs && { _refs: refs }), ...(isObject(body) ? body : { _value: body }) }
 
+  const plainSize = sizeOf(content, 1)
+
   return (layout) => {
     let used = new Set(sharedFeatures)
     let laidOut = layout === 'toon' ? toNative(content, used) : content
     // Packing adds levels and cells, and what it writes must be within the limits of what can be
     // read.
-    const contentSize = Math.max(sizeOf(laidOut, 1), sizeOf(content, 1))
+    const contentSize = laidOut === content ? plainSize : Math.max(sizeOf(laidOut, 1), plainSize)
     if (contentSize + sizeOf(_omitted ?? null, 2) >= limits.values) {
       if (!looksPacked(value)) {
         return undefined
@@ -72,8 +74,14 @@ function sizeOf(value: Value, depth: number): number {
     return 1
   }
   let size = depth > MAX_DEPTH ? Number.POSITIVE_INFINITY : 1
-  for (const member of Array.isArray(value) ? value : Object.values(value)) {
-    size += sizeOf(member, depth + 1)
+  if (Array.isArray(value)) {
+    for (const item of value) {
+      size += typeof item === 'object' ? sizeOf(item, depth + 1) : 1
+    }
+  } else {
+    for (const key in value) {
+      size += sizeOf(value[key] as Value, depth + 1)
+    }
   }
   return size
 }

@@ -2,6 +2,9 @@ import { withoutBom } from '../core/text'
 import type { Value } from '../core/value'
 import type { FormatName } from '../formats/formats'
 import { writeJson } from '../formats/json'
+import { countTokens } from '../tokens/count'
+import type { TokenizerName } from '../tokens/tokenizer'
+import type { Minified } from './minified'
 
 const QUOTE = 0x22
 const BACKSLASH = 0x5c
@@ -9,19 +12,33 @@ const SPACE = 0x20
 const LINE_FEED = 0x0a
 
 /**
- * The ways to spell an input, of which the cheapest is its baseline. So no saving comes from the
- * layout of JSON, from its escapes, or from writing out a number such as `1e18`.
+ * The tokens of an input in its cheapest spelling. So no saving comes from the layout of JSON, from
+ * its escapes, or from writing out a number such as `1e18`.
  */
-export function spellingsOf(text: string, format: FormatName, value: Value): string[] {
+export function countBaseline(
+  text: string,
+  format: FormatName,
+  minified: Minified,
+  tokenizer: TokenizerName,
+): number {
   const sent = withoutBom(text)
   const isLines = format === 'jsonl'
   if (!isLines && format !== 'json' && format !== 'json-pretty') {
-    return [sent]
+    return countTokens(sent, tokenizer)
   }
   const rewritten = isLines
-    ? (value as Value[]).map((row) => `${writeJson(row)}\n`).join('')
-    : writeJson(value)
-  return rewritten === sent ? [sent] : [...new Set([rewritten, withoutLayout(sent, isLines), sent])]
+    ? (minified.value as Value[]).map((row) => `${writeJson(row)}\n`).join('')
+    : minified.text
+  let fewest = isLines ? countTokens(rewritten, tokenizer) : minified.tokens(tokenizer)
+  if (sent === rewritten) {
+    return fewest
+  }
+  for (const spelling of new Set([withoutLayout(sent, isLines), sent])) {
+    if (spelling !== rewritten) {
+      fewest = Math.min(fewest, countTokens(spelling, tokenizer, fewest))
+    }
+  }
+  return fewest
 }
 
 /** Valid JSON with no white space outside its strings. It works on bytes to need little memory. */

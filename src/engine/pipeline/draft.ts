@@ -16,7 +16,8 @@ export interface Draft extends Offer {
   text: string
   isPacked: boolean
   notes: Notes
-  tokens(): number
+  /** Counting stops once it is past `enough`, and the result then says only that. */
+  tokens(enough?: number): number
 }
 
 /**
@@ -28,28 +29,32 @@ export function cheapestDraft(value: Value, view: View): Draft {
   let refusal: Problem | undefined
   for (const rank of view.offers) {
     let best: Draft | undefined
-    for (const offer of rank) {
+    let refusalInRank: Problem | undefined
+    // Last to first, since the later forms are the likelier to win, and a loser need not be counted
+    // to its end.
+    for (const offer of rank.toReversed()) {
       const layout = formatNamed(offer.format).packsAs
-      for (const form of formsToTry(value, layout && pack?.(layout))) {
+      for (const form of formsToTry(value, layout && pack?.(layout)).reverse()) {
         try {
           const draft = writeDraft(form, offer, view, form !== value)
           if (pack && !layout) {
             draft.notes.push(`pack does not apply to ${offer.format}`)
           }
-          if (!best || draft.tokens() < best.tokens()) {
+          if (!best || draft.tokens(best.tokens()) <= best.tokens()) {
             best = draft
           }
         } catch (error) {
           if (!(error instanceof Problem)) {
             throw error
           }
-          refusal ??= error
+          refusalInRank = error
         }
       }
     }
     if (best) {
       return best
     }
+    refusal ??= refusalInRank
   }
   throw refusal
 }
@@ -70,15 +75,20 @@ function writeDraft(
 ): Draft {
   const notes: Notes = []
   const settings: TableSettings = { ...view.style, fields: view.slice.fields }
-  const text = formatNamed(format).write(value, settings, notes)
+  const minified = format === 'json' && view.minified?.value === value ? view.minified : undefined
+  const text = minified?.text ?? formatNamed(format).write(value, settings, notes)
   const mayBeTooLarge = text.length * MAX_BYTES_PER_UNIT > limits.outputBytes
   if (mayBeTooLarge && Buffer.byteLength(text) > limits.outputBytes) {
     throw outputTooLarge()
   }
   let tokens: number | undefined
-  const count = (): number => {
-    tokens ??= countTokens(text, view.tokenizer.name)
-    return tokens
+  const count = (enough = Number.POSITIVE_INFINITY): number => {
+    const { name } = view.tokenizer
+    const counted = tokens ?? minified?.tokens(name) ?? countTokens(text, name, enough)
+    if (counted <= enough) {
+      tokens = counted
+    }
+    return counted
   }
   return { format, mediaType, text, isPacked, notes, tokens: count }
 }

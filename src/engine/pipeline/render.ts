@@ -45,7 +45,10 @@ export function render(
   const { tokenizer } = view
   const { draft, omitted } = view.outline
     ? writeOutline(sliced.value, view)
-    : writeData(sliced, withFieldsShown(view, sliced.unknownFields))
+    : writeData(sliced, {
+        ...withFieldsShown(view, sliced.unknownFields),
+        minified: source.minified,
+      })
   const orderNotes = !view.outline && hasLostOrder(sliced) ? [LOST_ORDER_NOTE] : []
   return {
     format: draft.format,

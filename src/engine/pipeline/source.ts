@@ -6,7 +6,8 @@ import type { Notes, ReadSettings } from '../formats/format'
 import { type FormatName, formatNamed } from '../formats/formats'
 import { countTokens } from '../tokens/count'
 import type { TokenizerName } from '../tokens/tokenizer'
-import { spellingsOf } from './baseline'
+import { countBaseline } from './baseline'
+import { Minified } from './minified'
 
 /** Data that has been read, ready to be rendered any number of ways. */
 export interface Source {
@@ -15,6 +16,7 @@ export interface Source {
   notes: Notes
   /** What the input cost as it came: the figure that every saving is measured from. */
   baseline(tokenizer: TokenizerName): number
+  minified?: Minified
 }
 
 /** Reads text in the labelled format, or in the one detected, and refuses common mistakes. */
@@ -46,8 +48,9 @@ export function readSource(
   const readValue = (): Value => read(text, settings, notes)
   const value = label ? readValue() : withYamlHint(readValue)
   assertFewShapes(value, text)
-  const baseline = cheapestOf(() => spellingsOf(text, format, value))
-  return { value, format, notes, baseline }
+  const minified = new Minified(value)
+  const baseline = countingOnce((tokenizer) => countBaseline(text, format, minified, tokenizer))
+  return { value, format, notes, baseline, minified }
 }
 
 /** A source for a report of our own, which has no input to measure a saving from. */
@@ -78,13 +81,13 @@ function withYamlHint(read: () => Value): Value {
 
 /** Counts the text only when asked, and once for each tokenizer. */
 export function baselineOf(text: () => string): Source['baseline'] {
-  return cheapestOf(() => [text()])
+  return countingOnce((tokenizer) => countTokens(text(), tokenizer))
 }
 
-function cheapestOf(texts: () => string[]): Source['baseline'] {
+function countingOnce(count: Source['baseline']): Source['baseline'] {
   const counts: Partial<Record<TokenizerName, number>> = {}
   return (tokenizer) => {
-    counts[tokenizer] ??= Math.min(...texts().map((text) => countTokens(text, tokenizer)))
+    counts[tokenizer] ??= count(tokenizer)
     return counts[tokenizer]
   }
 }

@@ -3,6 +3,7 @@ import { type FormatName, formatNamed } from '../formats/formats'
 import type { PackLevel } from '../pack/pack'
 import type { Slice } from '../slice/slice'
 import type { Tokenizer } from '../tokens/tokenizer'
+import type { Minified } from './minified'
 
 /** A format, under the media type to answer with. */
 export interface Offer {
@@ -27,6 +28,8 @@ export interface View {
   tokenizer: Tokenizer
   /** Whether to report tokens and savings. */
   counts: boolean
+  /** The source's own JSON, to use if that very value is to be written so. */
+  minified?: Minified
 }
 
 /** A format under its usual media type. */

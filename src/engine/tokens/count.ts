@@ -34,6 +34,8 @@ const WORD_MASKS = Int32Array.from({ length: 4 * 16 }, (_, index) => {
   return bytes >= 4 ? -1 : (1 << (8 * Math.max(bytes, 0))) - 1
 })
 
+/** More tokens than any string has, and still one of V8's small integers. */
+const NO_LIMIT = 2 ** 30 - 1
 const SCRATCH_BYTES = 512 * 1024
 
 const SPACE_BYTE = 0x20
@@ -52,17 +54,25 @@ const encoder = new TextEncoder()
 const scratch = new Uint8Array(SCRATCH_BYTES)
 const scratchWords = new DataView(scratch.buffer)
 
-/** The exact number of tokens in the text. Text such as `<|endoftext|>` counts as ordinary text. */
-export function countTokens(text: string, tokenizer: TokenizerName = 'o200k_base'): number {
+/**
+ * The exact number of tokens in the text. Text such as `<|endoftext|>` counts as ordinary text.
+ * Counting may stop once it is past `enough`.
+ */
+export function countTokens(
+  text: string,
+  tokenizer: TokenizerName = 'o200k_base',
+  enough = NO_LIMIT,
+): number {
+  const limit = Math.min(enough, NO_LIMIT) | 0
   counters[tokenizer] ??= openCounter(tokenizer)
   const counter = counters[tokenizer]
   const { read, written } = encoder.encodeInto(text, scratch)
   if (read === text.length && written + PADDING_BYTES <= scratch.length) {
-    return countBytes(counter, scratch, scratchWords, written)
+    return countBytes(counter, scratch, scratchWords, written, limit)
   }
   const bytes = new Uint8Array(Buffer.byteLength(text) + PADDING_BYTES)
   const size = encoder.encodeInto(text, bytes).written
-  return countBytes(counter, bytes, new DataView(bytes.buffer), size)
+  return countBytes(counter, bytes, new DataView(bytes.buffer), size, limit)
 }
 
 function openCounter(tokenizer: TokenizerName): Counter {
@@ -72,7 +82,7 @@ function openCounter(tokenizer: TokenizerName): Counter {
     windows: new Int32Array(WORDS_PER_ENTRY << WINDOW_CACHE_BITS),
     pieces: new Int32Array(WORDS_PER_ENTRY << PIECE_CACHE_BITS),
   }
-  countBytes(counter, scratch, scratchWords, encoder.encodeInto(PRIMER, scratch).written)
+  countBytes(counter, scratch, scratchWords, encoder.encodeInto(PRIMER, scratch).written, NO_LIMIT)
   return counter
 }
 
@@ -80,11 +90,17 @@ function openCounter(tokenizer: TokenizerName): Counter {
  * Structured text repeats itself, so most of it is never split: the next 15 bytes are looked up as
  * they are, and a hit gives the tokens of the whole pieces among them.
  */
-function countBytes(counter: Counter, text: Uint8Array, words: DataView, size: number): number {
+function countBytes(
+  counter: Counter,
+  text: Uint8Array,
+  words: DataView,
+  size: number,
+  limit: number,
+): number {
   const { vocabulary, split, windows } = counter
   text[size] = END_BYTE
   let count = 0
-  for (let start = 0; start < size; ) {
+  for (let start = 0; start < size && count <= limit; ) {
     const word0 = words.getInt32(start, true)
     const word1 = words.getInt32(start + 4, true)
     const word2 = words.getInt32(start + 8, true)

@@ -2,10 +2,11 @@
 
 import { assertFewShapes } from '../core/shapes'
 import { withoutBom } from '../core/text'
-import { readJson, writeJson } from '../formats/json'
+import { readJson } from '../formats/json'
 import { renderCheapest } from '../pipeline/cheapest'
+import { Minified } from '../pipeline/minified'
 import type { ViewOptions } from '../pipeline/options'
-import { baselineOf, type Source } from '../pipeline/source'
+import type { Source } from '../pipeline/source'
 import { countTokens } from '../tokens/count'
 import { isEnvelope, isVerbatimTool, kindOfTool, type ToolKind } from './tool-kinds'
 import type { SkipReason, TransformContext, TransformOutput } from './transform'
@@ -54,7 +55,14 @@ export function transform1(
 function readOneValue(text: string): Source {
   const value = readJson(withoutBom(text))
   assertFewShapes(value, text)
-  return { value, format: 'json', notes: [], baseline: baselineOf(() => writeJson(value)) }
+  const minified = new Minified(value)
+  return {
+    value,
+    format: 'json',
+    notes: [],
+    minified,
+    baseline: (tokenizer) => minified.tokens(tokenizer),
+  }
 }
 
 /**

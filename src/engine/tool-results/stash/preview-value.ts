@@ -66,7 +66,7 @@ function outlineLine(
   if (!rows) {
     return `${name}:${shape}`
   }
-  const inAll = isSingle ? '' : ' in all'
+  const inAll = isSingle ? '' : ' over all parents'
   const map = containers.find((container) => !Array.isArray(container))
   if (!map) {
     return `${name}: ${plural(rows.length, 'row')}${inAll}${shape}`

@@ -45,7 +45,7 @@ function noticeFor(
     piece && piece.syntax !== 'lines'
       ? 'a jq program; the paths below are jq paths'
       : `search, or offset and limit, or jq; it sees ${plural(linesOf(text).length, 'line')} as rows {n,text}`
-  return `[Partial result: a preview of ${countTokens(text)} tokens. To look up, count or sum anything that is not shown, call toon_query with handle ${handle} and ${how}.]`
+  return `[Partial result: the whole has ${countTokens(text)} tokens. To look up, count or sum anything that is not shown, call toon_query with handle ${handle} and ${how}.]`
 }
 
 function previewPiece(text: string, piece: Piece, budget: LineBudget): string[] {
