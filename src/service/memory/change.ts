@@ -15,10 +15,12 @@ import { assertSoundLenses, lensNames } from './lenses'
 import { assertNatures } from './natures'
 import { PRUNE_EDITS } from './prune-edits'
 import { matchesVersion } from './storage/etag'
+import type { DocumentFormat } from './storage/layout'
+import { isReplacement, replaceOnce } from './text/replace'
 
-/** What a write does. `json` is a JSON Patch, or the entries that a prune archives or cuts. */
+/** What a write does. `json` is a patch, or the entries that a prune archives or cuts. */
 export type Change =
-  | { kind: 'put'; text: string }
+  | { kind: 'put'; text: string; format?: 'text' }
   | { kind: 'patch'; json: string }
   | { kind: keyof typeof PRUNE_EDITS; path: Path; json: string }
   | { kind: 'delete'; purge: boolean }
@@ -37,6 +39,7 @@ export interface Write {
 /** Text that may be stored, and what checking it found. */
 export interface CheckedText {
   text: string
+  format: DocumentFormat
   tokens: number
   lenses: string[]
   diagnostics: Diagnostic[]
@@ -45,6 +48,11 @@ export interface CheckedText {
 const VERSION_PATTERN = /\d+-[\da-f]{12}/
 /** Text that declares a ledger has the word itself, or spells it with escapes. */
 const MAY_DECLARE_LEDGER = /ledger|\\u00/
+
+/** A whole document. TOON names no format, since the digests of earlier receipts have none. */
+export function putChange(text: string, format: DocumentFormat): Change {
+  return format === 'text' ? { kind: 'put', text, format } : { kind: 'put', text }
+}
 
 /** Enforces If-Match and If-None-Match. `version` is undefined if the document does not exist. */
 export function assertConditions(
@@ -85,6 +93,13 @@ export function applyChange(
       `The document would be larger than the limit of ${describeSize(MAX_BODY_BYTES)}.`,
     )
   }
+  const format = (change.kind === 'put' ? change.format : current()?.format) ?? 'toon'
+  if (format === 'text') {
+    assertWellFormed(text)
+    // Text declares nothing, so it cannot take the place of a document that has a ledger.
+    assertNatures(valueWithLedgers(current), text)
+    return { text, format, tokens: countTokens(withoutBom(text)), lenses: [], diagnostics: [] }
+  }
   const result = lint(text)
   if (!result.valid) {
     throw invalidToon('invalid-document', result)
@@ -94,15 +109,33 @@ export function applyChange(
   assertNatures(valueWithLedgers(current), result.value)
   return {
     text,
+    format,
     tokens: countTokens(withoutBom(text)),
     lenses: lensNames(result.value),
     diagnostics: result.diagnostics,
   }
 }
 
-function editedText(change: Extract<Change, { json: string }>, { text, value }: Content): string {
+/** UTF-8 has no form for half a character, and would store U+FFFD in its place. */
+function assertWellFormed(text: string): void {
+  if (!text.isWellFormed()) {
+    throw new Problem('unpaired-surrogate', 'The text would hold half of a surrogate pair.')
+  }
+}
+
+function editedText(change: Extract<Change, { json: string }>, content: Content): string {
+  const { text, value } = content
   const given = readJson(withoutBom(change.json))
+  if (content.format === 'text') {
+    if (change.kind !== 'patch') {
+      throw new Problem('not-a-journal', 'It is a text document.')
+    }
+    return replaceOnce(text, given)
+  }
   if (change.kind === 'patch') {
+    if (isReplacement(given)) {
+      throw new Problem('invalid-patch', 'This document is TOON. "old" and "new" edit only text.')
+    }
     return patchText(text, value, readOperations(given))
   }
   const operations = PRUNE_EDITS[change.kind](value, change.path, given as Value[])

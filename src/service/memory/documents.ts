@@ -3,12 +3,19 @@ import { didYouMean } from '../../engine/core/nearest'
 import { isRefusal, Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
 import { whole } from '../../engine/pipeline/options'
-import { type LoadedDocument, loadObject, ownMetadata, revisionOf } from './content'
+import { formatOf, type LoadedDocument, loadObject, ownMetadata, revisionOf } from './content'
 import { lensNames } from './lenses'
 import { type Bucket, listAll } from './storage/bucket'
-import { type Address, docNameOf, documentKey, MAX_DOC_LENGTH } from './storage/layout'
+import { versionOf } from './storage/etag'
+import {
+  type Address,
+  type DocumentFormat,
+  docNameOf,
+  documentKey,
+  MAX_DOC_LENGTH,
+} from './storage/layout'
 
-/** Each file that was copied in costs a read, and a request may make only so many. */
+/** Each file that was copied in costs three reads, and a request may make only so many. */
 const MAX_READS_PER_PAGE = 200
 
 export const DEFAULT_PAGE_SIZE = 100
@@ -20,6 +27,9 @@ export type ListedDocument = {
   revision: number
   tokens: number | null
   lenses: string[]
+  format: DocumentFormat
+  version: string
+  bytes: number
 }
 
 export interface PageQuery {
@@ -84,6 +94,9 @@ export async function listDocuments(
       revision: revisionOf(object),
       tokens: tokens ? Number(tokens) : null,
       lenses: JSON.parse(lenses ?? '[]'),
+      format: await formatOf(bucket, object),
+      version: versionOf(revisionOf(object), object.etag),
+      bytes: object.size,
     }
     docs.push(listed)
     if (lenses) {
@@ -92,7 +105,7 @@ export async function listDocuments(
     // Its metadata does not name its lenses, so the file itself is read.
     reads++
     try {
-      const content = (await loadObject(bucket, object.key))?.content
+      const content = (await loadObject(bucket, object.key, listed.format))?.content
       listed.tokens = content?.baseline('o200k_base') ?? null
       listed.lenses = lensNames(content?.value ?? null)
     } catch (error) {

@@ -28,7 +28,7 @@ export async function listRevisions(
   address: Address,
   { cursor, limit = DEFAULT_PAGE_SIZE }: PageQuery,
 ): Promise<{ revisions: RevisionEntry[]; cursor: string | null }> {
-  const { isCommitted } = await stateOf(bucket, address)
+  const { isCommitted, formatOf } = await stateOf(bucket, address)
   const revisions: RevisionEntry[] = []
   const after = cursor ? revisionKey(address, Number(cursor)) : undefined
   const objects = listAll(bucket, revisionPrefix(address), after, limit + 1)
@@ -46,7 +46,7 @@ export async function listRevisions(
       at: metadata.at ?? uploaded.toISOString(),
       by: metadata.by || null,
       tokens,
-      deleted: size === 0 && !metadata.md5,
+      deleted: size === 0 && !metadata.md5 && formatOf(revision) !== 'text',
     })
   }
   if (revisions.length === 0 && !cursor && !(await bucket.head(documentKey(address)))) {
@@ -81,11 +81,12 @@ export async function loadRevision(
   revision: number,
   { allowDeletion = false } = {},
 ): Promise<LoadedDocument> {
-  const { isCommitted } = await stateOf(bucket, address)
+  const { isCommitted, formatOf } = await stateOf(bucket, address)
+  const format = formatOf(revision)
   const stored = isCommitted(revision)
-    ? await loadObject(bucket, revisionKey(address, revision))
+    ? await loadObject(bucket, revisionKey(address, revision), format)
     : undefined
-  const isDeletion = stored?.revision === 0 && stored.content.text === ''
+  const isDeletion = stored?.revision === 0 && stored.content.text === '' && format !== 'text'
   if (stored && (allowDeletion || !isDeletion)) {
     return { content: stored.content, revision }
   }

@@ -1,17 +1,27 @@
 import { Problem } from '../../engine/core/problem'
 import { hasBrokenToonHeader, resemblesJson } from '../../engine/formats/detect'
 import type { Notes, ReadSettings } from '../../engine/formats/format'
-import { type FormatName, formatNamed } from '../../engine/formats/formats'
+import { type FormatName, formatNamed, INPUT_FORMAT_NAMES } from '../../engine/formats/formats'
 import type { Diagnostic } from '../../engine/lint/lint'
 import { invalidToon } from '../../engine/lint/refusal'
 import { repair } from '../../engine/lint/repair'
+import { choice, inputOptions } from '../../engine/pipeline/options'
 import { readSource } from '../../engine/pipeline/source'
 import { writeToon } from '../../engine/toon/write'
 
 /** A first line with a delimiter and no colon. */
 const DELIMITED_HEADER = /^[^:\n#]*[,;\t][^:\n]*\n/
 
-/** A request's body as TOON, with the repairs and conversion notes to report. */
+/** How to read a document that is written whole. */
+export const documentInputOptions = {
+  ...inputOptions,
+  from: choice('The format of the input. `text` stores Markdown or any other text as it is.', [
+    ...INPUT_FORMAT_NAMES,
+    'text',
+  ]),
+}
+
+/** A request's body as it is to be stored, with the repairs and conversion notes to report. */
 export interface Incoming {
   text: string
   fixes: Diagnostic[]
@@ -37,6 +47,7 @@ export function toonToStore(
     throw new Problem(
       'unknown-format',
       'The body is neither JSON nor TOON; it looks like plain text.',
+      { hint: 'To store it as a text document, add from=text.' },
     )
   }
   if (!label && DELIMITED_HEADER.test(body) && !body.includes(': ') && !hasBrokenToonHeader(body)) {

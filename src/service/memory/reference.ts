@@ -11,6 +11,8 @@ import { loadDocument } from './documents'
 import { lensOf } from './lenses'
 import type { Bucket } from './storage/bucket'
 import { type Address, addressOf } from './storage/layout'
+import { sectionNamed } from './text/sections'
+import { noLenses } from './text/view'
 import { renderDocument } from './view'
 
 /** What one request may hold parsed at once. */
@@ -80,6 +82,9 @@ function resolve(ref: string, contents: Map<string, Content>): Value {
   const { doc, path = '', lens } = parseReference(ref)
   const content = contents.get(doc) as Content
   try {
+    if (content.format === 'text') {
+      return textValue(content, path, lens)
+    }
     return lens === undefined
       ? locate(content.value, parsePath(path)).value
       : lensValue(content, lens)
@@ -93,6 +98,14 @@ function resolve(ref: string, contents: Map<string, Content>): Value {
       error.facts,
     )
   }
+}
+
+function textValue(content: Content, heading: string, lens: string | undefined): string {
+  if (lens !== undefined) {
+    throw noLenses()
+  }
+  const section = heading ? sectionNamed(content.sections, heading) : undefined
+  return content.text.slice(section?.start, section?.end)
 }
 
 /** A lens with a budget or an outline is rendered and read back, so that those apply here too. */

@@ -5,6 +5,7 @@ import type { Offer } from '../../engine/pipeline/view'
 import { fieldsShown, hasLostOrder } from '../../engine/slice/slice'
 import type { Content } from './content'
 import { lensOf } from './lenses'
+import { renderText } from './text/view'
 
 export type DocumentOptions = ViewOptions & { lens?: string }
 
@@ -35,6 +36,9 @@ export function renderDocument(
   options: DocumentOptions,
   offers: Offer[][],
 ): Rendered {
+  if (content.format === 'text') {
+    return renderText(content, options, offers)
+  }
   const { baseline } = content
   const offer = offers[0]?.[0]
   if (offer && variantOf(options, offers) === undefined) {

@@ -2,15 +2,15 @@ import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { isRefusal } from '../../../engine/core/problem'
 import { quoted } from '../../../engine/core/text'
 import { isContainer, type Value } from '../../../engine/core/value'
-import { bytesOf, Content, decodeStored, revisionOf } from '../content'
+import { bytesOf, Content, decodeStored, formatInMetadata, formatOf, revisionOf } from '../content'
 import { DEFAULT_PAGE_SIZE, documentsIn, type PageQuery } from '../documents'
 import { assertSoundLenses, lensNames } from '../lenses'
 import { assertNatures, naturesByPath, naturesOf, sectionAt } from '../natures'
 import type { Bucket } from '../storage/bucket'
-import { type Address, documentKey, revisionKey } from '../storage/layout'
+import { type Address, type DocumentFormat, documentKey, revisionKey } from '../storage/layout'
 import { countEntries } from './entries'
 import { type AuditFinding, FINDING_CODES, type RankedFinding, sectionFindings } from './findings'
-import { type Section, scoreSection, sectionPaths } from './sections'
+import { type Section, scoreSection, scoreText, sectionPaths } from './sections'
 
 /** With its earlier revisions a document costs four reads, and a request may make 1,000. */
 const MAX_AUDITED_DOCUMENTS = 200
@@ -68,20 +68,25 @@ async function auditDocument(
 ): Promise<void> {
   const { doc } = address
   const history = await earlierSizes(bucket, address, revision)
-  const content = await readUncached(bucket, documentKey(address))
+  const content = await readUncached(bucket, documentKey(address), (object) =>
+    formatOf(bucket, object),
+  )
   if (!content) {
     return
   }
   const { value } = content
   const natures = naturesByPath(value)
-  const paths = sectionPaths(value, natures)
+  const bodies = content.format === 'text' ? textBodies(content) : undefined
+  const paths = bodies ? [...bodies.keys()] : sectionPaths(value, natures)
   const addFinding = (code: AuditFinding['code'], ref: string, message: string): void => {
     findings.push({ code, ref, message, weight: 0 })
   }
 
   for (const path of paths.slice(0, MAX_SECTIONS)) {
     const sizes = history.flatMap((sizeByPath) => sizeByPath.get(path) ?? [])
-    const scored = scoreSection(doc, value, path, natures.get(path), sizes)
+    const scored = bodies
+      ? scoreText(doc, bodies.get(path) ?? '', path, sizes)
+      : scoreSection(doc, value, path, natures.get(path), sizes)
     sections.push(scored.section)
     findings.push(...sectionFindings(scored, doc))
   }
@@ -137,10 +142,14 @@ async function earlierSizes(
 
 async function sizesAt(bucket: Bucket, key: string): Promise<Map<string, number> | undefined> {
   try {
-    const value = (await readUncached(bucket, key))?.value
-    if (value === undefined) {
+    const content = await readUncached(bucket, key, formatInMetadata)
+    if (!content) {
       return undefined
     }
+    if (content.format === 'text') {
+      return new Map(Array.from(textBodies(content), ([name, body]) => [name, countEntries(body)]))
+    }
+    const { value } = content
     return new Map(
       sectionPaths(value, naturesByPath(value))
         .slice(0, MAX_SECTIONS)
@@ -155,9 +164,25 @@ async function sizesAt(bucket: Bucket, key: string): Promise<Map<string, number>
 }
 
 /** An audit reads everything once, and would push what agents are using out of the cache. */
-async function readUncached(bucket: Bucket, key: string): Promise<Content | undefined> {
+async function readUncached(
+  bucket: Bucket,
+  key: string,
+  findFormat: (object: R2Object) => Promise<DocumentFormat> | DocumentFormat | undefined,
+): Promise<Content | undefined> {
   const object = await bucket.get(key)
-  return object ? new Content(decodeStored(await bytesOf(object)), object.etag) : undefined
+  if (!object) {
+    return undefined
+  }
+  const bytes = await bytesOf(object)
+  const format = await findFormat(object)
+  return new Content(decodeStored(bytes, format), object.etag, format)
+}
+
+/** What stands under each heading, up to the next one, by the section's name. */
+function textBodies({ text, sections }: Content): Map<string, string> {
+  const bodyOf = (start: number, end: number): string =>
+    text.slice(start, end).replaceAll('\r', '').trim()
+  return new Map(sections.map(({ name, bodyStart, bodyEnd }) => [name, bodyOf(bodyStart, bodyEnd)]))
 }
 
 function isEmpty(value: Value): boolean {

@@ -51,9 +51,8 @@ function diaryFinding(scored: ScoredSection): RankedFinding | undefined {
     diaryEntries.length > 0
       ? `has ${plural(diaryEntries.length, 'diary entry', 'diary entries')}: ${examples}${more}`
       : 'reads as a diary'
-  const alternative = inferred
-    ? ' If it is meant to be a journal, declare that under _natures.'
-    : ''
+  const declare = scored.isInText ? 'say so in its heading' : 'declare that under _natures'
+  const alternative = inferred ? ` If it is meant to be a journal, ${declare}.` : ''
   return {
     code: 'diary-text',
     ref,
@@ -90,7 +89,9 @@ function overgrownFinding(scored: ScoredSection, doc: string): RankedFinding | u
   return {
     code: 'overgrown-journal',
     ref,
-    message: [size, ...firstSteps, lastStep].join(' '),
+    message: scored.isInText
+      ? `${size} Move all but its newest ${keep} entries to archive/${doc}.`
+      : [size, ...firstSteps, lastStep].join(' '),
     ...(firstSteps.length === 0 && { prune: { ref, keep } }),
     weight: tokens,
   }

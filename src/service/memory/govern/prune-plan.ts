@@ -31,6 +31,11 @@ export async function planPrune(
   { ref, section, keep }: { ref: string; section: string; keep: number },
 ): Promise<PrunePlan> {
   const { content } = await loadDocument(bucket, journal)
+  if (content.format === 'text') {
+    throw new Problem('not-a-journal', `${quoted(journal.doc)} is a text document.`, {
+      hint: 'Only a list in a TOON document is pruned. Edit this one with a patch.',
+    })
+  }
   const { value: entries, path } = locate(content.value, parsePath(section))
   const nature = naturesByPath(content.value).get(spellPath(path))
   if (nature !== 'journal') {

@@ -40,6 +40,8 @@ export interface ScoredSection {
   isNamedAsJournal: boolean
   /** A prune can only move the rows of a list that keys alone lead to. */
   isPrunableList: boolean
+  /** A text document can declare no nature, and is not pruned. */
+  isInText?: true
 }
 
 /**
@@ -67,6 +69,32 @@ export function scoreSection(
 ): ScoredSection {
   const value = sectionAt(document, path)?.value ?? null
   const keys = parsePath(path)
+  return {
+    ...scoreValue(doc, value, path, declared, earlierSizes),
+    isPrunableList: Array.isArray(value) && keys.length > 0 && isReachedByKeys(document, keys),
+  }
+}
+
+/** Scores what stands under one heading of a text document. */
+export function scoreText(
+  doc: string,
+  body: string,
+  name: string,
+  earlierSizes: number[],
+): ScoredSection {
+  const scored = scoreValue(doc, body, name, undefined, earlierSizes)
+  const section = { ...scored.section, tokens: countTokens(body) }
+  return { ...scored, section, isPrunableList: false, isInText: true }
+}
+
+function scoreValue(
+  doc: string,
+  value: Value,
+  path: string,
+  declared: Nature | undefined,
+  earlierSizes: number[],
+): Omit<ScoredSection, 'isPrunableList'> {
+  const keys = parsePath(path)
   const placed = entriesOf(value).map((entry) => ({ ...entry, traits: traitsOf(entry.cells) }))
   const entries = placed.map(({ traits }) => traits)
   const count = countEntries(value)
@@ -91,7 +119,6 @@ export function scoreSection(
     section,
     diaryEntries,
     isNamedAsJournal: JOURNAL_NAME.test(`${doc} ${path}`.replaceAll('_', ' ')),
-    isPrunableList: Array.isArray(value) && keys.length > 0 && isReachedByKeys(document, keys),
   }
 }
 

@@ -2,11 +2,11 @@ import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
 import type { Diagnostic } from '../../../engine/lint/lint'
 import { applyChange, assertConditions, type CheckedText, type Write } from '../change'
-import { bytesOf, Content, decodeStored, revisionOf } from '../content'
+import { bytesOf, Content, decodeStored, formatInMetadata, revisionOf } from '../content'
 import { noSuchDocument } from '../documents'
 import { type Bucket, md5 } from './bucket'
 import { versionOf } from './etag'
-import { type Address, documentKey } from './layout'
+import { type Address, type DocumentFormat, documentKey } from './layout'
 import { committedOutcome, loadReceipt, type Outcome, type Receipt } from './receipts'
 import { type LoadedState, loadState } from './state'
 
@@ -27,6 +27,7 @@ export interface Revision {
   /** Empty for a file that was copied into the bucket. */
   by: string
   tokens?: number
+  format?: DocumentFormat
 }
 
 /** Writes applied in order to one document, in memory, ready to be committed together. */
@@ -39,6 +40,7 @@ export class Batch {
   private version: string | undefined
   private revision: number
   private content: Content | undefined
+  private readonly storedFormat: DocumentFormat
   private heldLength = 0
 
   private constructor(
@@ -48,6 +50,7 @@ export class Batch {
     private readonly bytes: Uint8Array | undefined,
     private readonly storedReceipts: Map<string, Receipt | undefined>,
   ) {
+    this.storedFormat = (stored && formatInMetadata(stored)) ?? loaded.headFormat
     this.revision = stored ? revisionOf(stored) : 0
     this.version = stored ? versionOf(this.revision, stored.etag) : undefined
   }
@@ -137,11 +140,15 @@ export class Batch {
 
     const checked = applyChange(change, () => this.current())
     const etag = md5(checked.text)
-    const isUnchanged = this.revision !== 0 && this.version === versionOf(this.revision, etag)
+    const { format } = checked
+    const isUnchanged =
+      this.revision !== 0 &&
+      this.version === versionOf(this.revision, etag) &&
+      format === (this.result?.format ?? this.storedFormat)
     if (!isUnchanged) {
-      this.add({ body: checked.text, md5: etag, by, tokens: checked.tokens })
+      this.add({ body: checked.text, md5: etag, by, tokens: checked.tokens, format })
       this.result = checked
-      this.content = new Content(checked.text, etag)
+      this.content = new Content(checked.text, etag, format)
       this.heldLength += checked.text.length
     }
     return {
@@ -155,7 +162,8 @@ export class Batch {
 
   private current(): Content | undefined {
     if (!this.content && this.bytes && this.stored) {
-      this.content = new Content(decodeStored(this.bytes), this.stored.etag)
+      const format = this.storedFormat
+      this.content = new Content(decodeStored(this.bytes, format), this.stored.etag, format)
     }
     return this.content
   }
@@ -180,6 +188,7 @@ export class Batch {
         md5: bytes && md5(bytes),
         at: stored.uploaded.toISOString(),
         by: '',
+        format: this.storedFormat,
       })
     }
     this.revision = next()

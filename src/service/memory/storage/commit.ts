@@ -18,9 +18,12 @@ import {
   revisionPrefix,
   stateKey,
 } from './layout'
-import type { Attempt, State } from './state'
+import { type Attempt, type State, withTextRevisions } from './state'
 
-const TOON = { contentType: 'text/toon; charset=utf-8' }
+const HTTP_METADATA = {
+  toon: { contentType: 'text/toon; charset=utf-8' },
+  text: { contentType: 'text/plain; charset=utf-8' },
+}
 /** Metadata may hold 8 KB in all. Past this, a listing reads the lens names from the document. */
 const MAX_LENSES_BYTES = 4000
 
@@ -44,8 +47,11 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
     last: last.revision,
     result: last.md5 ?? null,
   }
+  const textRevisions = revisions.flatMap(({ format, revision }) =>
+    format === 'text' ? revision : [],
+  )
   const state: State = {
-    ...loaded.state,
+    ...withTextRevisions(loaded.state, textRevisions),
     reserved: last.revision,
     base: stored?.etag ?? null,
     baseVersion: stored?.version ?? null,
@@ -65,12 +71,18 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
 }
 
 function putRevisions(bucket: Bucket, { address, revisions }: Batch): Promise<unknown>[] {
-  return revisions.map(({ revision, body, md5: hash, at, by, tokens }) => {
+  return revisions.map(({ revision, body, md5: hash, at, by, tokens, format = 'toon' }) => {
     const facts: Record<string, string> =
       hash === undefined ? { deleted: 'true' } : { md5: hash, tokens: String(tokens ?? '') }
     return bucket.put(revisionKey(address, revision), body ?? '', {
-      httpMetadata: TOON,
-      customMetadata: { revision: String(revision), at, by, ...facts },
+      httpMetadata: HTTP_METADATA[format],
+      customMetadata: {
+        revision: String(revision),
+        at,
+        by,
+        ...facts,
+        ...(format === 'text' && { format }),
+      },
     })
   })
 }
@@ -103,9 +115,11 @@ async function changeDocument(
     commit: attempt.commit,
     md5: attempt.result,
     tokens: String(result.tokens),
+    ...(result.format === 'text' && { format: result.format }),
     ...(Buffer.byteLength(lenses) <= MAX_LENSES_BYTES && { lenses }),
   }
-  const options = { onlyIf: unchangedSince(base), httpMetadata: TOON, customMetadata }
+  const httpMetadata = HTTP_METADATA[result.format]
+  const options = { onlyIf: unchangedSince(base), httpMetadata, customMetadata }
   // A retry of a put that had succeeded also returns null, so the object itself is checked.
   const object = (await bucket.put(key, result.text, options)) ?? (await bucket.head(key))
   if (object?.customMetadata?.commit !== attempt.commit) {

@@ -1,7 +1,11 @@
 import { Problem } from '../../../engine/core/problem'
 import { quoted } from '../../../engine/core/text'
 
-// Storage format version 1, as docs/memory.md states it. Every later release must open it.
+// The storage format, as docs/memory.md states it. Every later release must open it.
+
+/** What a document holds. Both kinds have the same keys, so one put can change its format. */
+export const DOCUMENT_FORMATS = ['toon', 'text'] as const
+export type DocumentFormat = (typeof DOCUMENT_FORMATS)[number]
 
 export interface Address {
   space: string
@@ -50,6 +54,12 @@ export const documentKey = ({ space, doc }: Address): string => `${space}/${doc}
 export function docNameOf(space: string, key: string): string | undefined {
   const doc = key.slice(space.length + 1, -'.toon'.length)
   return key.endsWith('.toon') && isDocName(doc) ? doc : undefined
+}
+
+/** The inverse of `documentKey`. */
+export function addressOfKey(key: string): Address {
+  const slash = key.indexOf('/')
+  return { space: key.slice(0, slash), doc: key.slice(slash + 1, -'.toon'.length) }
 }
 
 /** Holds the `State`: which revisions are committed. */

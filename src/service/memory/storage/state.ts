@@ -1,6 +1,8 @@
 import { Problem } from '../../../engine/core/problem'
 import type { Bucket } from './bucket'
-import { type Address, createdKey, stateKey } from './layout'
+import { type Address, createdKey, type DocumentFormat, stateKey } from './layout'
+
+type RevisionRange = [first: number, last: number]
 
 /**
  * Which of a document's revisions are committed. A commit is announced here, its revisions are
@@ -8,11 +10,14 @@ import { type Address, createdKey, stateKey } from './layout'
  * so a crash at any point leaves no doubt.
  */
 export interface State {
-  format: 1
+  /** 2 once the document has held text, so that a release that knows only TOON leaves it alone. */
+  format: 1 | 2
+  /** The revisions that are text. Unlike metadata, this survives any copy of the bucket. */
+  text?: RevisionRange[]
   /** The highest number ever given out. */
   reserved: number
   /** Ranges of numbers that were given out to commits that failed. */
-  abandoned: [first: number, last: number][]
+  abandoned: RevisionRange[]
   /** The document's etag before the attempts; null if there was none. */
   base: string | null
   /** R2's id of that upload. The same text copied back in by hand has another. */
@@ -36,6 +41,9 @@ export interface LoadedState {
   /** The etag of the state's own object; null if there is none. */
   etag: string | null
   isCommitted(revision: number): boolean
+  formatOf(revision: number): DocumentFormat
+  /** The format of the revision that the document's object holds, or was put in place of. */
+  headFormat: DocumentFormat
 }
 
 /**
@@ -51,7 +59,7 @@ export async function loadState(
   const stored: State = object
     ? await object.json()
     : { format: 1, reserved: 0, abandoned: [], base: null, baseVersion: null, attempts: [] }
-  if (stored.format !== 1) {
+  if (stored.format !== 1 && stored.format !== 2) {
     throw new Problem('storage-failed', 'This document was stored by a later release.', {
       hint: 'Upgrade toon-edge.',
     })
@@ -66,16 +74,49 @@ export async function loadState(
   const state = resolveAttempts(stored, head, lastCommit)
   const uncommitted = [
     ...state.abandoned,
-    ...state.attempts.map(({ first, last }) => [first, last] as const),
+    ...state.attempts.map(({ first, last }): RevisionRange => [first, last]),
   ]
-  return {
-    state,
-    etag: object?.etag ?? null,
-    isCommitted: (revision) =>
-      revision >= 1 &&
-      revision <= state.reserved &&
-      !uncommitted.some(([first, last]) => revision >= first && revision <= last),
+  const isCommitted = (revision: number): boolean =>
+    revision >= 1 && revision <= state.reserved && !isInRanges(uncommitted, revision)
+  const formatOf = (revision: number): DocumentFormat =>
+    isInRanges(state.text ?? [], revision) ? 'text' : 'toon'
+  let headRevision = highestPossibleRevision(stored, head)
+  while (headRevision > 0 && !isCommitted(headRevision)) {
+    headRevision--
   }
+  const headFormat = formatOf(headRevision)
+  return { state, etag: object?.etag ?? null, isCommitted, formatOf, headFormat }
+}
+
+/** The state with these revisions, which are newer than all that it has, recorded as text. */
+export function withTextRevisions(state: State, revisions: number[]): State {
+  if (revisions.length === 0) {
+    return state
+  }
+  const text = structuredClone(state.text ?? [])
+  for (const revision of revisions) {
+    const last = text.at(-1)
+    if (last?.[1] === revision - 1) {
+      last[1] = revision
+    } else {
+      text.push([revision, revision])
+    }
+  }
+  return { ...state, format: 2, text }
+}
+
+function isInRanges(ranges: RevisionRange[], revision: number): boolean {
+  return ranges.some(([first, last]) => revision >= first && revision <= last)
+}
+
+/** An object that still has the bytes from before the attempts holds none of their revisions. */
+function highestPossibleRevision(
+  { attempts, base, reserved }: State,
+  head: R2Object | null,
+): number {
+  const [first] = attempts
+  const isOnBase = head?.etag === base && attempts.every(({ result }) => result !== base)
+  return first && isOnBase ? first.first - 1 : reserved
 }
 
 async function readCreatedMarker(bucket: Bucket, address: Address): Promise<string | undefined> {

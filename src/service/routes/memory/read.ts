@@ -13,6 +13,8 @@ import { listDocuments, pageOptions } from '../../memory/documents'
 import { diffRevisions, listRevisions } from '../../memory/history'
 import { readDocument } from '../../memory/read'
 import { etagOf, tagsIn } from '../../memory/storage/etag'
+import { DOCUMENT_FORMATS } from '../../memory/storage/layout'
+import { asksForRows } from '../../memory/text/view'
 import { renderDocument, variantOf } from '../../memory/view'
 import { route } from '../../request/route'
 import { dataAnswer, jsonAnswer, jsonBody, text } from '../content'
@@ -39,6 +41,11 @@ export const listDocumentsRoute = route(
               revision: z.int(),
               tokens: z.int().nullable(),
               lenses: z.array(z.string()),
+              format: z.enum(DOCUMENT_FORMATS),
+              version: z
+                .string()
+                .describe('As in the ETag: the revision and the start of the MD5.'),
+              bytes: z.int(),
             }),
           ),
           cursor,
@@ -71,10 +78,21 @@ export const readDocumentRoute = route(
   },
   async (c, { revision: wanted, ...options }) => {
     const { address, bucket } = openDocument(c, 'read')
-    const offers = negotiate(c.req.header('accept'), options.format, 'toon')
     const { content, revision, version } = await readDocument(bucket, address, wanted)
+    // A text has one form, whatever the client accepts.
+    const isVerbatim = content.format === 'text' && !asksForRows(options)
+    const offers = negotiate(
+      isVerbatim ? undefined : c.req.header('accept'),
+      options.format,
+      'toon',
+    )
     const ETag = etagOf(version, variantOf(options, offers))
-    const headers = { ...PRIVATE, ETag, 'X-Revision': String(revision) }
+    const headers = {
+      ...PRIVATE,
+      ETag,
+      'X-Revision': String(revision),
+      'X-Source-Format': content.format,
+    }
     const cachedTags = tagsIn(c.req.header('if-none-match') ?? '')
     if (cachedTags.some((tag) => tag === '*' || etagOf(tag) === ETag)) {
       return c.body(null, 304, { ...headers, Vary: 'Accept' })

@@ -1,10 +1,10 @@
 import * as z from 'zod'
-import { charsetOptions, flag, inputOptions, repairOptions } from '../../../engine/pipeline/options'
+import { charsetOptions, flag, repairOptions } from '../../../engine/pipeline/options'
 import { readBody } from '../../../http/body'
 import { withLineBreakCheck } from '../../../http/lost-line-breaks'
 import { headerText } from '../../../http/savings'
-import type { Change } from '../../memory/change'
-import { type Incoming, toonToStore } from '../../memory/incoming'
+import { type Change, putChange } from '../../memory/change'
+import { documentInputOptions, type Incoming, toonToStore } from '../../memory/incoming'
 import type { WriteResult } from '../../memory/storage/batch'
 import { etagOf } from '../../memory/storage/etag'
 import type { Address } from '../../memory/storage/layout'
@@ -35,20 +35,25 @@ export const putDocumentRoute = route(
     id: 'writeDocument',
     method: 'put',
     summary: 'Write a whole document',
-    query: { ...inputOptions, ...charsetOptions, ...repairOptions },
+    query: { ...documentInputOptions, ...charsetOptions, ...repairOptions },
     body: dataBody(
-      'TOON is stored byte for byte, and other formats as TOON. Only JSON and TOON are detected.',
+      'TOON, and text with `from=text`, are stored byte for byte, and other formats as TOON. Only JSON and TOON are detected.',
     ),
     responses: {
       200: jsonAnswer('It was replaced, or was already so.', writeReport),
       201: jsonAnswer('It was made.', writeReport),
     },
   },
-  async (c, options) => {
+  async (c, { from, ...options }) => {
     const { address } = openDocument(c, 'write')
-    const body = await readBody(c.req.raw, options)
+    if (from === 'text') {
+      const incoming = await readText(c.req.raw, options.charset)
+      const result = await write(c, address, putChange(incoming.text, 'text'))
+      return respondWritten(c, address, result, incoming)
+    }
+    const body = await readBody(c.req.raw, { ...options, from })
     const incoming = withLineBreakCheck(body, () =>
-      toonToStore(body.text, options.from ?? body.label, options),
+      toonToStore(body.text, from ?? body.label, options),
     )
     const result = await write(c, address, { kind: 'put', text: incoming.text })
     const notes = [...(body.notes ?? []), ...incoming.notes]
@@ -64,10 +69,12 @@ export const patchDocumentRoute = route(
     summary: 'Edit a document in place',
     query: {},
     body: {
-      description: 'JSON Patch (RFC 6902); paths may use `id=…` segments.',
+      description:
+        'For TOON, a JSON Patch (RFC 6902), whose paths may use `id=…` segments. For text, `{"old","new"}` replaces text that occurs exactly once.',
       required: true,
       content: {
         'application/json-patch+json': { schema: { type: 'array', items: { type: 'object' } } },
+        'application/json': { schema: z.object({ old: z.string().min(1), new: z.string() }) },
       },
     },
     responses: { 200: jsonAnswer('All of it was applied.', writeReport) },
@@ -93,6 +100,21 @@ export const deleteDocumentRoute = route(
     return c.body(null, 204)
   },
 )
+
+/** The body of a text document. Like JSON's, its encoding is never guessed. */
+async function readText(request: Request, charset: string | undefined): Promise<Incoming> {
+  const { text, byteLength, mayHaveLostLineBreaks } = await readBody(request, {
+    from: 'json',
+    charset,
+  })
+  const notes = [
+    Buffer.byteLength(text) !== byteLength && 'converted to UTF-8',
+    mayHaveLostLineBreaks &&
+      text.startsWith('#') &&
+      'this is one line; curl -d strips line breaks, and --data-binary keeps them',
+  ]
+  return { text, fixes: [], notes: notes.filter((note) => note !== false) }
+}
 
 function write(c: AppContext, address: Address, change: Change): Promise<WriteResult> {
   const conditions = {
