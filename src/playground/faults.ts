@@ -22,11 +22,13 @@ export async function showFaults(
   if (!isCurrent()) {
     return
   }
-  const diagnostics: Diagnostic[] = checked.error ? [] : JSON.parse(checked.text).diagnostics
+  const diagnostics: Diagnostic[] = checked.isJson
+    ? (JSON.parse(checked.text).diagnostics ?? [])
+    : []
   byId('faults').hidden = diagnostics.length === 0
   byId('diagnostics').replaceChildren(...diagnostics.map(entryFor))
 
-  const { diff = '', text = '' } = repaired.error ? {} : JSON.parse(repaired.text)
+  const { diff = '', text = '' } = repaired.isJson ? JSON.parse(repaired.text) : {}
   byId('repair').hidden = checked.ok
   byId('diff').replaceChildren(
     ...(diff ? diffLines(diff) : ['Nothing can be mended at this level.']),

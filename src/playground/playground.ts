@@ -1,19 +1,22 @@
 import { startConverting } from './convert'
 import { byId } from './dom'
+import { rememberKey } from './key'
 import { startMemory } from './memory'
 
+const PAGES = ['convert', 'memory', 'usage']
+
+/** The start of the hash names the page. The rest, as in `#memory/team`, is that page's own. */
 function showPage(): void {
-  const current = location.hash === '#memory' ? 'memory' : 'convert'
-  for (const page of ['convert', 'memory']) {
+  const [name] = location.hash.slice(1).split(/[/?]/)
+  const current = PAGES.find((page) => page === name) ?? 'convert'
+  for (const page of PAGES) {
     byId(`${page}-page`).hidden = page !== current
-    const link = document.querySelector(`a[href="#${page}"]`)
-    if (link) {
-      link.ariaCurrent = page === current ? 'page' : null
-    }
+    byId(`${page}-link`).ariaCurrent = page === current ? 'page' : null
   }
 }
 
 addEventListener('hashchange', showPage)
 showPage()
+rememberKey()
 startConverting()
 startMemory()
