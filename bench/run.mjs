@@ -19,6 +19,7 @@ const SUITES = [
   'gateway',
   'results',
   'jq',
+  'usage',
   'regression',
   'density',
   'scaling',

@@ -1,5 +1,6 @@
 import { app } from './service/app'
 
 export { DocumentWriter } from './service/memory/storage/durable-writer'
+export { UsageLedger } from './service/usage/durable-ledger'
 
 export default { fetch: app.fetch }

@@ -5,6 +5,7 @@ import { addDecode, addEncode, addShrink } from './commands/convert'
 import { addMcp } from './commands/mcp'
 import { addServe } from './commands/serve'
 import { addTokens } from './commands/tokens'
+import { addUsage } from './commands/usage'
 import { addValidate } from './commands/validate'
 import { exitQuietlyOnClosedPipe, reportFailure } from './failure'
 import { withPlainBooleans } from './flags'
@@ -17,6 +18,7 @@ const COMMANDS = [
   addCompare,
   addValidate,
   addMcp,
+  addUsage,
   addServe,
 ]
 

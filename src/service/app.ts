@@ -26,6 +26,7 @@ import { forCallerOf, proxyRoute } from './routes/proxy'
 import { healthRoute, openapiRoute } from './routes/service'
 import { stashRoute } from './routes/stash'
 import { tokensRoute } from './routes/tokens'
+import { usageRoute } from './routes/usage'
 import { repairRoute, validateRoute } from './routes/validate'
 import { RequestUsage } from './usage/request-usage'
 
@@ -39,6 +40,7 @@ const ROUTES = [
   compressRoute,
   proxyRoute,
   stashRoute,
+  usageRoute,
   mcpRoute,
   listDocumentsRoute,
   readDocumentRoute,

@@ -48,7 +48,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const localKey = bindings.API_KEYS ? undefined : readOrCreateKey(join(dataDir, 'key'))
   if (localKey) {
     bindings.API_KEYS = JSON.stringify([
-      { name: 'local', key: localKey, spaces: { '*': 'write' }, upstreams: ['*'] },
+      { name: 'local', key: localKey, spaces: { '*': 'write' }, upstreams: ['*'], admin: true },
     ])
   }
   const isLoopback = LOOPBACK_ADDRESS.test(address)

@@ -8,6 +8,8 @@ export interface Bindings {
   ASSETS: Fetcher
   MEMORY: R2Bucket
   WRITERS: DurableObjectNamespace
+  /** Without it, no usage is recorded. */
+  USAGE?: DurableObjectNamespace
   /** Set by `toon-edge serve`. */
   LOOPBACK_ONLY?: string
   [setting: string]: unknown

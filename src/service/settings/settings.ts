@@ -16,6 +16,8 @@ const apiKey = z.strictObject({
   key: z.string().regex(/^tek_[!-~]+$/, `must begin with ${KEY_PREFIX} and hold no spaces`),
   spaces: z.record(z.string(), z.enum(['read', 'write'])).default({}),
   upstreams: z.array(z.string()).default([]),
+  /** May read everyone's usage. It grants no space or upstream. */
+  admin: z.boolean('must be true or false').default(false),
 })
 
 const apiKeys = z

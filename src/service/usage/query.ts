@@ -12,6 +12,9 @@ export interface UsageQuery {
   key?: string
 }
 
+/** The most sums that one shard gives for a query, which bounds the memory that it takes. */
+export const MAX_SUBTOTALS = 5000
+
 const DEFAULT_SINCE = '7d'
 const SPAN = /^(\d{1,5})([hd])$/
 const moment = z.union([z.iso.date(), z.iso.datetime({ offset: true })])

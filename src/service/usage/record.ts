@@ -1,8 +1,20 @@
 import type { AppContext } from '../request/context'
 import type { UsageEvent } from './event'
+import { ledgerOf } from './ledger'
+
+/** The API, and not the pages, `/health`, paths that match no route, or the ledger's own route. */
+const LEDGER_ROUTES = /^\/(v1\/(?!usage$)|proxy\/|mcp$)/
+
+/** Logs a request and counts it in the ledger. It waits for nothing. */
+export function recordUsage(c: AppContext, event: UsageEvent): void {
+  logUsage(c, event)
+  if (LEDGER_ROUTES.test(event.route)) {
+    ledgerOf(c)?.record(event, () => c.executionCtx)
+  }
+}
 
 /** Writes a request's one log line. It names the route's pattern, never the path, query or body. */
-export function recordUsage(c: AppContext, event: UsageEvent): void {
+function logUsage(c: AppContext, event: UsageEvent): void {
   const { parts } = event
   const sum = (count: 'before' | 'after'): number =>
     parts.reduce((total, part) => total + part[count], 0)
