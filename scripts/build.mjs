@@ -9,7 +9,7 @@ import { writeNotices } from './notices.mjs'
 import { root, run, step, whenChanged, wranglerPath } from './project.mjs'
 
 /** The library's entries and their modules under src/. package.json's `exports` names each. */
-const ENTRIES = { index: 'index', tokens: 'library/tokens' }
+const ENTRIES = { index: 'index', tokens: 'library/tokens', memory: 'library/memory/index' }
 
 /**
  * Libraries are bundled, so that a user installs none. Those in CommonJS need a `require`. The

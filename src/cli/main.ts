@@ -3,6 +3,7 @@ import { version } from '../../package.json'
 import { addCompare } from './commands/compare'
 import { addDecode, addEncode, addShrink } from './commands/convert'
 import { addMcp } from './commands/mcp'
+import { addMemory } from './commands/memory'
 import { addServe } from './commands/serve'
 import { addTokens } from './commands/tokens'
 import { addUsage } from './commands/usage'
@@ -19,6 +20,7 @@ const COMMANDS = [
   addValidate,
   addMcp,
   addUsage,
+  addMemory,
   addServe,
 ]
 

@@ -1,0 +1,246 @@
+import { isUtf8 } from 'node:buffer'
+import { isRefusal, Problem } from '../../engine/core/problem'
+import { lint } from '../../engine/lint/lint'
+import { invalidToon } from '../../engine/lint/refusal'
+import type { ListedDocument, MemoryClient } from '../../library/memory/client'
+import { hasCode } from '../../library/memory/connection'
+import { checkDocumentName, isDocumentName } from '../../library/memory/names'
+import { type Decision, type Direction, decide } from './decision'
+import { caseClashes, documentOf, fileOf } from './file-names'
+import type { Folder } from './folder'
+import type { SyncRecord } from './record'
+import type { Report } from './report'
+import { hashIn, hashOf, revisionIn } from './versions'
+
+/** How many files are worked on at once. */
+const CONCURRENCY = 8
+
+export interface Sync {
+  direction: Direction
+  client: MemoryClient
+  folder: Folder
+  record: SyncRecord
+  report: Report
+  dryRun?: boolean
+  delete?: boolean
+}
+
+/** One file as both sides had it when they were compared. */
+interface Step {
+  file: string
+  decision: Decision
+  localHash?: string
+  remote?: ListedDocument
+}
+
+/** A failure of the server or the key, which every other file would meet too. */
+class ServerFailure extends Error {}
+
+/** Makes one side follow the other. A file that cannot follow is reported, and the rest go on. */
+export async function synchronise(sync: Sync): Promise<void> {
+  const steps = await compare(sync)
+  sync.report.expect(steps.length)
+  // Deletions come first, since they may free a name that another file needs.
+  const deletions = steps.filter(({ decision }) => decision === 'delete')
+  const others = steps.filter(({ decision }) => decision !== 'delete')
+  try {
+    await forEachFile(sync, deletions, (step) => take(sync, step))
+    await forEachFile(sync, others, (step) => take(sync, step))
+  } finally {
+    if (!sync.dryRun) {
+      sync.record.save()
+    }
+  }
+}
+
+async function compare(sync: Sync): Promise<Step[]> {
+  const { direction, folder, record, report } = sync
+  const remotes = await listSpace(sync)
+  const files = new Set([...folder.files(), ...remotes.keys()])
+  for (const file of record.versions.keys()) {
+    if (!files.has(file)) {
+      record.versions.delete(file)
+    }
+  }
+  const clashes = caseClashes([...files])
+  for (const file of clashes.length > 0 && folder.ignoresCase() ? clashes : []) {
+    report.failed(file, new Error('Another name differs only in case, which this disk ignores.'))
+    files.delete(file)
+  }
+
+  // An empty space may be a new server at the old URL.
+  const isRecordInDoubt = record.isBorrowed || remotes.size === 0
+  const steps: Step[] = []
+  const candidates = [...files].sort().map((file) => ({ file, remote: remotes.get(file) }))
+  await forEachFile(sync, candidates, async ({ file, remote }) => {
+    if (!(await isRecordTrue(sync, file, remote, isRecordInDoubt))) {
+      record.versions.delete(file)
+    }
+    const localHash = hashOf(folder.read(file))
+    const remoteHash = hashIn(remote?.version)
+    const decision = decide(direction, {
+      source: direction === 'push' ? localHash : remoteHash,
+      target: direction === 'push' ? remoteHash : localHash,
+      base: hashIn(record.versions.get(file)),
+    })
+    steps.push({ file, decision, localHash, remote })
+  })
+  return steps
+}
+
+/** The documents by their files. A name that could lead out of the folder goes no further. */
+async function listSpace({ client, report }: Sync): Promise<Map<string, ListedDocument>> {
+  const remotes = new Map<string, ListedDocument>()
+  for (const row of await client.list()) {
+    if (typeof row.version !== 'string') {
+      throw new Error('The server lists no versions. Update it to this release of toon-edge.')
+    }
+    if (isDocumentName(row.name)) {
+      remotes.set(fileOf(row), row)
+    } else {
+      report.failed(JSON.stringify(row.name), new Error('The server sent an invalid name.'))
+    }
+  }
+  return remotes
+}
+
+/** Whether the space once held the recorded version. If not, nothing says which side is newer. */
+async function isRecordTrue(
+  { client, record }: Sync,
+  file: string,
+  remote: ListedDocument | undefined,
+  isInDoubt: boolean,
+): Promise<boolean> {
+  const version = record.versions.get(file)
+  if (version === undefined || hashIn(version) === hashIn(remote?.version)) {
+    return true
+  }
+  const revision = revisionIn(version)
+  const hasGoneBack = remote !== undefined && remote.revision > 0 && remote.revision <= revision
+  if (hasGoneBack || !isInDoubt) {
+    return !hasGoneBack
+  }
+  try {
+    const { name } = documentOf(file)
+    return revision > 0 && (await ask(client.read(name, { revision }))).version === version
+  } catch (error) {
+    if (isRefusal(error)) {
+      return false
+    }
+    throw error
+  }
+}
+
+async function take(sync: Sync, step: Step): Promise<void> {
+  const { file, decision, remote } = step
+  const { record, report } = sync
+  if (decision === 'in-step' && remote) {
+    record.versions.set(file, remote.version)
+  }
+  if (decision === 'delete' && !sync.delete) {
+    report.add(file, 'kept')
+    return
+  }
+  if (decision === 'create' || decision === 'update' || decision === 'delete') {
+    await (sync.direction === 'push' ? push : pull)(sync, step)
+  }
+  report.add(file, decision)
+}
+
+async function push({ client, folder, record, dryRun }: Sync, step: Step): Promise<void> {
+  const { file, remote } = step
+  const { name, format } = documentOf(file)
+  const ifVersion = remote?.version ?? null
+  checkDocumentName(name)
+  if (step.decision === 'delete') {
+    if (!dryRun) {
+      await ask(client.delete(name, { ifVersion }))
+      record.versions.delete(file)
+    }
+    return
+  }
+
+  const bytes = readUnchanged(folder, step) as Buffer
+  if (!isUtf8(bytes)) {
+    throw new Error('It is not UTF-8, so it cannot be stored byte for byte.')
+  }
+  const text = bytes.toString('utf8')
+  const checked = format === 'toon' ? lint(text) : undefined
+  if (checked && !checked.valid) {
+    throw invalidToon('invalid-document', checked)
+  }
+  if (!dryRun) {
+    const { version } = await ask(client.write(name, text, { from: format, ifVersion }))
+    record.versions.set(file, version)
+  }
+}
+
+async function pull({ client, folder, record, dryRun }: Sync, step: Step): Promise<void> {
+  const { file, remote } = step
+  if (dryRun) {
+    return
+  }
+  const document = remote && (await ask(client.read(remote.name)))
+  if (document && document.format !== remote.format) {
+    throw new Problem('stale-write', 'The document changed its format during this run.')
+  }
+  readUnchanged(folder, step)
+  if (document) {
+    folder.write(file, document.text)
+    record.versions.set(file, document.version)
+  } else {
+    folder.remove(file)
+    record.versions.delete(file)
+  }
+}
+
+function readUnchanged(folder: Folder, { file, localHash }: Step): Buffer | undefined {
+  const bytes = folder.read(file)
+  if (hashOf(bytes) !== localHash) {
+    throw new Problem('stale-write', 'The file changed during this run.')
+  }
+  return bytes
+}
+
+/** Tells a refusal of one document from a failure that ends the run. */
+async function ask<Answer>(request: Promise<Answer>): Promise<Answer> {
+  try {
+    return await request
+  } catch (cause) {
+    const isOfOneFile =
+      isRefusal(cause) && !['unauthorized', 'forbidden', 'rate-limited'].includes(cause.code)
+    throw isOfOneFile ? cause : new ServerFailure('The server failed.', { cause })
+  }
+}
+
+/** After a failure of the server, waits for the files under way and starts no others. */
+async function forEachFile<Item extends { file: string }>(
+  { report }: Sync,
+  items: Item[],
+  work: (item: Item) => Promise<void>,
+): Promise<void> {
+  const queue = items.values()
+  let failure: ServerFailure | undefined
+  const worker = async (): Promise<void> => {
+    for (const item of queue) {
+      if (failure) {
+        return
+      }
+      try {
+        await work(item)
+      } catch (error) {
+        if (error instanceof ServerFailure) {
+          failure = error
+        } else if (hasCode(error, 'stale-write')) {
+          report.add(item.file, 'conflict', error.message)
+        } else {
+          report.failed(item.file, error as Error)
+        }
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: CONCURRENCY }, worker))
+  if (failure) {
+    throw failure.cause
+  }
+}
