@@ -20,6 +20,7 @@ import {
   listDocumentsRoute,
   readDocumentRoute,
 } from './routes/memory/read'
+import { searchRoute } from './routes/memory/search'
 import { deleteDocumentRoute, patchDocumentRoute, putDocumentRoute } from './routes/memory/write'
 import { pagesRoute } from './routes/pages'
 import { forCallerOf, proxyRoute } from './routes/proxy'
@@ -49,6 +50,7 @@ const ROUTES = [
   deleteDocumentRoute,
   historyRoute,
   contextRoute,
+  searchRoute,
   auditRoute,
   pruneRoute,
   driftRoute,

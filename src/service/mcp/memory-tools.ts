@@ -37,7 +37,7 @@ const conditions = {
 }
 
 /** The caller's key, once it is known to have this right to the space. */
-function authorize({ key }: Caller, name: string, right: 'read' | 'write'): ApiKey {
+export function authorize({ key }: Caller, name: string, right: 'read' | 'write'): ApiKey {
   if (!key) {
     throw new Problem('unauthorized', 'Memory needs a key.', {
       hint: 'The MCP client must send one as Authorization: Bearer.',

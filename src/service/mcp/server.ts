@@ -9,11 +9,21 @@ import { checkOptions } from '../../engine/pipeline/options'
 import { withoutBlanks } from '../../engine/tool-results/mcp/own-responses'
 import { convert, validate } from './convert-tools'
 import { describeSpaces, errorText } from './error-text'
+import { memorySearch } from './memory-search'
 import { memoryList, memoryLoad, memoryPatch, memoryWrite } from './memory-tools'
 import { toonQuery } from './query-tool'
 import type { Caller, Tool } from './tool'
 
-const TOOLS = [convert, validate, memoryList, memoryLoad, memoryWrite, memoryPatch, toonQuery]
+const TOOLS = [
+  convert,
+  validate,
+  memoryList,
+  memorySearch,
+  memoryLoad,
+  memoryWrite,
+  memoryPatch,
+  toonQuery,
+]
 
 /** Schemas are built once, although a server is built for each request. */
 const TOOLS_WITH_SCHEMAS = TOOLS.map((tool) => ({ tool, schema: z.object(tool.input) }))

@@ -12,6 +12,7 @@ export interface Caller {
   key: ApiKey | undefined
   bucket: Bucket
   writers: DurableObjectNamespace
+  indexes: DurableObjectNamespace
 }
 
 /** An MCP tool. `input` both checks its arguments and describes them to the model. */

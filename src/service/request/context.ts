@@ -10,6 +10,7 @@ export interface Bindings {
   WRITERS: DurableObjectNamespace
   /** Without it, no usage is recorded. */
   USAGE?: DurableObjectNamespace
+  SEARCH: DurableObjectNamespace
   /** Set by `toon-edge serve`. */
   LOOPBACK_ONLY?: string
   [setting: string]: unknown

@@ -45,6 +45,7 @@ export const mcpRoute: Route = (app) => {
       key: c.var.key,
       bucket: openBucket(c.env.MEMORY, leaseOf(c.req.raw)),
       writers: c.env.WRITERS,
+      indexes: c.env.SEARCH,
     })
     // The SDK may begin its response before the tool has run, which would end the request's lease.
     const isToolCall = [message].flat().some((one) => isObject(one) && one.method === 'tools/call')

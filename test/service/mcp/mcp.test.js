@@ -125,6 +125,7 @@ describe.each([
       'convert',
       'validate',
       'memory_list',
+      'memory_search',
       'memory_load',
       'memory_write',
       'memory_patch',

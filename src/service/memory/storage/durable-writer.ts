@@ -6,11 +6,14 @@ import type { Address } from './layout'
 import { Writer } from './writer'
 
 /** One for each document. It only orders writes, and stores nothing: R2 alone holds the data. */
-export class DocumentWriter extends DurableObject<{ MEMORY: R2Bucket }> {
+export class DocumentWriter extends DurableObject<{
+  MEMORY: R2Bucket
+  SEARCH: DurableObjectNamespace
+}> {
   private writer: Writer | undefined
 
   async submit(address: Address, write: Write): Promise<WriterResponse> {
-    this.writer ??= new Writer(this.env.MEMORY, address)
+    this.writer ??= new Writer(this.env.MEMORY, address, this.env.SEARCH)
     try {
       return { written: await this.writer.submit(write) }
     } catch (error) {

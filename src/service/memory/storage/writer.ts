@@ -2,9 +2,10 @@ import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
 import { Lease, WRITTEN } from '../../../http/capacity'
 import type { Write } from '../change'
+import { announceAndCommit, eraseFromIndex } from '../search/notifier'
 import { asProblem, Batch, type WriteResult } from './batch'
 import { type Bucket, openBucket, storageFailed } from './bucket'
-import { commit, eraseHistory } from './commit'
+import { eraseHistory } from './commit'
 import type { Address } from './layout'
 
 const MAX_BATCH_WRITES = 100
@@ -27,6 +28,7 @@ export class Writer {
   constructor(
     private readonly binding: Bucket,
     private readonly address: Address,
+    private readonly searchIndexes?: DurableObjectNamespace,
   ) {}
 
   /** Resolves only once the write is in R2. */
@@ -83,7 +85,7 @@ export class Writer {
     for (let attempt = 0; attempt < MAX_COMMIT_ATTEMPTS; attempt++) {
       const batch = await Batch.open(bucket, this.address, writes)
       const results = applyUntilFull(batch, writes)
-      if (!(await commit(bucket, batch))) {
+      if (!(await announceAndCommit(this.searchIndexes, bucket, batch))) {
         continue
       }
       const change = writes[0]?.change
@@ -93,6 +95,7 @@ export class Writer {
         // A retried purge has its first result, so it spares the revisions made since.
         const isWholeHistory = result.revision >= batch.loaded.state.reserved
         await eraseHistory(bucket, this.address, result.revision, isWholeHistory)
+        await eraseFromIndex(this.searchIndexes, this.address)
       }
       return results
     }

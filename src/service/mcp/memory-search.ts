@@ -1,0 +1,35 @@
+import * as z from 'zod'
+import { searchOptions, searchSpace } from '../memory/search/search'
+import { authorize } from './memory-tools'
+import { reportAnswer, tool } from './tool'
+
+export const memorySearch = tool({
+  name: 'memory_search',
+  description:
+    'Find rows and sections in a memory space by words or a question, best first. Pass a ref in `load` to memory_load for all of it.',
+  readOnly: true,
+  input: {
+    space: z.string(),
+    query: searchOptions.q,
+    prefix: searchOptions.prefix,
+    limit: searchOptions.limit,
+  },
+  listedInput: {
+    type: 'object',
+    properties: {
+      space: { type: 'string' },
+      query: { type: 'string' },
+      prefix: { type: 'string', description: 'Of document names.' },
+      limit: { type: 'integer' },
+    },
+    required: ['space', 'query'],
+  },
+  async run({ space, query, ...options }, caller) {
+    authorize(caller, space, 'read')
+    const report = await searchSpace(caller.indexes, space, { q: query, ...options })
+    const notes = report.incomplete
+      ? ['# The index is still being built. Search again for all hits.']
+      : []
+    return [...reportAnswer(report), ...notes]
+  },
+})

@@ -1,0 +1,40 @@
+import type { Batch } from '../storage/batch'
+import type { Bucket } from '../storage/bucket'
+import { commit } from '../storage/commit'
+import type { Address } from '../storage/layout'
+import { callIndex } from './search'
+
+/** Changes whenever a write could not reach the index, which then lists the space again. */
+export const missedKey = (space: string): string => `_search/${space}/missed`
+
+/** Commits a batch, having told the index first: a crash can then hide no change from it. */
+export async function announceAndCommit(
+  indexes: DurableObjectNamespace | undefined,
+  bucket: Bucket,
+  batch: Batch,
+): Promise<boolean> {
+  const last = batch.revisions.at(-1)
+  if (!indexes || !last) {
+    return commit(bucket, batch)
+  }
+  const { space, doc } = batch.address
+  try {
+    await callIndex(indexes, space, (index) => index.announce(doc, last.md5 ?? null))
+  } catch {
+    // The fault is logged. Writes do not depend on the index.
+    const isCommitted = await commit(bucket, batch)
+    await bucket.put(missedKey(space), crypto.randomUUID())
+    return isCommitted
+  }
+  return commit(bucket, batch)
+}
+
+/** Erases a purged document's text from the index now, and not at the next search. */
+export async function eraseFromIndex(
+  indexes: DurableObjectNamespace | undefined,
+  { space, doc }: Address,
+): Promise<void> {
+  if (indexes) {
+    await callIndex(indexes, space, (index) => index.forget(doc))
+  }
+}

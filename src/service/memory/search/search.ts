@@ -1,0 +1,95 @@
+import * as z from 'zod'
+import { Problem } from '../../../engine/core/problem'
+import { whole } from '../../../engine/pipeline/options'
+import { pageOptions } from '../documents'
+import { logStorageFault } from '../storage/bucket'
+import type { Hit } from './store'
+
+const MAX_QUESTION_LENGTH = 500
+const DEFAULT_HITS = 10
+/** As many as one context can load. */
+const MAX_HITS = 50
+/** Each step is a request of its own to the index, with its own allowance of calls to R2. */
+const MAX_STEPS = 20
+const MAX_INDEXING_MS = 15_000
+const RETRY_DELAYS_MS = [50, 200]
+
+/** The options of a search, for the route and the MCP tool. */
+export const searchOptions = {
+  q: z
+    .string()
+    .min(1)
+    .max(MAX_QUESTION_LENGTH)
+    .describe('Words or a question. No character is an operator.'),
+  prefix: pageOptions.prefix,
+  limit: whole(`The most hits to give. Default ${DEFAULT_HITS}.`, 1, MAX_HITS),
+}
+
+export interface SearchQuery {
+  question: string
+  prefix: string
+  limit: number
+}
+
+export interface IndexAnswer {
+  hits: Hit[]
+  isComplete: boolean
+  unreadable: string[]
+}
+
+/** A space's index, as the Worker and the writers call it. Every call is safe to repeat. */
+export interface IndexStub {
+  /** A commit is about to give the document this etag, or with null to delete it. */
+  announce(doc: string, etag: string | null): Promise<void>
+  forget(doc: string): Promise<void>
+  /** Indexes for one step, and answers from what it then has. */
+  search(space: string, query: SearchQuery): Promise<IndexAnswer>
+}
+
+/** `incomplete` and `unreadable` are there only when something was not searched. */
+export type SearchReport = { hits: Hit[]; incomplete?: true; unreadable?: string[] }
+
+/** The rows and sections of a space that best match a question. */
+export async function searchSpace(
+  indexes: DurableObjectNamespace,
+  space: string,
+  { q, prefix = '', limit = DEFAULT_HITS }: { q: string; prefix?: string; limit?: number },
+): Promise<SearchReport> {
+  const deadline = Date.now() + MAX_INDEXING_MS
+  for (let step = 1; ; step++) {
+    const { hits, isComplete, unreadable } = await callIndex(indexes, space, (index) =>
+      index.search(space, { question: q, prefix, limit }),
+    )
+    if (isComplete || step === MAX_STEPS || Date.now() >= deadline) {
+      return {
+        hits,
+        ...(!isComplete && { incomplete: true }),
+        ...(unreadable.length > 0 && { unreadable }),
+      }
+    }
+  }
+}
+
+/** Calls a space's index, and retries the faults that Cloudflare calls retryable. */
+export async function callIndex<Result>(
+  indexes: DurableObjectNamespace,
+  space: string,
+  call: (index: IndexStub) => Promise<Result>,
+): Promise<Result> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      // A stub that has failed stays broken, so each try takes a new one.
+      return await call(indexes.getByName(space) as unknown as IndexStub)
+    } catch (error) {
+      const { retryable, overloaded } = error as { retryable?: boolean; overloaded?: boolean }
+      const waitMs = retryable && !overloaded ? RETRY_DELAYS_MS[attempt] : undefined
+      logStorageFault('search-index', error, waitMs !== undefined)
+      if (waitMs === undefined) {
+        throw new Problem('storage-failed', 'The search index did not answer.', {
+          hint: 'Try again.',
+        })
+      }
+      await new Promise((resume) => setTimeout(resume, waitMs))
+    }
+  }
+}
