@@ -15,6 +15,7 @@ const SUITES = [
   'packing',
   'proxying',
   'memory',
+  'search',
   'formats',
   'gateway',
   'results',

@@ -15,8 +15,8 @@ export class SearchIndex extends DurableObject<{ MEMORY: R2Bucket }> implements 
   private lastTurn: Promise<unknown> = Promise.resolve()
 
   /** Only notes the name, so that a write never waits for its text to be indexed. */
-  async announce(doc: string, etag: string | null): Promise<void> {
-    this.store.markChanging(doc, etag, Date.now() + COMMIT_WINDOW_MS)
+  async announce(doc: string, version: string | null): Promise<void> {
+    this.store.markChanging(doc, version, Date.now() + COMMIT_WINDOW_MS)
   }
 
   /** Waits its turn, since a search under way may have read the purged text. */

@@ -1,6 +1,7 @@
 import { MIB } from '../../../engine/core/limits'
 import { isRefusal } from '../../../engine/core/problem'
-import { bytesOf, Content, decodeStored } from '../content'
+import { bytesOf, Content, decodeStored, formatOf, revisionOf } from '../content'
+import { versionOf } from '../storage/etag'
 import type { Bucket } from '../storage/bucket'
 import { docNameOf, documentKey } from '../storage/layout'
 import { missedKey } from './notifier'
@@ -9,7 +10,8 @@ import type { IndexStore, Listing, Mark } from './store'
 
 // One step's share of a request's 1,000 calls to R2, with room for retries, and of its CPU time.
 const MAX_LISTS_PER_STEP = 20
-const MAX_READS_PER_STEP = 300
+/** A file that was copied in takes two calls to read. */
+const MAX_READS_PER_STEP = 240
 const MAX_BYTES_PER_STEP = 4 * MIB
 /** A Worker may have six connections open at once. */
 const CONCURRENT_READS = 6
@@ -65,11 +67,11 @@ export class Indexer {
     this.scan ??= { startedAt: Date.now(), objects: 0, missed, unseen }
     for (let lists = 0; lists < MAX_LISTS_PER_STEP; lists++) {
       const page = await bucket.list({ prefix: `${this.space}/`, cursor: this.scan.cursor })
-      for (const { key, etag } of page.objects) {
+      for (const { key, version } of page.objects) {
         const doc = docNameOf(this.space, key)
         if (doc) {
           unseen.delete(doc)
-          if (this.store.etagOf(doc) !== etag) {
+          if (this.store.uploadOf(doc) !== version) {
             this.store.markStale(doc)
           }
         }
@@ -97,21 +99,22 @@ export class Indexer {
   private async read(bucket: Bucket, mark: Mark): Promise<number> {
     const { doc, expected, expires } = mark
     const hasExpired = expires <= Date.now()
-    const indexedEtag = this.store.etagOf(doc)
-    const object = await bucket.get(documentKey({ space: this.space, doc }), {
-      onlyIf: indexedEtag ? { etagDoesNotMatch: indexedEtag } : {},
-    })
-    const isChanged = object !== null && 'body' in object
-    if (isChanged) {
-      this.store.put(doc, object.etag, await readPassages(doc, object))
-    } else if (!object) {
+    const object = await bucket.get(documentKey({ space: this.space, doc }))
+    let bytes = 0
+    if (!object) {
       this.store.remove(doc)
+    } else if (object.version === this.store.uploadOf(doc)) {
+      await object.body.cancel()
+    } else {
+      this.store.put(doc, object.version, await readPassages(bucket, doc, object))
+      bytes = object.size
     }
     // While the announced write may still land, every search looks again.
-    if (hasExpired || (object?.etag ?? null) === expected) {
+    const version = object && versionOf(revisionOf(object), object.etag)
+    if (hasExpired || version === expected) {
       this.store.clearMark(mark)
     }
-    return isChanged ? object.size : 0
+    return bytes
   }
 }
 
@@ -126,11 +129,14 @@ function isDue(last: Listing | undefined, missed: string | null): boolean {
 
 /** Undefined for a file that was copied in and is invalid or too large. */
 async function readPassages(
+  bucket: Bucket,
   doc: string,
   object: R2ObjectBody,
 ): Promise<Iterable<Passage> | undefined> {
   try {
-    return passagesOf(doc, new Content(decodeStored(await bytesOf(object)), object.etag))
+    const bytes = await bytesOf(object)
+    const format = await formatOf(bucket, object)
+    return passagesOf(doc, new Content(decodeStored(bytes, format), object.etag, format))
   } catch (error) {
     if (!isRefusal(error)) {
       throw error

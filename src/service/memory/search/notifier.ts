@@ -1,6 +1,7 @@
 import type { Batch } from '../storage/batch'
 import type { Bucket } from '../storage/bucket'
 import { commit } from '../storage/commit'
+import { versionOf } from '../storage/etag'
 import type { Address } from '../storage/layout'
 import { callIndex } from './search'
 
@@ -18,8 +19,9 @@ export async function announceAndCommit(
     return commit(bucket, batch)
   }
   const { space, doc } = batch.address
+  const version = last.md5 ? versionOf(last.revision, last.md5) : null
   try {
-    await callIndex(indexes, space, (index) => index.announce(doc, last.md5 ?? null))
+    await callIndex(indexes, space, (index) => index.announce(doc, version))
   } catch {
     // The fault is logged. Writes do not depend on the index.
     const isCommitted = await commit(bucket, batch)

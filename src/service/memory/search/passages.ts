@@ -9,8 +9,9 @@ import {
 } from '../../../engine/core/value'
 import { cellsAt } from '../../../engine/slice/cell'
 import type { Content } from '../content'
+import type { TextSection } from '../text/sections'
 
-/** What a search can find: one row or section. */
+/** What a search can find: one row or section, or a piece of a very long one. */
 export interface Passage {
   /** Loads just this passage through a context. */
   ref: string
@@ -23,6 +24,7 @@ export interface Passage {
 const MAX_ROW_LENGTH = 2000
 /** A longer section or list of plain values is split too. */
 const MAX_SECTION_LENGTH = 200
+const MAX_PIECE_LENGTH = 20_000
 /** Each row repeats its path, title and column names, so they are bounded. */
 const MAX_PATH_LENGTH = 500
 const MAX_LABEL_LENGTH = 100
@@ -30,10 +32,41 @@ const MAX_LABEL_LENGTH = 100
 const DECLARATIONS = ['_lenses', '_natures']
 
 /** A document's passages, which hold each of its values once. Throws if it cannot be read. */
-export function passagesOf(doc: string, { value }: Content): Iterable<Passage> {
+export function passagesOf(doc: string, content: Content): Iterable<Passage> {
+  if (content.format === 'text') {
+    return textPassages(doc, content)
+  }
+  const { value } = content
   const title = isObject(value) ? (getOwn(value, 'title') ?? getOwn(value, 'name')) : undefined
   const place = typeof title === 'string' ? `${doc} ${title.slice(0, MAX_LABEL_LENGTH)}` : doc
   return passagesUnder(value, { doc, path: [], place, isRow: false })
+}
+
+/** A section is found by its heading and its own text, and not by that of its subsections. */
+function* textPassages(doc: string, { text, sections }: Content): Generator<Passage> {
+  let above: TextSection[] = []
+  for (const section of sections) {
+    const { name, start, bodyEnd } = section
+    above = above.filter(({ end }) => end > start)
+    const place = [doc, ...above.map((parent) => parent.name)].join(' ')
+    const ref = name ? `${doc}#${name}` : doc
+    for (const piece of piecesOf(text.slice(start, bodyEnd))) {
+      yield { ref, place, text: piece }
+    }
+    above.push(section)
+  }
+}
+
+/** A SQLite row may hold 2 MB, and a text's terms can be several times its size. */
+function* piecesOf(text: string): Generator<string> {
+  let start = 0
+  while (text.length - start > MAX_PIECE_LENGTH) {
+    const piece = text.slice(start, start + MAX_PIECE_LENGTH)
+    const length = piece.search(/\s\S{0,200}$/) + 1 || piece.length
+    yield piece.slice(0, length)
+    start += length
+  }
+  yield text.slice(start)
 }
 
 interface Position {
@@ -45,8 +78,12 @@ interface Position {
 
 function* passagesUnder(value: Value, { doc, path, place, isRow }: Position): Generator<Passage> {
   const spelledPath = spellPath(path)
-  if (!isContainer(value) || spelledPath.length > MAX_PATH_LENGTH || isWhole(value, path, isRow)) {
-    yield { ref: path.length > 0 ? `${doc}#${spelledPath}` : doc, place, text: textOf(value) }
+  const isTooDeep = spelledPath.length > MAX_PATH_LENGTH
+  if (!isContainer(value) || isTooDeep || isWhole(value, path, isRow)) {
+    const ref = path.length > 0 ? `${doc}#${spelledPath}` : doc
+    for (const text of piecesOf(textOf(value))) {
+      yield { ref, place, text }
+    }
     return
   }
   if (Array.isArray(value)) {
@@ -71,6 +108,10 @@ function isWhole(value: Value[] | ValueObject, path: Path, isRow: boolean): bool
   }
   if (Array.isArray(value)) {
     return isWordList(value)
+  }
+  // Such a key would make too long a ref.
+  if (Object.keys(value).some((key) => key.length > MAX_PATH_LENGTH)) {
+    return true
   }
   const isFlat = Object.values(value).every(
     (member) => !isContainer(member) || (Array.isArray(member) && isWordList(member)),

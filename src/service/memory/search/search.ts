@@ -39,8 +39,8 @@ export interface IndexAnswer {
 
 /** A space's index, as the Worker and the writers call it. Every call is safe to repeat. */
 export interface IndexStub {
-  /** A commit is about to give the document this etag, or with null to delete it. */
-  announce(doc: string, etag: string | null): Promise<void>
+  /** A commit is about to give the document this version, or with null to delete it. */
+  announce(doc: string, version: string | null): Promise<void>
   forget(doc: string): Promise<void>
   /** Indexes for one step, and answers from what it then has. */
   search(space: string, query: SearchQuery): Promise<IndexAnswer>

@@ -6,12 +6,14 @@ import { FTS_TOKENIZER, indexedText, matchQuery } from './terms'
 /** Raise this when the tables, the passages or the terms change. Every index is then rebuilt. */
 const INDEX_VERSION = 1
 const PLACE_WEIGHT = 0.5
+/** More pieces than the largest document has, so that they cannot crowd out other hits. */
+const SPARE_PIECES = 250
 const MAX_LISTED_UNREADABLE = 20
 
 const TABLES = ['documents', 'marks', 'passages', 'terms']
 // Without secure-delete, FTS5 keeps a deleted row's words until it next merges its segments.
 const SCHEMA = `
-  CREATE TABLE documents (doc TEXT PRIMARY KEY, etag TEXT NOT NULL, unreadable INTEGER NOT NULL);
+  CREATE TABLE documents (doc TEXT PRIMARY KEY, upload TEXT NOT NULL, unreadable INTEGER NOT NULL);
   CREATE INDEX unreadable_documents ON documents (doc) WHERE unreadable;
   CREATE TABLE marks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, doc TEXT UNIQUE, expected TEXT, expires INTEGER NOT NULL
@@ -29,7 +31,7 @@ export type Mark = {
   /** Rises with each mark, so that clearing one never clears a later one. */
   id: number
   doc: string
-  /** The etag that a write under way will give it; null for a delete. */
+  /** The version that a write under way will give it; null for a delete. */
   expected: string | null
   /** When to stop waiting for that write. */
   expires: number
@@ -91,16 +93,17 @@ export class IndexStore {
     return Array.from(rows, ({ doc }) => doc)
   }
 
-  etagOf(doc: string): string | undefined {
-    const query = 'SELECT etag FROM documents WHERE doc = ?'
-    return this.sql.exec<{ etag: string }>(query, doc).toArray()[0]?.etag
+  /** R2's id of the upload that was indexed. An etag would miss a change of format alone. */
+  uploadOf(doc: string): string | undefined {
+    const query = 'SELECT upload FROM documents WHERE doc = ?'
+    return this.sql.exec<{ upload: string }>(query, doc).toArray()[0]?.upload
   }
 
   /** `passages` is undefined for a file that cannot be read. */
-  put(doc: string, etag: string, passages: Iterable<Passage> | undefined): void {
+  put(doc: string, upload: string, passages: Iterable<Passage> | undefined): void {
     this.storage.transactionSync(() => {
       this.replacePassages(doc, passages ?? [])
-      this.sql.exec('REPLACE INTO documents VALUES (?, ?, ?)', doc, etag, passages ? 0 : 1)
+      this.sql.exec('REPLACE INTO documents VALUES (?, ?, ?)', doc, upload, passages ? 0 : 1)
     })
   }
 
@@ -115,9 +118,13 @@ export class IndexStore {
   private replacePassages(doc: string, passages: Iterable<Passage>): void {
     const query = 'SELECT digest, id FROM passages WHERE doc = ?'
     const outdated = new Map(this.sql.exec(query, doc).raw<[string, number]>())
+    const seen = new Set<string>()
     for (const { ref, place, text } of passages) {
       const digest = md5(JSON.stringify([ref, place, text]))
-      if (outdated.delete(digest)) {
+      // Two pieces of one section may be the same.
+      const isStored = outdated.delete(digest) || seen.has(digest)
+      seen.add(digest)
+      if (isStored) {
         continue
       }
       this.sql.exec('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)', doc, digest, ref, text)
@@ -139,15 +146,26 @@ export class IndexStore {
     if (!match) {
       return []
     }
-    const rows = this.sql.exec<{ ref: string; text: string }>(
-      `SELECT ref, passages.text FROM terms JOIN passages ON passages.id = terms.rowid
+    const ranked = this.sql.exec<{ id: number; ref: string }>(
+      `SELECT id, ref FROM terms JOIN passages ON id = terms.rowid
        WHERE terms MATCH ? AND instr(doc, ?) = 1
        ORDER BY bm25(terms, ${PLACE_WEIGHT}, 1), ref LIMIT ?`,
       match,
       prefix,
-      limit,
+      limit + SPARE_PIECES,
     )
-    return Array.from(rows, ({ ref, text }) => ({ ref, snippet: snippetOf(text, question) }))
+    // Of a long section's pieces, only the best is a hit.
+    const bestIds = new Map<string, number>()
+    for (const { id, ref } of ranked) {
+      if (bestIds.size < limit && !bestIds.has(ref)) {
+        bestIds.set(ref, id)
+      }
+    }
+    return Array.from(bestIds, ([ref, id]) => {
+      const query = 'SELECT text FROM passages WHERE id = ?'
+      const { text } = this.sql.exec<{ text: string }>(query, id).one()
+      return { ref, snippet: snippetOf(text, question) }
+    })
   }
 
   unreadable(prefix: string): string[] {

@@ -80,6 +80,32 @@ describe('hits', () => {
     expect(await refs(team, question)).toEqual(['d#x'])
   })
 
+  test('a text document is found by section', async () => {
+    const team = space()
+    const text = 'Preface\n# Zoo\n## Food\nclams\n## Food\nbamboo\n'
+    await team.put('docs/zoo.md?from=text', text)
+    await team.put('docs/plain?from=text', 'No heading, just otters')
+    expect(await refs(team, 'bamboo')).toEqual(['zoo.md#Food (2)'])
+    expect(await load(team, 'zoo.md#Food (2)')).toBe('## Food\nbamboo\n')
+    expect(await refs(team, 'preface')).toEqual(['zoo.md#(top)'])
+    expect(await refs(team, 'otter')).toEqual(['plain'])
+  })
+
+  test('a section larger than a SQLite row is one hit, and is searched to its end', async () => {
+    const team = space()
+    await team.put('docs/big?from=text', `${`${'long'.repeat(25)} hay `.repeat(21_000)}needle`)
+    expect(await refs(team, 'needle')).toEqual(['big'])
+    expect(await refs(team, 'hay')).toEqual(['big'])
+  })
+
+  test('the same bytes are indexed again when their format changes', async () => {
+    const team = space()
+    await team.put('docs/a', 'x: walrus')
+    expect(await refs(team, 'walrus')).toEqual(['a#x'])
+    await team.put('docs/a?from=text', 'x: walrus')
+    expect(await refs(team, 'walrus')).toEqual(['a'])
+  })
+
   test('a long passage shows the part that matches', async () => {
     const team = space()
     await team.put('docs/d', { x: `${'hay '.repeat(200)}needle${' hay'.repeat(200)}` })
@@ -193,8 +219,8 @@ describe('the index', () => {
       return [await step(), await step(), await step()]
     })
     expect(steps).toEqual([
-      [false, 302],
-      [true, 21],
+      [false, 482],
+      [true, 161],
       [true, 1],
     ])
     expect(await refs(team, 'filler99')).toEqual(['d99#note'])
