@@ -24,7 +24,8 @@ const search = async (ask, space, question) => {
   const path = `/v1/memory/${space}/search?limit=${TOP_HITS}&q=${encodeURIComponent(question)}`
   return JSON.parse((await ask(path, undefined, { method: 'GET' })).bytes)
 }
-const put = (ask, path, body) => ask(`/v1/memory/${path}`, body, { method: 'PUT', expect: [200, 201] })
+const put = (ask, path, body) =>
+  ask(`/v1/memory/${path}`, body, { method: 'PUT', expect: [200, 201] })
 
 export async function run({ ask }) {
   const rows = [...(await speed()), ...(existsSync(QUESTIONS_FILE) ? await accuracy(ask) : [])]
@@ -44,7 +45,8 @@ async function accuracy(ask) {
     const refs = (await search(ask, 'questions', question)).hits.map(({ ref }) => ref)
     const body = JSON.stringify({ load: [...refs, doc] })
     const loaded = JSON.parse((await ask('/v1/memory/questions/context?format=json', body)).bytes)
-    const hasAnswer = (ref) => JSON.stringify(loaded[ref]).includes(JSON.stringify(holds).slice(1, -1))
+    const hasAnswer = (ref) =>
+      JSON.stringify(loaded[ref]).includes(JSON.stringify(holds).slice(1, -1))
     if (!hasAnswer(doc)) {
       throw new Error(`${doc} does not hold "${holds}"`)
     }
@@ -81,12 +83,16 @@ async function speed() {
   const { local, ask, askUnindexed } = await startWorkers()
   try {
     // The documents repeat, so ten times as many have ten times the matches.
-    const texts = Object.values(documents).filter((each) => typeof each !== 'string').map((each) => encode(each))
+    const texts = Object.values(documents)
+      .filter((each) => typeof each !== 'string')
+      .map((each) => encode(each))
     const textAt = (index) => texts[index % texts.length]
     const bucket = await local.getR2Bucket('MEMORY')
     let buildMs
     for (const size of SIZES) {
-      await inTurn(Array(size).keys(), (index) => bucket.put(`s${size}/d${index}.toon`, textAt(index)))
+      await inTurn(Array(size).keys(), (index) =>
+        bucket.put(`s${size}/d${index}.toon`, textAt(index)),
+      )
       buildMs = await timeOnce(async () => {
         let report
         do {
