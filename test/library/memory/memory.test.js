@@ -77,6 +77,15 @@ describe('the client', () => {
     ])
   })
 
+  test('finds a row, and loads it by its reference', async () => {
+    const memory = new MemoryClient(newSpace())
+    await memory.write('jobs', 'jobs[2]{id,purpose}:\n  restic,nightly backup\n  cron,rotates logs')
+    const { hits } = await memory.search('what does the backup & when?', { limit: 1 })
+    const loaded = await memory.context(hits.map(({ ref }) => ref))
+    expect(loaded).toContain('restic')
+    expect(loaded).not.toContain('cron')
+  })
+
   test("throws the server's problem for a stale write", async () => {
     const memory = new MemoryClient(newSpace())
     const { version } = await memory.write('a', 'n: 1')
