@@ -11,10 +11,13 @@ const request = '{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":
 test('--shadow changes and stashes nothing, and `usage` shows what would have been saved', () => {
   const cwd = folderWith({ response })
   const server = ['sh', '-c', 'read request; cat response']
-  expect(toonEdge(['mcp', '--shadow', '--data', 'data', '--', ...server], { cwd, input: request }).stdout).toBe(response)
+  expect(
+    toonEdge(['mcp', '--shadow', '--data', 'data', '--', ...server], { cwd, input: request })
+      .stdout,
+  ).toBe(response)
   expect(existsSync(join(cwd, 'data/stash'))).toBe(false)
 
-  const { stdout } = toonEdge(['usage', '--data', 'data', '--by', 'tool,mode', '--format', 'json'], { cwd })
+  const { stdout } = toonEdge(['usage', '--data', 'data', '--by', 'tool,mode', '--json'], { cwd })
   const [row] = JSON.parse(stdout).rows
   expect(row).toMatchObject({ tool: 'list_people', mode: 'shadow', results: 1 })
   expect(row.saved).toBeGreaterThan(row.tokens_after)

@@ -40,7 +40,11 @@ afterAll(async () => {
 
 const options = (name) => ({ apiKey: KEY, baseURL: `${server.url}/proxy/${name}`, maxRetries: 0 })
 const call = (path, body) =>
-  fetch(server.url + path, { method: body ? 'POST' : 'GET', body: body && JSON.stringify(body), headers: { 'x-toon-key': KEY } })
+  fetch(server.url + path, {
+    method: body ? 'POST' : 'GET',
+    body: body && JSON.stringify(body),
+    headers: { 'x-toon-key': KEY },
+  })
 
 /** The ledger's row for this name, once it has that many requests. */
 const rowOf = (by, name, requests) =>
@@ -58,19 +62,27 @@ const rowOf = (by, name, requests) =>
 const CLIENTS = {
   chat: {
     turn: (id, text) => chatTurn('lookup', text, {}, id),
-    send: (model, messages, stream) => new OpenAI(options('openai')).chat.completions.create({ model, messages, stream }),
+    send: (model, messages, stream) =>
+      new OpenAI(options('openai')).chat.completions.create({ model, messages, stream }),
     resultsIn: ({ messages }) => messages.flatMap(({ content }) => content ?? []),
-    reply: (input, cached) => ({ choices: [], usage: { prompt_tokens: input, prompt_tokens_details: { cached_tokens: cached } } }),
+    reply: (input, cached) => ({
+      choices: [],
+      usage: { prompt_tokens: input, prompt_tokens_details: { cached_tokens: cached } },
+    }),
   },
   responses: {
     turn: (call_id, output) => [
       { type: 'function_call', call_id, name: 'lookup', arguments: '{}' },
       { type: 'function_call_output', call_id, output },
     ],
-    send: (model, input, stream) => new OpenAI(options('openai')).responses.create({ model, input, stream }),
+    send: (model, input, stream) =>
+      new OpenAI(options('openai')).responses.create({ model, input, stream }),
     resultsIn: ({ input }) => input.flatMap(({ output }) => output ?? []),
     reply: (input, cached, stream) => {
-      const response = { output: [], usage: { input_tokens: input, input_tokens_details: { cached_tokens: cached } } }
+      const response = {
+        output: [],
+        usage: { input_tokens: input, input_tokens_details: { cached_tokens: cached } },
+      }
       return stream ? { type: 'response.completed', response } : response
     },
   },
@@ -79,10 +91,19 @@ const CLIENTS = {
       { role: 'assistant', content: [{ type: 'tool_use', id, name: 'lookup', input: {} }] },
       { role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content }] },
     ],
-    send: (model, messages, stream) => new Anthropic(options('anthropic')).messages.create({ model, max_tokens: 9, messages, stream }),
+    send: (model, messages, stream) =>
+      new Anthropic(options('anthropic')).messages.create({
+        model,
+        max_tokens: 9,
+        messages,
+        stream,
+      }),
     resultsIn: ({ messages }) => messages.flatMap(({ content: [block] }) => block.content ?? []),
     reply: (input, cached, stream) => {
-      const message = { content: [], usage: { input_tokens: input - cached, cache_read_input_tokens: cached } }
+      const message = {
+        content: [],
+        usage: { input_tokens: input - cached, cache_read_input_tokens: cached },
+      }
       return stream ? { type: 'message_start', message } : message
     },
   },
@@ -92,11 +113,18 @@ const CLIENTS = {
       { role: 'user', parts: [{ functionResponse: { name: 'lookup', response: { output } } }] },
     ],
     send: (model, contents, stream) => {
-      const { models } = new GoogleGenAI({ apiKey: KEY, httpOptions: { baseUrl: options('gemini').baseURL } })
+      const { models } = new GoogleGenAI({
+        apiKey: KEY,
+        httpOptions: { baseUrl: options('gemini').baseURL },
+      })
       return models[stream ? 'generateContentStream' : 'generateContent']({ model, contents })
     },
-    resultsIn: ({ contents }) => contents.flatMap(({ parts: [part] }) => part.functionResponse?.response.output ?? []),
-    reply: (input, cached) => ({ candidates: [], usageMetadata: { promptTokenCount: input, cachedContentTokenCount: cached } }),
+    resultsIn: ({ contents }) =>
+      contents.flatMap(({ parts: [part] }) => part.functionResponse?.response.output ?? []),
+    reply: (input, cached) => ({
+      candidates: [],
+      usageMetadata: { promptTokenCount: input, cachedContentTokenCount: cached },
+    }),
   },
 }
 
@@ -105,7 +133,9 @@ function send(response, reply, stream, turn) {
   const json = JSON.stringify(reply)
   if (stream) {
     const name = reply.type ? `event: ${reply.type}\n` : ''
-    return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(`${name}data: ${json}\n\n`)
+    return response
+      .writeHead(200, { 'content-type': 'text/event-stream' })
+      .end(`${name}data: ${json}\n\n`)
   }
   const isCompressed = turn % 2 === 1
   const body = isCompressed ? gzipSync(json) : Buffer.from(json)
@@ -122,7 +152,14 @@ test('over 20 turns with each SDK, streamed and not, the ledger equals what the 
   for (const [name, client] of Object.entries(CLIENTS)) {
     for (const stream of [false, true]) {
       const model = `${name}-${stream}`
-      const totals = { results: 0, tokens_before: 0, tokens_after: 0, saved_first: 0, input_tokens: 0, cached_tokens: 0 }
+      const totals = {
+        results: 0,
+        tokens_before: 0,
+        tokens_after: 0,
+        saved_first: 0,
+        input_tokens: 0,
+        cached_tokens: 0,
+      }
       const history = []
       for (let turn = 1; turn <= TURNS; turn++) {
         answer = ({ bytes }, response) => {
@@ -154,7 +191,8 @@ test('over 20 turns with each SDK, streamed and not, the ledger equals what the 
 describe('with a large result', () => {
   const rows = JSON.stringify(customers(200))
   const messages = chatTurn('lookup', rows)
-  const plainly = (status) => (_request, response) => response.writeHead(status, { 'content-type': 'application/json' }).end(rows)
+  const plainly = (status) => (_request, response) =>
+    response.writeHead(status, { 'content-type': 'application/json' }).end(rows)
 
   test('shadow changes nothing, claims nothing, and records what would have been', async () => {
     answer = plainly(200)
@@ -179,7 +217,9 @@ describe('with a large result', () => {
     answer = plainly(200)
     const tools = ['lookup', 'toon_query'].map((name) => ({ type: 'function', function: { name } }))
     const withQuery = [...messages, ...chatTurn('toon_query', '[1, 2, 3]', {}, 'b')]
-    await (await call('/proxy/stashing/chat/completions', { model: 'asks', tools, messages: withQuery })).text()
+    await (
+      await call('/proxy/stashing/chat/completions', { model: 'asks', tools, messages: withQuery })
+    ).text()
     const [lookup, query] = tools.map((tool) => countTokens(JSON.stringify(tool)))
     expect((await rowOf('tool', 'toon_query', 1)).saved).toBe(-query - countTokens('[1, 2, 3]'))
     expect((await rowOf('model', 'asks', 1)).definition_tokens).toBe(lookup)
