@@ -14,14 +14,15 @@ import { compressRoute } from './routes/compress'
 import { decodeRoute, encodeRoute } from './routes/convert'
 import { mcpRoute } from './routes/mcp'
 import { auditRoute, driftRoute, pruneRoute } from './routes/memory/govern'
-import {
-  contextRoute,
-  historyRoute,
-  listDocumentsRoute,
-  readDocumentRoute,
-} from './routes/memory/read'
+import { listDocumentsRoute, listSpacesRoute } from './routes/memory/list'
+import { contextRoute, historyRoute, readDocumentRoute } from './routes/memory/read'
 import { searchRoute } from './routes/memory/search'
-import { deleteDocumentRoute, patchDocumentRoute, putDocumentRoute } from './routes/memory/write'
+import {
+  deleteDocumentRoute,
+  patchDocumentRoute,
+  putDocumentRoute,
+  restoreRoute,
+} from './routes/memory/write'
 import { pagesRoute } from './routes/pages'
 import { forCallerOf, proxyRoute } from './routes/proxy'
 import { healthRoute, openapiRoute } from './routes/service'
@@ -43,9 +44,11 @@ const ROUTES = [
   stashRoute,
   usageRoute,
   mcpRoute,
+  listSpacesRoute,
   listDocumentsRoute,
   readDocumentRoute,
   putDocumentRoute,
+  restoreRoute,
   patchDocumentRoute,
   deleteDocumentRoute,
   historyRoute,

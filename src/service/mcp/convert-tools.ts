@@ -10,25 +10,27 @@ import {
 } from '../../engine/pipeline/options'
 import { readSchema } from '../../engine/schema/schema'
 import type { Schema } from '../../engine/schema/verdict'
-import { tool, withRemarks } from './tool'
+import { withRemarks } from './remarks'
+import { tool } from './tool'
 
 /** An argument that holds data. An object or array reaches the tool as its exact JSON text. */
-export const payload = (description: string) =>
-  z.union([z.string(), z.looseObject({}), z.array(z.unknown())]).describe(description)
+export const payload = z.union([z.string(), z.looseObject({}), z.array(z.unknown())])
 
-/** The slice options and `format`, described with the defaults that tools have. */
-export const shapingOptions = {
-  ...sliceOptions,
-  pack: sliceOptions.pack.describe(
-    'Reversible reshaping that saves tokens. Default `tables`, or `off` once a format is named.',
-  ),
-  format: outputOptions.format.describe('Leave it out for whichever has the fewest tokens.'),
+export const shapingOptions = { ...sliceOptions, format: outputOptions.format }
+
+export const shapingHelp = {
+  jq: 'A jq program; runs first',
+  path: 'Such as items.0.user or items.id=7',
+  where:
+    'Such as {"plan":"Pro","age":"gte.30"}. Also neq. gt. lt. lte. in.(a,b) like.*x* is.null not.',
+  search: 'Keep rows that hold this text',
+  sort: '-name sorts downwards',
+  outline: 'List the paths and their sizes',
+  max_tokens: '`_omitted` names what is left out',
 }
 
-const schemaArgument = z
-  .union([z.string(), z.looseObject({})])
-  .optional()
-  .describe('A JSON Schema that the data must fit.')
+const schemaArgument = z.union([z.string(), z.looseObject({})]).optional()
+const SCHEMA_HELP = 'A JSON Schema that the data must fit'
 
 function schemaOf(argument: z.output<typeof schemaArgument>): Schema | undefined {
   return argument === undefined ? undefined : readSchema(String(argument))
@@ -40,9 +42,7 @@ export const convert = tool({
     'Convert data between JSON, TOON, CSV, YAML and other formats, or cut it down to the part that you need. With no format, it answers in the form with the fewest tokens. For large data, ask with outline=true first, then choose with path, where and fields.',
   readOnly: true,
   input: {
-    data: payload(
-      'The data: text in any format, or a JSON object or array. YAML and TOML also need `from`.',
-    ),
+    data: payload,
     ...inputOptions,
     ...repairOptions,
     schema: schemaArgument,
@@ -54,6 +54,13 @@ export const convert = tool({
     tokenizer: outputOptions.tokenizer,
     model: outputOptions.model,
   },
+  argumentHelp: {
+    ...shapingHelp,
+    data: 'Text in any format, or JSON. YAML and TOML need `from`.',
+    schema: SCHEMA_HELP,
+    recount: 'Accept fewer TOON rows than declared',
+    unpack: 'Restore `_packed` data first',
+  },
   run: ({ data, schema, ...options }) =>
     withRemarks(convertToCheapest({ text: String(data), schema: schemaOf(schema) }, options)),
 })
@@ -64,10 +71,11 @@ export const validate = tool({
     'Check TOON text. Lists every error and warning with its line, its cause and its fix. To get mended text, call convert with repair="safe" and format="toon".',
   readOnly: true,
   input: {
-    text: z.string().describe('The whole TOON document.'),
+    text: z.string(),
     schema: schemaArgument,
-    name: validation.validateOptions.name.describe('A file name to show.'),
+    name: validation.validateOptions.name,
   },
+  argumentHelp: { schema: SCHEMA_HELP, name: 'A file name to show' },
   run: ({ text, schema, name }) => [
     validation.validate({ text, label: 'toon', schema: schemaOf(schema) }, { name }).asText(),
   ],

@@ -32,7 +32,11 @@ function hintFor({ code, hint }: Problem, { name, input }: Tool, caller: Caller)
     'invalid-option': 'space' in input ? `${takes} ${describeSpaces(caller)}` : takes,
     forbidden: describeSpaces(caller),
     'no-such-document': 'Call memory_list to see the documents.',
-    'invalid-document': 'Mend these faults, or add repair="safe".',
+    'no-such-revision': 'Call memory_history to see the revisions.',
+    'invalid-document':
+      name === 'memory_write'
+        ? 'Mend these faults, or add repair="safe". To store Markdown, add from="text".'
+        : 'Mend these faults, or add repair="safe".',
     'invalid-toon': 'Mend these faults, or add repair="safe".',
     'stale-write': 'Call memory_load with `doc`, and send the version that it gives.',
   }

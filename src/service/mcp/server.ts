@@ -1,18 +1,24 @@
 import { createMcpHandler, McpServer } from '@modelcontextprotocol/server'
 import * as z from 'zod'
 import { version } from '../../../package.json'
+import { didYouMean } from '../../engine/core/nearest'
 import { ExactNumber } from '../../engine/core/number'
 import { Problem } from '../../engine/core/problem'
+import { quoted } from '../../engine/core/text'
 import { isContainer, isObject, mapMembers, type Value } from '../../engine/core/value'
+import { wildcard } from '../../engine/core/wildcard'
 import { writeJson } from '../../engine/formats/json'
 import { checkOptions } from '../../engine/pipeline/options'
 import { withoutBlanks } from '../../engine/tool-results/mcp/own-responses'
+import { briefInput } from './brief-input'
 import { convert, validate } from './convert-tools'
 import { describeSpaces, errorText } from './error-text'
+import { memoryAudit, memoryHistory, memoryPrune } from './govern-tools'
 import { memorySearch } from './memory-search'
-import { memoryList, memoryLoad, memoryPatch, memoryWrite } from './memory-tools'
+import { memoryList, memoryLoad } from './memory-tools'
 import { toonQuery } from './query-tool'
 import type { Caller, Tool } from './tool'
+import { memoryDelete, memoryPatch, memoryWrite } from './write-tools'
 
 const TOOLS = [
   convert,
@@ -22,11 +28,19 @@ const TOOLS = [
   memoryLoad,
   memoryWrite,
   memoryPatch,
+  memoryDelete,
+  memoryHistory,
+  memoryAudit,
+  memoryPrune,
   toonQuery,
 ]
 
 /** Schemas are built once, although a server is built for each request. */
-const TOOLS_WITH_SCHEMAS = TOOLS.map((tool) => ({ tool, schema: z.object(tool.input) }))
+const TOOLS_WITH_SCHEMAS = TOOLS.map((tool) => ({
+  tool,
+  schema: z.object(tool.input),
+  listed: tool.listedInput ?? briefInput(tool),
+}))
 
 type ToolResult = { content: { type: 'text'; text: string }[]; isError?: true }
 
@@ -36,21 +50,37 @@ export function serveMcp(
   message: Value | undefined,
   caller: Caller,
 ): Promise<Response> {
-  const handler = createMcpHandler(() => serverFor(caller))
+  const tools = toolsMatching(new URL(request.url).searchParams.getAll('tools'))
+  const handler = createMcpHandler(() => serverFor(caller, tools))
   return handler.fetch(request, {
     parsedBody: message === undefined ? undefined : withExactPayloads(message),
   })
 }
 
-function serverFor(caller: Caller): McpServer {
+/** `?tools=memory_*,convert` offers only those. A pattern that matches nothing is a mistake. */
+function toolsMatching(lists: string[]): typeof TOOLS_WITH_SCHEMAS {
+  const names = TOOLS.map(({ name }) => name)
+  const patterns = lists.flatMap((list) => list.split(',')).map((pattern) => pattern.trim())
+  const unmatched = patterns.find((pattern) => !names.some(wildcard(pattern)))
+  if (unmatched !== undefined) {
+    throw new Problem('invalid-option', `No tool matches ${quoted(unmatched)}.`, {
+      hint: didYouMean(unmatched, names),
+    })
+  }
+  return TOOLS_WITH_SCHEMAS.filter(
+    ({ tool }) => patterns.length === 0 || patterns.some((pattern) => wildcard(pattern)(tool.name)),
+  )
+}
+
+function serverFor(caller: Caller, tools: typeof TOOLS_WITH_SCHEMAS): McpServer {
   const instructions = describeSpaces(caller)
   // The list never changes, and a stateless server could not say so if it did.
   const capabilities = { tools: { listChanged: false } }
   const server = new McpServer({ name: 'toon-edge', version }, { instructions, capabilities })
-  for (const { tool, schema } of TOOLS_WITH_SCHEMAS) {
+  for (const { tool, schema, listed } of tools) {
     const listing = {
       description: tool.description,
-      inputSchema: withoutValidation(schema, tool.listedInput),
+      inputSchema: withoutValidation(schema, listed),
       annotations: { readOnlyHint: tool.readOnly, openWorldHint: false },
     }
     server.registerTool(tool.name, listing, (args) => callTool(tool, schema, args, caller))
@@ -79,10 +109,10 @@ async function callTool(
 /**
  * The SDK lists this schema but lets all arguments through, so that a mistaken one gets our hint.
  */
-function withoutValidation(schema: z.ZodObject, listed: object | undefined): z.ZodObject {
+function withoutValidation(schema: z.ZodObject, listed: object): z.ZodObject {
   const standard = {
     ...schema['~standard'],
-    ...(listed && { jsonSchema: { input: () => listed, output: () => listed } }),
+    jsonSchema: { input: () => listed, output: () => listed },
     validate: (value: unknown) => ({ value: value ?? {} }),
   }
   return { '~standard': standard } as unknown as z.ZodObject

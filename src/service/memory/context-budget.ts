@@ -1,13 +1,26 @@
 import { Problem } from '../../engine/core/problem'
 import type { Value } from '../../engine/core/value'
 import { writeJson } from '../../engine/formats/json'
+import type { CutPart, CutTo } from './context-cut'
 import type { Resolved } from './reference'
 
 /** Up to this budget a try is cheap, so each reference is tried on its own. */
 const SMALL_BUDGET_TOKENS = 4000
 
-/** What `_omitted` says of a reference that was left out: its tokens are what it costs alone. */
-export type OmittedReference = { ref: string; tokens: number }
+/** Past this many, the matches of a wildcard that were left out share one row of `_omitted`. */
+const MAX_LISTED_MATCHES = 10
+/** The first cut that fits takes most of the room, so few are worth trying. */
+const MAX_CUT_REFERENCES = 5
+/** Few texts average more than this for each token. */
+const MAX_CHARACTERS_PER_TOKEN = 12
+/** The search for a cut ends once it is within this share of the longest that fits. */
+const CUT_PRECISION = 0.02
+
+/**
+ * What `_omitted` says of a reference that was left out or cut. Its tokens are what it costs alone
+ * and whole. `matches` counts those of a wildcard.
+ */
+export type OmittedReference = { ref: string; tokens: number; matches?: number } & Partial<CutPart>
 
 export interface Counted {
   tokens: number
@@ -17,7 +30,11 @@ export interface ContextWriter<Text extends Counted> {
   context(included: Resolved[], omitted: OmittedReference[]): Text
   /** The tokens of a value on its own. */
   count(value: Value): number
+  /** Given only if references may be cut. */
+  cutterOf?(reference: Resolved): CutTo
 }
+
+type Cuts = Map<Resolved, ReturnType<CutTo>>
 
 /** The references that are included, and the text that they make. */
 interface Choice<Text> {
@@ -44,14 +61,22 @@ export function fitContext<Text extends Counted>(
     costs.set(reference, cost)
     return cost
   }
-  const choose = (included: Resolved[]): Choice<Text> => {
-    const omitted = references
-      .filter((reference) => !included.includes(reference))
-      .map((reference) => ({ ref: reference.ref, tokens: costOf(reference) }))
-    return { included, text: writer.context(included, omitted) }
+  const choose = (included: Resolved[], cuts: Cuts = new Map()): Choice<Text> => {
+    const shown = references.flatMap((reference) => {
+      const cut = cuts.get(reference)
+      if (cut) {
+        return { ...reference, value: cut.value }
+      }
+      return included.includes(reference) ? reference : []
+    })
+    const cutParts = [...cuts].flatMap(([reference, { parts }]) =>
+      parts.map((part) => ({ ref: reference.ref, tokens: costOf(reference), ...part })),
+    )
+    const leftOut = references.filter((each) => !included.includes(each) && !cuts.has(each))
+    return { included, text: writer.context(shown, [...cutParts, ...listLeftOut(leftOut, costOf)]) }
   }
 
-  const { text } =
+  const { text, included } =
     budget <= SMALL_BUDGET_TOKENS
       ? tryEach(references, budget, choose, costOf)
       : fillUp(
@@ -62,11 +87,68 @@ export function fitContext<Text extends Counted>(
           costOf,
         )
   if (text.tokens <= budget) {
-    return text
+    const { cutterOf } = writer
+    const leftOut = references.filter((reference) => !included.includes(reference))
+    const write = (cuts: Cuts): Text => choose(included, cuts).text
+    return (cutterOf && addCuts(leftOut, budget, cutterOf, write)) ?? text
   }
   const smallest = Math.min(text.tokens, complete.tokens)
   const detail = `${budget} tokens cannot hold even the guardrails and the list of what was left out. The smallest budget that would is ${smallest}.`
   throw new Problem('budget-too-small', detail, { min_tokens: smallest })
+}
+
+function listLeftOut(
+  leftOut: Resolved[],
+  costOf: (reference: Resolved) => number,
+): OmittedReference[] {
+  const groups = new Map<string, Resolved[]>()
+  for (const reference of leftOut) {
+    const name = reference.pattern ?? reference.ref
+    groups.set(name, [...(groups.get(name) ?? []), reference])
+  }
+  return [...groups].flatMap(([pattern, group]): OmittedReference[] => {
+    const rows = group.map((reference) => ({ ref: reference.ref, tokens: costOf(reference) }))
+    const tokens = rows.reduce((sum, row) => sum + row.tokens, 0)
+    return rows.length > MAX_LISTED_MATCHES
+      ? [{ ref: pattern, tokens, matches: rows.length }]
+      : rows
+  })
+}
+
+/** Gives the room that is left to the references that did not fit. Undefined if no cut fits. */
+function addCuts<Text extends Counted>(
+  leftOut: Resolved[],
+  budget: number,
+  cutterOf: (reference: Resolved) => CutTo,
+  write: (cuts: Cuts) => Text,
+): Text | undefined {
+  let best: { cuts: Cuts; text: Text } | undefined
+  for (const reference of leftOut.slice(0, MAX_CUT_REFERENCES)) {
+    const cutTo = cutterOf(reference)
+    const earlier = best?.cuts ?? []
+    const tryLength = (length: number): boolean => {
+      const cuts: Cuts = new Map([...earlier, [reference, cutTo(length)]])
+      const text = write(cuts)
+      if (text.tokens <= budget) {
+        best = { cuts, text }
+      }
+      return text.tokens <= budget
+    }
+    if (!tryLength(0)) {
+      continue
+    }
+    let fits = 0
+    let over = budget * MAX_CHARACTERS_PER_TOKEN
+    while (over - fits > Math.max(fits * CUT_PRECISION, 1)) {
+      const middle = Math.floor((fits + over) / 2)
+      if (tryLength(middle)) {
+        fits = middle
+      } else {
+        over = middle
+      }
+    }
+  }
+  return best?.text
 }
 
 function tryEach<Text extends Counted>(

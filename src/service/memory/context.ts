@@ -1,16 +1,19 @@
 import * as z from 'zod'
 import { Problem } from '../../engine/core/problem'
+import { quoted } from '../../engine/core/text'
 import { getOwn, isObject, type Value, type ValueObject } from '../../engine/core/value'
 import { wildcard } from '../../engine/core/wildcard'
-import { outputOptions, whole } from '../../engine/pipeline/options'
+import { flag, outputOptions, whole } from '../../engine/pipeline/options'
 import { type Rendered, render } from '../../engine/pipeline/render'
 import type { Source } from '../../engine/pipeline/source'
 import type { View } from '../../engine/pipeline/view'
 import { type Content, loadObject } from './content'
 import { fitContext, type OmittedReference } from './context-budget'
-import { loadReferences, type Resolved } from './reference'
+import { cutterOf } from './context-cut'
+import { loadReferences, parseReference, type Resolved } from './reference'
 import type { Bucket } from './storage/bucket'
 import { documentKey } from './storage/layout'
+import { expandWildcards } from './wildcards'
 
 const MAX_REFERENCES = 50
 
@@ -19,7 +22,9 @@ export const contextArguments = z.object({
   load: z
     .array(z.string())
     .max(MAX_REFERENCES)
-    .describe('References, most important first: `doc`, `doc#path` or `doc@lens`.'),
+    .describe(
+      'References, most important first: `doc`, `doc#path`, `doc#Heading` or `doc@lens`. `*` in `doc` is a wildcard.',
+    ),
   model: outputOptions.model.describe(
     "The reader's model. Its guardrails are always included, and its vocabulary is counted with.",
   ),
@@ -27,24 +32,30 @@ export const contextArguments = z.object({
     'The answer never exceeds this. References that were left out are named under `_omitted`.',
     1,
   ),
+  cut: flag("Cut a reference that does not fit `max_tokens`, keeping a journal's newest entries."),
 })
 
 type ContextRequest = z.output<typeof contextArguments>
 
 /**
- * Several references as one object. Under a budget each is whole or left out, and earlier ones have
- * priority.
+ * Several references as one object. Under a budget each is whole or left out, unless `cut` is set,
+ * and earlier ones have priority.
  */
 export async function renderContext(
   bucket: Bucket,
   space: string,
-  { load, model, max_tokens }: ContextRequest,
+  { load, model, max_tokens, cut }: ContextRequest,
   view: View,
 ): Promise<Rendered> {
+  const { expanded, matchesByPattern } = await expandWildcards(bucket, space, load)
   const [{ resolved, contents }, guardrails] = await Promise.all([
-    loadReferences(bucket, space, [...new Set(load)]),
+    loadReferences(bucket, space, expanded),
     model === undefined ? undefined : loadObject(bucket, documentKey({ space, doc: 'guardrails' })),
   ])
+  const found = new Set(resolved.map(({ ref }) => ref))
+  const notes = [...matchesByPattern]
+    .filter(([, matches]) => !matches.some((ref) => found.has(ref)))
+    .map(([pattern]) => `${quoted(pattern)} matches nothing`)
   const always: ValueObject = {}
   if (guardrails && model !== undefined) {
     contents.set('guardrails', guardrails.content)
@@ -55,7 +66,7 @@ export async function renderContext(
   // A budget needs token counts, even if the caller did not ask to see them.
   const counts = view.counts || max_tokens !== undefined
   const renderValue = (value: Value): Rendered =>
-    render({ value, format: 'toon', notes: [], baseline }, { ...view, counts })
+    render({ value, format: 'toon', notes, baseline }, { ...view, counts })
 
   if (max_tokens === undefined) {
     return renderValue(contextObject(always, resolved, []))
@@ -66,6 +77,10 @@ export async function renderContext(
       return { rendered, tokens: tokensOf(rendered) }
     },
     count: (value) => tokensOf(renderValue(value)),
+    cutterOf: cut
+      ? (reference) =>
+          cutterOf(reference, contents.get(parseReference(reference.ref).doc) as Content)
+      : undefined,
   })
   return { ...rendered, savings: view.counts ? rendered.savings : undefined }
 }

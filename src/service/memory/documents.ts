@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { didYouMean } from '../../engine/core/nearest'
 import { isRefusal, Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
-import { whole } from '../../engine/pipeline/options'
+import { flag, whole } from '../../engine/pipeline/options'
 import { formatOf, type LoadedDocument, loadObject, ownMetadata, revisionOf } from './content'
 import { lensNames } from './lenses'
 import { type Bucket, listAll } from './storage/bucket'
@@ -127,4 +127,10 @@ export const pageOptions = {
     .describe('Only documents whose names begin so.'),
   cursor: z.string().max(MAX_DOC_LENGTH).optional().describe('The `cursor` of the page before.'),
   limit: whole('The most to list. Default 100.', 1, MAX_PAGE_SIZE),
+}
+
+/** The options of a listing of documents. */
+export const listOptions = {
+  ...pageOptions,
+  deleted: flag('List the deleted documents that can be restored, in place of the others.'),
 }

@@ -1,8 +1,9 @@
+import * as z from 'zod'
 import { Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
 import { unifiedDiff } from '../../engine/edit/text-diff'
 import { type LoadedDocument, loadObject } from './content'
-import { DEFAULT_PAGE_SIZE, noSuchDocument, type PageQuery } from './documents'
+import { DEFAULT_PAGE_SIZE, noSuchDocument, type PageQuery, pageOptions } from './documents'
 import { type Bucket, listAll } from './storage/bucket'
 import {
   type Address,
@@ -20,6 +21,20 @@ export type RevisionEntry = {
   by: string | null
   tokens: number | null
   deleted: boolean
+}
+
+/** The options of a history, for the route and the MCP tool. */
+export const historyOptions = {
+  diff: z
+    .string()
+    .regex(/^\d{1,10}\.\.\d{1,10}$/, 'must be two revisions, such as 3..5')
+    .optional()
+    .describe('`A..B` gives a unified diff.'),
+  cursor: z
+    .string()
+    .regex(/^\d{1,9}$/, 'must be the cursor of the page before')
+    .optional(),
+  limit: pageOptions.limit,
 }
 
 /** Newest first. The cursor is the last revision of the page before. */
@@ -55,23 +70,24 @@ export async function listRevisions(
   return { revisions, cursor: null }
 }
 
-/** A unified diff from one revision to another. */
+/** A unified diff from one revision to another, for a range such as `3..5`. */
 export async function diffRevisions(
   bucket: Bucket,
   address: Address,
-  from: number,
-  to: number,
-): Promise<string> {
+  range: string,
+): Promise<{ from: number; to: number; diff: string }> {
+  const [from = 0, to = 0] = range.split('..').map(Number)
   const [before, after] = await Promise.all([
     loadRevision(bucket, address, from, { allowDeletion: true }),
     loadRevision(bucket, address, to, { allowDeletion: true }),
   ])
-  return unifiedDiff(
+  const diff = unifiedDiff(
     before.content.text,
     after.content.text,
     `${address.doc}@${from}`,
     `${address.doc}@${to}`,
   )
+  return { from, to, diff }
 }
 
 /** One revision. With `allowDeletion`, a revision that deleted the document reads as empty text. */

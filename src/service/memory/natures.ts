@@ -9,6 +9,14 @@ import { tryLocate } from '../../engine/slice/try-locate'
 export const NATURES = ['journal', 'registry', 'policy', 'knowledge', 'ledger'] as const
 export type Nature = (typeof NATURES)[number]
 
+const JOURNAL_NAME =
+  /journal|diary|history|timeline|archive\/|logs?\b|\b(entries|events|sessions|incidents|updates|decisions)\b/i
+
+/** Whether a section's name, or its document's, says that it is a journal. */
+export function isNamedAsJournal(doc: string, path: string): boolean {
+  return JOURNAL_NAME.test(`${doc} ${path}`.replaceAll('_', ' '))
+}
+
 /** The nature that a document declares for each section, by its path as it is written there. */
 export function naturesOf(document: Value): Map<string, Nature> {
   const declared = isObject(document) ? getOwn(document, '_natures') : undefined

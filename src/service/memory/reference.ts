@@ -14,6 +14,7 @@ import { type Address, addressOf } from './storage/layout'
 import { sectionNamed } from './text/sections'
 import { noLenses } from './text/view'
 import { renderDocument } from './view'
+import type { Expanded } from './wildcards'
 
 /** What one request may hold parsed at once. */
 const MAX_LOADED_BYTES = MAX_BODY_BYTES
@@ -35,23 +36,36 @@ export function parseReference(reference: string): Reference {
 }
 
 /** A reference as it was written, with the value that it names. */
-export interface Resolved {
-  ref: string
+export interface Resolved extends Expanded {
   value: Value
 }
 
-/** Resolves the references, in order. Each document is loaded once, however many name it. */
+/**
+ * Resolves the references, in order. Each document is loaded once, however many name it. One that
+ * a wildcard matched is left out if it lacks the section or lens.
+ */
 export async function loadReferences(
   bucket: Bucket,
   space: string,
-  references: string[],
+  references: Expanded[],
 ): Promise<{ resolved: Resolved[]; contents: Map<string, Content> }> {
-  const names = new Set(references.map((ref) => parseReference(ref).doc))
+  const names = new Set(references.map(({ ref }) => parseReference(ref).doc))
   const contents = await loadContents(
     bucket,
     [...names].map((doc) => addressOf(space, doc)),
   )
-  const resolved = references.map((ref) => ({ ref, value: resolve(ref, contents) }))
+  const resolved = references.flatMap((reference) => {
+    try {
+      return { ...reference, value: resolve(reference.ref, contents) }
+    } catch (error) {
+      const lacksPart =
+        error instanceof Problem && ['no-such-path', 'no-such-lens'].includes(error.code)
+      if (reference.pattern && lacksPart) {
+        return []
+      }
+      throw error
+    }
+  })
   return { resolved, contents }
 }
 

@@ -63,11 +63,16 @@ export function requireKey(c: AppContext): ApiKey {
   )
 }
 
-/** Refuses a key that lacks this right to a memory space. Writing includes reading. */
-export function assertRight({ spaces }: ApiKey, space: string, right: 'read' | 'write'): void {
-  const grants = ([pattern, granted]: [string, string]): boolean =>
-    wildcard(pattern)(space) && (granted === 'write' || right === 'read')
-  if (!Object.entries(spaces).some(grants)) {
+/** Whether a key has this right to a memory space. Writing includes reading. */
+export function hasRight({ spaces }: ApiKey, space: string, right: 'read' | 'write'): boolean {
+  return Object.entries(spaces).some(
+    ([pattern, granted]) => wildcard(pattern)(space) && (granted === 'write' || right === 'read'),
+  )
+}
+
+/** Refuses a key that lacks this right to a memory space. */
+export function assertRight(key: ApiKey, space: string, right: 'read' | 'write'): void {
+  if (!hasRight(key, space, right)) {
     throw new Problem('forbidden', `This key may not ${right} the space "${space}".`)
   }
 }

@@ -20,6 +20,14 @@ export const mcpRoute: Route = (app) => {
     tags: ['Service'],
     summary: 'This service as an MCP server (Streamable HTTP, stateless)',
     security: [{}, { key: [] }, { bearer: [] }],
+    parameters: [
+      {
+        name: 'tools',
+        in: 'query',
+        description: 'Offer only the tools that match, such as `memory_*,convert`.',
+        schema: { type: 'string' },
+      },
+    ],
     responses: { default: { description: 'JSON-RPC, as JSON or as events.' } },
   })
   app.post('/mcp', async (c) => {

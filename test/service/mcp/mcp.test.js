@@ -129,6 +129,10 @@ describe.each([
       'memory_load',
       'memory_write',
       'memory_patch',
+      'memory_delete',
+      'memory_history',
+      'memory_audit',
+      'memory_prune',
       'toon_query',
     ])
     expect(tools[0].inputSchema).toMatchObject({

@@ -1,5 +1,7 @@
+import * as z from 'zod'
 import { type Path, spellPath } from '../../../engine/core/path'
 import { isRefusal, Problem } from '../../../engine/core/problem'
+import { flag, whole } from '../../../engine/pipeline/options'
 import { applyChange, type Change, type Write } from '../change'
 import { loadObject } from '../content'
 import { parseReference } from '../reference'
@@ -15,11 +17,14 @@ import {
 import { type PrunePlan, planPrune } from './prune-plan'
 import { CANNOT_FINISH, cannotArchive, explainRefusal } from './prune-refusal'
 
-export interface PruneRequest {
-  ref: string
-  keep?: number
-  apply?: boolean
-}
+/** The arguments of a prune, for the route and the MCP tool. */
+export const pruneArguments = z.object({
+  ref: z.string().describe('The journal, as `doc#section`.'),
+  keep: whole('How many of the last entries stay. Default 20.', 0),
+  apply: flag('Without it, nothing is written.'),
+})
+
+export type PruneRequest = z.output<typeof pruneArguments>
 
 export type PruneReport = { ref: string; archive: string; applied: boolean } & PrunePlan['report']
 

@@ -3,7 +3,7 @@ import { quoted } from '../../../engine/core/text'
 import { getOwn, isObject, type Value } from '../../../engine/core/value'
 import { countTokens } from '../../../engine/tokens/count'
 import { writeToon } from '../../../engine/toon/write'
-import { type Nature, sectionAt } from '../natures'
+import { isNamedAsJournal, type Nature, sectionAt } from '../natures'
 import {
   DIARY_DENSITY,
   densityOf,
@@ -17,8 +17,6 @@ import { countEntries, entriesOf } from './entries'
 /** The share of entries that give orders, from which a section is taken for a policy. */
 const POLICY_SHARE = 0.4
 const POLICY_NAME = /(rules|polic(y|ies)|guardrails|conventions|guidelines|instructions)$/i
-const JOURNAL_NAME =
-  /journal|diary|history|timeline|archive\/|logs?\b|\b(entries|events|sessions|incidents|updates|decisions)\b/i
 
 /** One row of the audit's report. */
 export type Section = {
@@ -118,7 +116,7 @@ function scoreValue(
   return {
     section,
     diaryEntries,
-    isNamedAsJournal: JOURNAL_NAME.test(`${doc} ${path}`.replaceAll('_', ' ')),
+    isNamedAsJournal: isNamedAsJournal(doc, path),
   }
 }
 

@@ -118,3 +118,19 @@ export async function* listAll(
     from = { cursor: page.cursor }
   }
 }
+
+/** Each distinct start of a key, up to and with the first delimiter after the prefix, in order. */
+export async function* listFolders(
+  bucket: Bucket,
+  { startAfter, ...options }: { prefix: string; delimiter: string; startAfter?: string },
+): AsyncGenerator<string> {
+  let from: R2ListOptions = { startAfter }
+  for (;;) {
+    const page = await bucket.list({ ...options, ...from })
+    yield* page.delimitedPrefixes
+    if (!page.truncated) {
+      return
+    }
+    from = { cursor: page.cursor }
+  }
+}

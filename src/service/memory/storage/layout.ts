@@ -22,13 +22,17 @@ const MAX_REVISION = 10 ** REVISION_DIGITS - 1
  * No name begins with `_`, `@` or `.`, so none reaches the history, the receipts or another space.
  */
 export function checkSpace(space: string): string {
-  if (PART.test(space) && space.length <= MAX_SPACE_LENGTH) {
+  if (isSpaceName(space)) {
     return space
   }
   throw new Problem(
     'invalid-name',
     `${quoted(space)} is no name for a space, which has one part of at most ${MAX_SPACE_LENGTH} characters.`,
   )
+}
+
+export function isSpaceName(space: string): boolean {
+  return PART.test(space) && space.length <= MAX_SPACE_LENGTH
 }
 
 /** A document's address, once both names are known to be valid. */
@@ -64,7 +68,12 @@ export function addressOfKey(key: string): Address {
 
 /** Holds the `State`: which revisions are committed. */
 export const stateKey = ({ space, doc }: Address): string => `_history/${space}/${doc}/.state.json`
-export const revisionPrefix = ({ space, doc }: Address): string => `_history/${space}/${doc}/@`
+
+/** Begins the last part of a revision's key. No name has it. */
+export const REVISION_MARK = '@'
+export const historyPrefix = (space: string): string => `_history/${space}/`
+export const revisionPrefix = ({ space, doc }: Address): string =>
+  `${historyPrefix(space)}${doc}/${REVISION_MARK}`
 
 /** R2 lists upwards only, so the key counts down and the newest revision comes first. */
 export function revisionKey(address: Address, revision: number): string {

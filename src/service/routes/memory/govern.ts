@@ -1,13 +1,13 @@
 import * as z from 'zod'
 import { Problem } from '../../../engine/core/problem'
-import { flag, whole } from '../../../engine/pipeline/options'
+import { whole } from '../../../engine/pipeline/options'
 import { leaseOf } from '../../../http/capacity'
 import { pageOptions } from '../../memory/documents'
 import { audit } from '../../memory/govern/audit'
 import { MIN_OUTPUT_TOKENS } from '../../memory/govern/chat'
 import { probeDrift } from '../../memory/govern/drift'
 import { FINDING_CODES } from '../../memory/govern/findings'
-import { prune } from '../../memory/govern/prune'
+import { prune, pruneArguments } from '../../memory/govern/prune'
 import { NATURES } from '../../memory/natures'
 import { loadReferences } from '../../memory/reference'
 import { writeDocument } from '../../memory/write'
@@ -65,12 +65,6 @@ export const auditRoute = route(
     return respondReport(c, await audit(bucket, space, options), options)
   },
 )
-
-const pruneArguments = z.object({
-  ref: z.string().describe('The journal, as `doc#section`.'),
-  keep: whole('How many of the last entries stay. Default 20.', 0),
-  apply: flag('Without it, nothing is written.'),
-})
 
 export const pruneRoute = route(
   {
@@ -163,7 +157,7 @@ export const driftRoute = route(
       }
       return { upstream, model }
     })
-    const { resolved } = await loadReferences(bucket, space, [probe.ref])
+    const { resolved } = await loadReferences(bucket, space, [{ ref: probe.ref }])
     const fact = resolved[0]?.value ?? null
     const report = probeDrift(c.req.raw, fact, probe, panel)
     // The models may think for minutes, and other requests should not wait for that.

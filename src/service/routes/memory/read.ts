@@ -9,55 +9,15 @@ import {
 import { negotiate, prefersText } from '../../../http/negotiation'
 import { respond } from '../../../http/respond'
 import { contextArguments, renderContext } from '../../memory/context'
-import { listDocuments, pageOptions } from '../../memory/documents'
-import { diffRevisions, listRevisions } from '../../memory/history'
+import { diffRevisions, historyOptions, listRevisions } from '../../memory/history'
 import { readDocument } from '../../memory/read'
 import { etagOf, tagsIn } from '../../memory/storage/etag'
-import { DOCUMENT_FORMATS } from '../../memory/storage/layout'
 import { asksForRows } from '../../memory/text/view'
 import { renderDocument, variantOf } from '../../memory/view'
 import { route } from '../../request/route'
 import { dataAnswer, jsonAnswer, jsonBody, text } from '../content'
 import { PRIVATE, reportOptions, respondReport } from '../report'
-import { MEMORY, openDocument, openSpace, readArguments } from './space'
-
-const cursor = z.string().nullable().describe('Null on the last page.')
-
-export const listDocumentsRoute = route(
-  {
-    ...MEMORY,
-    id: 'listDocuments',
-    method: 'get',
-    path: '/v1/memory/{space}/docs',
-    summary: "List a space's documents",
-    query: { ...pageOptions, ...reportOptions },
-    responses: {
-      200: jsonAnswer(
-        'A page, by name.',
-        z.object({
-          docs: z.array(
-            z.object({
-              name: z.string(),
-              revision: z.int(),
-              tokens: z.int().nullable(),
-              lenses: z.array(z.string()),
-              format: z.enum(DOCUMENT_FORMATS),
-              version: z
-                .string()
-                .describe('As in the ETag: the revision and the start of the MD5.'),
-              bytes: z.int(),
-            }),
-          ),
-          cursor,
-        }),
-      ),
-    },
-  },
-  async (c, options) => {
-    const { space, bucket } = openSpace(c, 'read')
-    return respondReport(c, await listDocuments(bucket, space, options), options)
-  },
-)
+import { MEMORY, nextCursor, openDocument, openSpace, readArguments } from './space'
 
 export const readDocumentRoute = route(
   {
@@ -116,24 +76,12 @@ export const historyRoute = route(
     method: 'get',
     path: '/v1/memory/{space}/history/{doc}',
     summary: "List a document's revisions, or compare two",
-    query: {
-      diff: z
-        .string()
-        .regex(/^\d{1,10}\.\.\d{1,10}$/, 'must be two revisions, such as 3..5')
-        .optional()
-        .describe('`A..B` gives a unified diff.'),
-      cursor: z
-        .string()
-        .regex(/^\d{1,9}$/, 'must be the cursor of the page before')
-        .optional(),
-      limit: pageOptions.limit,
-      ...reportOptions,
-    },
+    query: { ...historyOptions, ...reportOptions },
     responses: {
       200: jsonAnswer(
         'Revisions, newest first; or the diff.',
         z.union([
-          z.object({ revisions: z.array(revisionEntry), cursor }),
+          z.object({ revisions: z.array(revisionEntry), cursor: nextCursor }),
           z.object({ from: z.int(), to: z.int(), diff: z.string() }),
         ]),
         { 'text/plain': text },
@@ -145,11 +93,10 @@ export const historyRoute = route(
     if (!options.diff) {
       return respondReport(c, await listRevisions(bucket, address, options), options)
     }
-    const [from = 0, to = 0] = options.diff.split('..').map(Number)
-    const diff = await diffRevisions(bucket, address, from, to)
+    const compared = await diffRevisions(bucket, address, options.diff)
     return prefersText(c.req.header('accept'))
-      ? c.text(diff, 200, { ...PRIVATE, Vary: 'Accept' })
-      : respondReport(c, { from, to, diff }, options)
+      ? c.text(compared.diff, 200, { ...PRIVATE, Vary: 'Accept' })
+      : respondReport(c, compared, options)
   },
 )
 

@@ -1,4 +1,4 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import { Problem } from '../../../engine/core/problem'
 import { withoutBom } from '../../../engine/core/text'
 import { isObject } from '../../../engine/core/value'
@@ -14,6 +14,8 @@ import type { AppContext } from '../../request/context'
 // What the memory routes share.
 
 export const MEMORY = { tag: 'Memory', access: 'key' } as const
+
+export const nextCursor = z.string().nullable().describe('Null on the last page.')
 
 /** The space in the path, once the key is known to have this right to it. */
 export function openSpace(

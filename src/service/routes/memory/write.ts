@@ -1,19 +1,20 @@
 import * as z from 'zod'
-import { charsetOptions, flag, repairOptions } from '../../../engine/pipeline/options'
+import { charsetOptions, flag, repairOptions, whole } from '../../../engine/pipeline/options'
 import { readBody } from '../../../http/body'
 import { withLineBreakCheck } from '../../../http/lost-line-breaks'
 import { headerText } from '../../../http/savings'
 import { type Change, putChange } from '../../memory/change'
+import { restoreChange } from '../../memory/deleted'
 import { documentInputOptions, type Incoming, toonToStore } from '../../memory/incoming'
 import type { WriteResult } from '../../memory/storage/batch'
 import { etagOf } from '../../memory/storage/etag'
-import type { Address } from '../../memory/storage/layout'
+import { type Address, addressOf } from '../../memory/storage/layout'
 import { writeDocument, writeRequest } from '../../memory/write'
 import { requireKey } from '../../request/access'
 import type { AppContext } from '../../request/context'
 import { route } from '../../request/route'
-import { dataBody, diagnostics, jsonAnswer } from '../content'
-import { MEMORY, openDocument } from './space'
+import { dataBody, diagnostics, jsonAnswer, jsonBody } from '../content'
+import { MEMORY, openDocument, openSpace, readArguments } from './space'
 
 const DOCUMENT = {
   ...MEMORY,
@@ -98,6 +99,34 @@ export const deleteDocumentRoute = route(
   async (c, { purge = false }) => {
     await write(c, openDocument(c, 'write').address, { kind: 'delete', purge })
     return c.body(null, 204)
+  },
+)
+
+const restoreArguments = z.object({
+  doc: z.string(),
+  revision: whole('The revision to make the newest.', 1).unwrap(),
+})
+
+export const restoreRoute = route(
+  {
+    ...DOCUMENT,
+    id: 'restoreDocument',
+    method: 'post',
+    path: '/v1/memory/{space}/restore',
+    summary: 'Make an earlier revision the newest',
+    query: {},
+    body: jsonBody(restoreArguments),
+    responses: {
+      200: jsonAnswer('It was replaced, or was already so.', writeReport),
+      201: jsonAnswer('It had been deleted, and is back.', writeReport),
+    },
+  },
+  async (c) => {
+    const { space, bucket } = openSpace(c, 'write')
+    const { doc, revision } = await readArguments(c, restoreArguments)
+    const address = addressOf(space, doc)
+    const change = await restoreChange(bucket, address, revision)
+    return respondWritten(c, address, await write(c, address, change))
   },
 )
 
