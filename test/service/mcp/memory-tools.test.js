@@ -29,7 +29,6 @@ async function connect(query = '') {
 
 test('all the tools together cost at most 3,000 tokens to list', async () => {
   const { tools } = await connect()
-  console.log('TOKENS', tools.length, countTokens(JSON.stringify(tools)), JSON.stringify(tools[3]))
   expect(countTokens(JSON.stringify(tools))).toBeLessThanOrEqual(3000)
 })
 
