@@ -54,7 +54,16 @@ export function send(
           reject(new Error(`${url}: ${result.status} ${result.bytes.subarray(0, 300)}`))
         }
       }, reject)
-    request(url, { method, headers, agent }, onResponse).on('error', reject).end(body)
+    const sent = request(url, { method, headers, agent }, onResponse)
+    sent.on('error', (cause) => {
+      // After a request that was busy for seconds, local workerd takes its connection for idle.
+      if (method === 'GET' && sent.reusedSocket && cause.code === 'ECONNRESET') {
+        resolve(send(url, { method, headers, expect, agent }))
+      } else {
+        reject(new Error(`${method} ${url}: ${cause.message}`, { cause }))
+      }
+    })
+    sent.end(body)
   })
 }
 
