@@ -18,11 +18,20 @@ const TIMED_QUESTIONS = [
   'Which carrier needs a customs invoice?',
   'What is the address of db2?',
 ]
+/** Local workerd may drop a connection just after a request that kept it busy for seconds. */
+const NO_REUSE = { connection: 'close' }
 const KEY = `tek_${'bench'.repeat(8)}`
+/** Puts files into the bucket, several times as fast as Miniflare's own handle on it does. */
+const COPIER = `export default {
+  async fetch(request, { MEMORY }) {
+    for (const [key, text] of await request.json()) await MEMORY.put(key, text)
+    return new Response()
+  },
+}`
 
-const search = async (ask, space, question) => {
+const search = async (ask, space, question, headers) => {
   const path = `/v1/memory/${space}/search?limit=${TOP_HITS}&q=${encodeURIComponent(question)}`
-  return JSON.parse((await ask(path, undefined, { method: 'GET' })).bytes)
+  return JSON.parse((await ask(path, undefined, { method: 'GET', headers })).bytes)
 }
 const put = (ask, path, body) =>
   ask(`/v1/memory/${path}`, body, { method: 'PUT', expect: [200, 201] })
@@ -68,7 +77,8 @@ async function startWorkers() {
   const [worker, ...others] = options.workers
   const { SEARCH: _index, ...durableObjects } = worker.durableObjects
   const twin = { ...worker, name: 'unindexed', durableObjects }
-  const reachable = [worker, twin].map((each) => ({ ...each, unsafeDirectSockets: [{ port: 0 }] }))
+  const copier = { name: 'copier', modules: true, script: COPIER, r2Buckets: worker.r2Buckets }
+  const reachable = [worker, twin, copier].map((each) => ({ ...each, unsafeDirectSockets: [{ port: 0 }] }))
   const local = new Miniflare({
     ...options,
     workers: [...reachable, ...others],
@@ -76,27 +86,27 @@ async function startWorkers() {
   })
   const clientFor = async ({ name }) =>
     clientOf({ url: (await local.unsafeGetDirectURL(name)).origin, key: KEY })
-  return { local, ask: await clientFor(worker), askUnindexed: await clientFor(twin) }
+  return { local, ask: await clientFor(worker), askUnindexed: await clientFor(twin), askCopier: await clientFor(copier) }
 }
 
 async function speed() {
-  const { local, ask, askUnindexed } = await startWorkers()
+  const { local, ask, askUnindexed, askCopier } = await startWorkers()
   try {
     // The documents repeat, so ten times as many have ten times the matches.
     const texts = Object.values(documents)
       .filter((each) => typeof each !== 'string')
       .map((each) => encode(each))
     const textAt = (index) => texts[index % texts.length]
-    const bucket = await local.getR2Bucket('MEMORY')
+    for (const size of SIZES) {
+      const files = Array.from({ length: size }, (_, index) => [`s${size}/d${index}.toon`, textAt(index)])
+      await askCopier('/', JSON.stringify(files), { headers: NO_REUSE })
+    }
     let buildMs
     for (const size of SIZES) {
-      await inTurn(Array(size).keys(), (index) =>
-        bucket.put(`s${size}/d${index}.toon`, textAt(index)),
-      )
       buildMs = await timeOnce(async () => {
         let report
         do {
-          report = await search(ask, `s${size}`, 'backup')
+          report = await search(ask, `s${size}`, 'backup', NO_REUSE)
         } while (report.incomplete)
       })
     }
