@@ -19,7 +19,7 @@ const TIMED_QUESTIONS = [
   'What is the address of db2?',
 ]
 /** Local workerd may drop a connection just after a request that kept it busy for seconds. */
-const NO_REUSE = { connection: 'close' }
+const NO_REUSE = { agent: false }
 const KEY = `tek_${'bench'.repeat(8)}`
 /** Puts files into the bucket, several times as fast as Miniflare's own handle on it does. */
 const COPIER = `export default {
@@ -29,9 +29,9 @@ const COPIER = `export default {
   },
 }`
 
-const search = async (ask, space, question, headers) => {
+const search = async (ask, space, question, options) => {
   const path = `/v1/memory/${space}/search?limit=${TOP_HITS}&q=${encodeURIComponent(question)}`
-  return JSON.parse((await ask(path, undefined, { method: 'GET', headers })).bytes)
+  return JSON.parse((await ask(path, undefined, { method: 'GET', ...options })).bytes)
 }
 const put = (ask, path, body) =>
   ask(`/v1/memory/${path}`, body, { method: 'PUT', expect: [200, 201] })
@@ -78,7 +78,10 @@ async function startWorkers() {
   const { SEARCH: _index, ...durableObjects } = worker.durableObjects
   const twin = { ...worker, name: 'unindexed', durableObjects }
   const copier = { name: 'copier', modules: true, script: COPIER, r2Buckets: worker.r2Buckets }
-  const reachable = [worker, twin, copier].map((each) => ({ ...each, unsafeDirectSockets: [{ port: 0 }] }))
+  const reachable = [worker, twin, copier].map((each) => ({
+    ...each,
+    unsafeDirectSockets: [{ port: 0 }],
+  }))
   const local = new Miniflare({
     ...options,
     workers: [...reachable, ...others],
@@ -86,7 +89,12 @@ async function startWorkers() {
   })
   const clientFor = async ({ name }) =>
     clientOf({ url: (await local.unsafeGetDirectURL(name)).origin, key: KEY })
-  return { local, ask: await clientFor(worker), askUnindexed: await clientFor(twin), askCopier: await clientFor(copier) }
+  return {
+    local,
+    ask: await clientFor(worker),
+    askUnindexed: await clientFor(twin),
+    askCopier: await clientFor(copier),
+  }
 }
 
 async function speed() {
@@ -98,8 +106,11 @@ async function speed() {
       .map((each) => encode(each))
     const textAt = (index) => texts[index % texts.length]
     for (const size of SIZES) {
-      const files = Array.from({ length: size }, (_, index) => [`s${size}/d${index}.toon`, textAt(index)])
-      await askCopier('/', JSON.stringify(files), { headers: NO_REUSE })
+      const files = Array.from({ length: size }, (_, index) => [
+        `s${size}/d${index}.toon`,
+        textAt(index),
+      ])
+      await askCopier('/', JSON.stringify(files), NO_REUSE)
     }
     let buildMs
     for (const size of SIZES) {
