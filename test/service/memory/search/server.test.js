@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
+import { send } from '../../../../bench/measure.mjs'
 import { startServer } from '../../../../scripts/server.mjs'
 import { countTokens } from '../../../../src/engine/tokens/count'
 
@@ -18,8 +19,10 @@ afterAll(async () => {
   rmSync(dataDir, { recursive: true })
 })
 
+// Local workerd may drop a kept-alive connection after it has been busy for seconds.
+const options = { agent: false, expect: [200, 201, 204, 404] }
 const call = (method, path, body) =>
-  fetch(`${server.url}/v1/memory/${path}`, { method, body, headers })
+  send(`${server.url}/v1/memory/${path}`, { method, body, headers, ...options })
 
 test('an MCP client finds a row with memory_search, and loads its ref', async () => {
   await call('PUT', 'mcp/docs/zoo', 'animals[2]{id,food}:\n  otter,clams\n  panda,bamboo')
@@ -40,7 +43,7 @@ test('an MCP client finds a row with memory_search, and loads its ref', async ()
 test('after a kill in the middle of writes and searches, search agrees with the documents', async () => {
   const names = (count, prefix) => Array.from({ length: count }, (_, n) => `${prefix}${n}`)
   const put = (doc, text) => call('PUT', `team/docs/${doc}`, text)
-  const search = async () => (await call('GET', 'team/search?q=walrus&limit=50')).json()
+  const search = async () => JSON.parse((await call('GET', 'team/search?q=walrus&limit=50')).bytes)
   // A space this large is not listed again at once, so only the index's own marks can save it.
   await Promise.all(names(101, 'filler').map((doc) => put(doc, 'x: filler')))
   const docs = names(20, 'doc')
@@ -65,8 +68,8 @@ test('after a kill in the middle of writes and searches, search agrees with the 
   const expected = {}
   for (const doc of docs) {
     const response = await call('GET', `team/docs/${doc}?format=json`)
-    if (response.ok) {
-      expected[`${doc}#x`] = (await response.json()).x
+    if (response.status === 200) {
+      expected[`${doc}#x`] = JSON.parse(response.bytes).x
     }
   }
   const { hits } = await search()
