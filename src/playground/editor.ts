@@ -1,4 +1,4 @@
-import { defaultKeymap, history, historyKeymap, isolateHistory } from '@codemirror/commands'
+import { defaultKeymap, history, historyKeymap, isolateHistory, undo } from '@codemirror/commands'
 import { lintGutter, setDiagnostics } from '@codemirror/lint'
 import { Compartment, EditorState, type Line } from '@codemirror/state'
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view'
@@ -26,6 +26,7 @@ export interface Editor {
   setReadOnly(readOnly: boolean): void
   markFaults(faults: Fault[]): void
   goToLine(line: number): void
+  undo(): void
   focus(): void
 }
 
@@ -102,6 +103,7 @@ export function createEditor(host: HTMLElement, options: EditorOptions): Editor 
       })
       view.focus()
     },
+    undo: () => undo(view),
     focus: () => view.focus(),
   }
 }

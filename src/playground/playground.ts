@@ -1,4 +1,4 @@
-import { startConverting } from './convert'
+import { startConverting } from './convert/page'
 import { byId } from './dom'
 import { rememberKey } from './key'
 import { startMemory } from './memory'

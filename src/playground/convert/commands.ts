@@ -1,0 +1,57 @@
+import { urlOf } from '../api'
+import { byId } from '../dom'
+import { apiKey } from '../key'
+import { offerCopy } from './clipboard'
+import type { ApiRequest } from './request'
+
+const COMMANDS = { shell: shellCommand, curl: curlCommand }
+
+/**
+ * Shows commands that give the same output. Typed text is in the copy, so that it runs as it is.
+ */
+export function showCommands(request: ApiRequest): void {
+  const abridged = {
+    ...request,
+    body: request.body instanceof File ? request.body : '…',
+    schema: request.schema && '…',
+  }
+  for (const [id, write] of Object.entries(COMMANDS)) {
+    byId(id).textContent = write(abridged)
+    offerCopy(`copy-${id}`, write(request))
+  }
+}
+
+function shellCommand({ operation, query, body, schema }: ApiRequest): string {
+  const words = ['npx toon-edge', operation]
+  if (body instanceof File) {
+    words.push(quote(body.name.replace(/^-/, './-')))
+  }
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== '') {
+      words.push(name === 'unpack' ? '--unpack' : `--${name.replace('_', '-')} ${quote(value)}`)
+    }
+  }
+  if (schema) {
+    words.push(`--schema <(printf %s ${quote(schema)})`)
+  }
+  return pipeFrom(body) + words.join(' ')
+}
+
+function curlCommand({ operation, query, body, schema }: ApiRequest): string {
+  const words = apiKey() ? ['curl -H "X-Toon-Key: $KEY"'] : ['curl']
+  const source = body instanceof File ? body.name : '-'
+  if (schema) {
+    // In a form, curl reads ; and , in a bare file name as its own syntax.
+    words.push('-F', quote(`file=@${JSON.stringify(source)}`))
+    words.push('--form-string', quote(`schema=${schema}`))
+  } else {
+    words.push('--data-binary', quote(`@${source}`))
+  }
+  return pipeFrom(body) + [...words, quote(urlOf(`/v1/${operation}`, query))].join(' ')
+}
+
+const pipeFrom = (body: string | File): string =>
+  body instanceof File ? '' : `printf %s ${quote(body)} | `
+
+const quote = (text: string): string =>
+  /^[\w@.,/-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`
