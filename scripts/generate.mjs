@@ -79,6 +79,7 @@ await whenChanged(
       outdir: join(pages, 'assets'),
       bundle: true,
       format: 'esm',
+      minify: true,
       metafile: true,
     })
     writeFileSync(join(root, PAGE_SOURCES_FILE), JSON.stringify(Object.keys(metafile.inputs)))

@@ -95,6 +95,7 @@ test('a partial repair says so and offers the next level, in the dark and on a p
   await paste(page, 'tags:\n  - red\n  - blue\ntodo[1]:\n  * test')
   await shows(textOf(page, '#repair-status'), /partial: 1 error is left/)
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width)
+  expect(await page.isVisible('#fields')).toBe(false)
   await saveScreenshot(page, 'phone')
   await buttonOf(page, 'Try assumed fixes').click()
   await shows(textOf(page, '#repair-status'), /fixes every error/)

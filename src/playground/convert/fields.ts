@@ -43,6 +43,11 @@ export async function showFields(request: ApiRequest, isCurrent: () => boolean):
 
 export function forgetTicks(): void {
   ticks.clear()
+  hideFields()
+}
+
+/** Removes the boxes. A tick comes back if the next data has its field. */
+export function hideFields(): void {
   byId('outline').replaceChildren()
   byId('fields').hidden = true
 }

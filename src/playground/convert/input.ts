@@ -6,7 +6,7 @@ import { formatOfFile, labelOf } from './formats'
 import { SAMPLES } from './samples'
 
 interface Listeners {
-  onEdit(): void
+  onEdit(replacedAll: boolean): void
   /** Other data has taken the place of the input. */
   onLoad(): void
 }
@@ -123,7 +123,7 @@ export class Input {
     }
     // The editor accepts no change of its own while it is reporting one.
     queueMicrotask(() => this.closeFile())
-    this.listeners.onEdit()
+    this.listeners.onEdit(replacedAll)
   }
 }
 

@@ -4,7 +4,7 @@ import { createEditor, type Editor } from '../editor'
 import { type Choice, hideChart, showChart } from './chart'
 import { showCommands } from './commands'
 import { clearFaults, showFaults } from './faults'
-import { forgetTicks, showFields, startFields, tickedFields } from './fields'
+import { forgetTicks, hideFields, showFields, startFields, tickedFields } from './fields'
 import { FORMATS } from './formats'
 import { Input } from './input'
 import { clearOutput, showError, showOutput } from './output'
@@ -29,7 +29,7 @@ export function startConverting(): void {
   }
   byId('sample').append(...Object.keys(SAMPLES).map((name) => element('option', {}, name)))
 
-  input = new Input({ onEdit: rereadSoon, onLoad: startAfresh })
+  input = new Input({ onEdit: inputEdited, onLoad: startAfresh })
   schema = createEditor(byId('schema'), {
     label: 'JSON Schema',
     placeholder: '{"type": "object", "required": ["id"]}',
@@ -55,6 +55,14 @@ function startAfresh(): void {
   field('recount').checked = false
   forgetTicks()
   reread()
+}
+
+function inputEdited(replacedAll: boolean): void {
+  if (replacedAll) {
+    field('recount').checked = false
+    hideFields()
+  }
+  rereadSoon()
 }
 
 function clear(): void {
