@@ -2,6 +2,7 @@ import { startConverting } from './convert/page'
 import { byId } from './dom'
 import { rememberKey } from './key'
 import { startMemory } from './memory'
+import { startUsage } from './usage/page'
 
 const PAGES = ['convert', 'memory', 'usage']
 
@@ -20,3 +21,4 @@ showPage()
 rememberKey()
 startConverting()
 startMemory()
+startUsage()

@@ -1,0 +1,73 @@
+import { element } from '../dom'
+import { type Cell, card, code, counted, note, saving } from './parts'
+import type { Mode, Row } from './report'
+
+const WORDS = {
+  live: {
+    title: 'Live',
+    saved: 'tokens saved',
+    lost: 'tokens lost',
+    meaning: 'The saving is on data that really went on in a new form.',
+  },
+  shadow: {
+    title: 'Shadow',
+    saved: 'tokens would have been saved',
+    lost: 'tokens would have been lost',
+    meaning: 'Only measured. Results went on as they came, so nothing was saved.',
+  },
+}
+
+const REPLAYS = 'Sent again with the history, often at a cache price'
+const DEFINITIONS = 'Tokens spent on describing tools to the model'
+
+/** The totals of one mode. `row` is undefined if the mode had no requests. */
+export function modeCard(mode: Mode, row: Row | undefined): HTMLElement {
+  const { title, saved, lost, meaning } = WORDS[mode]
+  if (!row) {
+    return card(`usage-${mode}`, title, note(`No ${mode} requests in this period.`), advice(mode))
+  }
+  const isLoss = row.saved < 0
+  const amount = element('strong', { className: isLoss ? 'bad' : mode }, Math.abs(row.saved))
+  const traffic = `${counted(row.requests ?? 0, 'request')}, ${counted(row.results, 'tool result')}.`
+  return card(
+    `usage-${mode}`,
+    title,
+    element('p', { className: 'headline' }, amount, ' ', isLoss ? lost : saved),
+    note(`${traffic} ${meaning}`),
+    element(
+      'dl',
+      {},
+      fact('On new results', 'The first time that each was sent', saving(row.saved_first)),
+      fact('On replays', REPLAYS, saving(row.saved - row.saved_first)),
+      shareFact(row),
+      fact('Cost of tool definitions', DEFINITIONS, row.definition_tokens ?? 0),
+    ),
+  )
+}
+
+function advice(mode: Mode): HTMLElement {
+  const purpose = mode === 'live' ? 'To start saving' : 'To measure without changing anything'
+  return note(`${purpose}, give an upstream `, code(`"mode": "${mode}"`), '.')
+}
+
+function shareFact(row: Row): HTMLElement {
+  const name = 'Share of all input'
+  const share = row[`${row.mode}_share`]
+  if (share === null || row.input_tokens === null) {
+    return fact(name, 'No provider reported its input tokens', 'Unknown')
+  }
+  const cached = row.cached_tokens ? ` (${row.cached_tokens.toLocaleString('en')} cached)` : ''
+  const input = counted(row.input_tokens, 'token')
+  // The API has rounded it down already, so all of its digits are shown.
+  const percent = share.toLocaleString('en', { style: 'percent', maximumFractionDigits: 2 })
+  return fact(
+    name,
+    `Approximate, and only of requests whose provider reported their input: ${input}${cached}`,
+    percent.replace('-', '−'),
+  )
+}
+
+function fact(name: string, meaning: string, value: Cell): HTMLElement {
+  const term = element('dt', {}, name, element('small', {}, meaning))
+  return element('div', {}, term, element('dd', {}, value))
+}

@@ -1,0 +1,52 @@
+// What the page shows when it has no figures. Each notice says what to do next.
+import { button, element, field } from '../dom'
+import { card, code, note } from './parts'
+import type { Failure } from './report'
+
+const paragraph = (...children: (Node | string)[]): HTMLElement => element('p', {}, ...children)
+
+export function keyNotice(title: string): HTMLElement {
+  return card(
+    'usage-notice',
+    title,
+    paragraph(
+      'Paste a key into “API key” at the top of the page. ',
+      code('toon-edge serve'),
+      ' prints one when it starts, and a deployed Worker has its keys in ',
+      code('API_KEYS'),
+      '.',
+    ),
+    button('Enter a key', () => field('key').focus()),
+  )
+}
+
+export function failureNotice({ error }: Failure): HTMLElement {
+  const cause = element('p', { className: 'bad', role: 'alert' }, error)
+  return card('usage-notice', 'The usage could not be read', cause)
+}
+
+export function emptyNotice(): HTMLElement {
+  const command = 'toon-edge serve --upstream openai=https://api.openai.com'
+  return card(
+    'usage-notice',
+    'Nothing was recorded in this period',
+    paragraph(
+      'Choose a longer period, or convert something on the ',
+      element('a', { href: '#convert' }, 'Convert page'),
+      '. A request shows here within five seconds of its end.',
+    ),
+    paragraph(
+      'To record an agent, start the server with an upstream, and give the agent ',
+      code(`${location.origin}/proxy/openai/v1`),
+      ' as its base URL:',
+    ),
+    element('pre', {}, command),
+    note(
+      'A key sees only the requests made under its name, unless it is an admin. ',
+      code('toon-edge mcp'),
+      ' keeps its records on its own machine: read them with ',
+      code('toon-edge usage'),
+      '.',
+    ),
+  )
+}

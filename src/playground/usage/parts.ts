@@ -1,0 +1,58 @@
+// The pieces that the sections of the Usage page share.
+import { element } from '../dom'
+
+export type Cell = Node | string | number
+
+const SHOWN_ROWS = 8
+
+export function card(id: string, title: string, ...children: Node[]): HTMLElement {
+  return element('section', { id }, element('h2', {}, title), ...children)
+}
+
+export const note = (...children: Cell[]): HTMLElement =>
+  element('p', { className: 'quiet' }, ...children)
+
+export const code = (text: string): HTMLElement => element('code', {}, text)
+
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
+
+export const signed = (count: number): string => count.toLocaleString('en').replace('-', '−')
+
+/** A saving, or a loss in red. A dash stands where there was nothing to measure. */
+export function saving(tokens: number | undefined): HTMLElement {
+  if (tokens === undefined) {
+    return element('span', { className: 'quiet' }, '–')
+  }
+  return element('span', { className: tokens < 0 ? 'bad' : '' }, signed(tokens))
+}
+
+/** A table whose first column names each row, and whose others hold figures. */
+export function figureTable(label: string, header: string[], rows: Cell[][]): HTMLElement {
+  const headings = header.map((name) => element('th', { scope: 'col' }, name))
+  const body = rows.map(([name = '', ...figures]) =>
+    element(
+      'tr',
+      {},
+      element('th', { scope: 'row' }, name),
+      ...figures.map((figure) => element('td', {}, figure)),
+    ),
+  )
+  return element(
+    'table',
+    { ariaLabel: label },
+    element('thead', {}, element('tr', {}, ...headings)),
+    element('tbody', {}, ...body),
+  )
+}
+
+/** The first rows of a table, with the rest behind a control. */
+export function ranking(label: string, header: string[], rows: Cell[][]): HTMLElement[] {
+  const first = figureTable(label, header, rows.slice(0, SHOWN_ROWS))
+  const rest = rows.slice(SHOWN_ROWS)
+  if (rest.length === 0) {
+    return [first]
+  }
+  const summary = element('summary', {}, `Show ${rest.length.toLocaleString('en')} more`)
+  return [first, element('details', {}, summary, figureTable(`${label}, continued`, header, rest))]
+}

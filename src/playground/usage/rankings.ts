@@ -1,0 +1,87 @@
+import { card, note, ranking, saving } from './parts'
+import { type Mode, type Row, sumOf, tokensSent } from './report'
+
+const NO_RESULTS = 'No tool results in this period.'
+
+export function costliestToolsCard(rows: Row[]): HTMLElement {
+  const title = 'Tools that cost most'
+  const tools = [...byTool(rows)]
+    .map(([name, own]) => ({
+      name,
+      results: sumOf(own, ({ results }) => results),
+      tokens: sumOf(own, tokensSent),
+    }))
+    .sort((a, b) => b.tokens - a.tokens)
+  if (tools.length === 0) {
+    return card('usage-costs', title, note(NO_RESULTS))
+  }
+  const cells = tools.map(({ name, results, tokens }) => [name, results, tokens])
+  return card(
+    'usage-costs',
+    title,
+    note('What their results still cost as they went on, replays included.'),
+    ...ranking(title, ['Tool', 'Results', 'Tokens sent'], cells),
+  )
+}
+
+export function savingToolsCard(rows: Row[]): HTMLElement {
+  const title = 'Tools that save most'
+  const tools = [...byTool(rows)].map(([name, own]) => ({ name, rows: own }))
+  if (tools.length === 0) {
+    return card('usage-savers', title, note(NO_RESULTS))
+  }
+  return card(
+    'usage-savers',
+    title,
+    note('In tokens. A loss is negative, and comes last.'),
+    ...savingsRanking(title, 'Tool', tools),
+  )
+}
+
+export function sourcesCard(rows: Row[]): HTMLElement {
+  const title = 'Where the savings came from'
+  const measured = rows.filter((row) => row.tokens_before > 0 || row.tokens_after > 0)
+  const sources = [...Map.groupBy(measured, sourceOf)].map(([name, own]) => ({ name, rows: own }))
+  if (sources.length === 0) {
+    return card('usage-sources', title, note('No request in this period had tokens to count.'))
+  }
+  return card(
+    'usage-sources',
+    title,
+    note('A conversion counts even if no model reads it, as on the Convert page.'),
+    ...savingsRanking(title, 'Upstream or route, and model', sources),
+  )
+}
+
+function sourceOf({ upstream, route = '', model }: Row): string {
+  const source = upstream ?? route
+  return model ? `${source} · ${model}` : source
+}
+
+/** Conversions have no tool and no results. They are among the sources instead. */
+function byTool(rows: Row[]): Map<string, Row[]> {
+  const ofTools = rows.filter(({ tool, results }) => tool || results > 0)
+  return Map.groupBy(ofTools, ({ tool }) => tool ?? '(no tool name)')
+}
+
+/** Real savings rank first. What shadow measured only breaks ties. */
+function savingsRanking(
+  title: string,
+  heading: string,
+  groups: { name: string; rows: Row[] }[],
+): HTMLElement[] {
+  const cells = groups
+    .map(({ name, rows }) => ({
+      name,
+      live: savedIn('live', rows),
+      shadow: savedIn('shadow', rows),
+    }))
+    .sort((a, b) => (b.live ?? 0) - (a.live ?? 0) || (b.shadow ?? 0) - (a.shadow ?? 0))
+    .map(({ name, live, shadow }) => [name, saving(live), saving(shadow)])
+  return ranking(title, [heading, 'Saved', 'Shadow would save'], cells)
+}
+
+function savedIn(mode: Mode, rows: Row[]): number | undefined {
+  const own = rows.filter((row) => row.mode === mode)
+  return own.length > 0 ? sumOf(own, ({ saved }) => saved) : undefined
+}

@@ -1,0 +1,261 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { startMock } from '../../scripts/mock-server.mjs'
+import { startServer } from '../../scripts/server.mjs'
+import { MARKUP, saveScreenshot, server, shows, textOf, visit } from './browser.js'
+
+const USAGE = '**/v1/usage?*'
+const PHONE = { viewport: { width: 375, height: 700 } }
+const NOW = new Date('2026-03-10T12:00:00Z')
+
+async function openUsage({ hash = '#usage', options, respond } = {}) {
+  const page = await visit(`/${hash}`, options)
+  if (respond) {
+    await page.clock.setFixedTime(NOW)
+    await page.route(USAGE, respond)
+  }
+  await page.getByLabel('API key').fill(server.key)
+  return page
+}
+
+const row = (mode, tokens_before, tokens_after, more) => ({
+  mode,
+  requests: 40,
+  results: 120,
+  tokens_before,
+  tokens_after,
+  saved: tokens_before - tokens_after,
+  ...more,
+})
+
+/** Past days cannot be put into a real ledger, so these reports stand in for one. */
+const REPORTS = {
+  mode: [
+    row('live', 2_400_000, 1_687_000, {
+      saved_first: 213_000,
+      definition_tokens: 96_400,
+      input_tokens: 5_200_000,
+      cached_tokens: 3_100_000,
+      live_share: 0.1205,
+    }),
+    row('shadow', 900_000, 595_000, { saved_first: 80_000, input_tokens: null }),
+  ],
+  'mode,day': [
+    row('shadow', 500_000, 310_000, { day: '2026-03-04' }),
+    row('shadow', 400_000, 285_000, { day: '2026-03-05' }),
+    row('live', 300_000, 220_000, { day: '2026-03-05' }),
+    row('live', 100_000, 160_000, { day: '2026-03-08' }),
+    row('live', 1_100_000, 707_000, { day: '2026-03-09' }),
+    row('live', 900_000, 600_000, { day: '2026-03-10' }),
+  ],
+  'mode,tool,reason': [
+    row('live', 1_000_000, 400_000, { tool: 'search_issues' }),
+    row('shadow', 900_000, 595_000, { tool: 'search_issues' }),
+    row('live', 400_000, 227_000, { tool: 'x'.repeat(100) }),
+    row('live', 990_000, 990_000, { tool: 'read_file', reason: 'verbatim' }),
+    row('live', 0, 60_000, { tool: 'toon_query', reason: 'query' }),
+    row('live', 0, 0, { tool: null, reason: 'status-404', results: 0, requests: 3 }),
+    ...[1, 2, 3, 4, 5].map((n) =>
+      row('live', 2000, 2000, { tool: `ping_${n}`, reason: 'no-saving' }),
+    ),
+  ],
+  'mode,route,upstream,model': [
+    row('live', 2_400_000, 1_687_000, { upstream: 'openai', model: 'm'.repeat(100) }),
+    row('shadow', 900_000, 595_000, { upstream: 'anthropic', model: 'large' }),
+  ],
+}
+
+const optionOf = (route, name) => new URL(route.request().url()).searchParams.get(name)
+const busyWeek = (route) => route.fulfill({ json: { rows: REPORTS[optionOf(route, 'by')] } })
+const cellsOf = (page, name, rowName) =>
+  page
+    .getByRole('table', { name, exact: true })
+    .getByRole('row', { name: rowName })
+    .getByRole('cell')
+    .allInnerTexts()
+
+test('a missing key, a wrong key and an empty ledger each say what to do', async () => {
+  const page = await visit('/#usage')
+  await shows(textOf(page, '#usage-content'), /needs a key[\s\S]*toon-edge serve prints one/)
+  await page.getByRole('button', { name: 'Enter a key' }).press('Enter')
+  await page.keyboard.type('tek_wrong')
+  await shows(textOf(page, '#usage-content'), /does not know that key/)
+  await page.getByLabel('API key').fill(server.key)
+  await shows(textOf(page, '#usage-content'), /Nothing was recorded[\s\S]*--upstream/)
+  await saveScreenshot(page, 'usage-empty')
+})
+
+/** A turn with a replayed result, and two new ones, of which one is a file. */
+function conversation() {
+  const orders = (length) =>
+    JSON.stringify(Array.from({ length }, (_, id) => ({ id, status: 'open', total: id * 7 })))
+  const turn = (results) => [
+    {
+      role: 'assistant',
+      tool_calls: results.map(([id, name]) => ({ id, type: 'function', function: { name } })),
+    },
+    ...results.map(([id, , content]) => ({ role: 'tool', tool_call_id: id, content })),
+  ]
+  return {
+    model: MARKUP,
+    tools: [{ type: 'function', function: { name: MARKUP, description: 'Lists the orders.' } }],
+    messages: [
+      ...turn([['a', MARKUP, orders(30)]]),
+      ...turn([
+        ['b', MARKUP, orders(20)],
+        ['c', 'read_file', orders(3)],
+      ]),
+    ],
+  }
+}
+
+test("a gateway's real traffic shows with the ledger's figures, and names stay text", async () => {
+  const provider = await startMock((_, response) => {
+    response.setHeader('content-type', 'application/json')
+    response.end(JSON.stringify({ usage: { prompt_tokens: 2000 } }))
+  })
+  const upstream = { url: provider.url, kind: 'openai', public: true }
+  const gateway = await startServer({
+    env: { UPSTREAMS: { real: upstream, trial: { ...upstream, mode: 'shadow' } } },
+  })
+  onTestFinished(async () => {
+    provider.stop()
+    await gateway.stop()
+  })
+  for (const name of ['real', 'trial', 'trial']) {
+    const response = await fetch(`${gateway.url}/proxy/${name}/v1/chat/completions`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify(conversation()),
+    })
+    await response.text()
+  }
+  const ask = async (search) => {
+    const headers = { 'x-toon-key': gateway.key }
+    return (await fetch(`${gateway.url}/v1/usage${search}`, { headers })).json()
+  }
+  await expect.poll(async () => (await ask('')).total.requests, { timeout: 10_000 }).toBe(3)
+  const [shadow, live] = (await ask('?by=mode')).rows
+  const figure = (count) => count.toLocaleString('en')
+
+  const page = await visit('/#usage')
+  await page.route(USAGE, async (route) =>
+    route.fulfill({ json: await ask(new URL(route.request().url()).search) }),
+  )
+  await page.getByLabel('API key').fill(server.key)
+  await shows(textOf(page, '#usage-live .headline'), `${figure(live.saved)} tokens saved`)
+  expect(await page.innerText('#usage-shadow .headline')).toBe(
+    `${figure(shadow.saved)} tokens would have been saved`,
+  )
+  expect(live.saved).toBeGreaterThan(live.saved_first)
+  expect(await page.locator('#usage-live dd').allInnerTexts()).toEqual([
+    figure(live.saved_first),
+    figure(live.saved - live.saved_first),
+    `${Math.round(live.live_share * 10_000) / 100}%`,
+    figure(live.definition_tokens),
+  ])
+  const savings = [figure(live.saved), figure(shadow.saved)]
+  expect(await cellsOf(page, 'Tools that save most', MARKUP)).toEqual(savings)
+  expect(await page.innerText('#usage-content')).not.toContain(figure(live.saved + shadow.saved))
+  expect(await page.innerText('#usage-sources')).toContain(MARKUP)
+  expect(await page.innerText('#usage-skipped')).toMatch(/verbatim\s+3 results[\s\S]*read_file/)
+  expect(await page.locator('#usage-page img').count()).toBe(0)
+})
+
+test('the chart draws a loss below the axis, to scale, and marks days with no traffic', async () => {
+  const page = await openUsage({ respond: busyWeek })
+  const axis = await page.locator('.plot .axis').boundingBox()
+  const loss = await page.locator('.plot .loss').boundingBox()
+  const gain = await page.locator('.plot .live').last().boundingBox()
+  expect(loss.y).toBeCloseTo(axis.y, 0)
+  expect(gain.y + gain.height).toBeCloseTo(axis.y, 0)
+  expect(gain.height / loss.height).toBeCloseTo(300_000 / 60_000, 1)
+  expect(await page.locator('.plot .day').count()).toBe(7)
+  expect(await page.locator('.plot .idle').count()).toBe(2)
+})
+
+test("the chart's figures open as a table by keyboard", async () => {
+  const page = await openUsage({ respond: busyWeek })
+  await page.locator('.plot').waitFor()
+  await page.getByRole('button', { name: 'Refresh' }).focus()
+  await page.keyboard.press('Tab')
+  await page.keyboard.press('Enter')
+  const day = (name) => cellsOf(page, 'Tokens saved by day', name)
+  expect(await day('Mar 5')).toEqual(['80', '80,000', '115,000'])
+  expect(await day('Mar 6')).toEqual(['No traffic', '–', '–'])
+  expect(await day('Mar 8')).toEqual(['40', '−60,000', '–'])
+})
+
+test('a tool costs what was really sent, and a share that nobody reported is unknown', async () => {
+  const page = await openUsage({ respond: busyWeek })
+  await shows(textOf(page, '#usage-costs tbody'), /^search_issues\s+240\s+1,300,000\s+read_file/)
+  expect(await page.innerText('#usage-shadow')).toMatch(/No provider reported.*\s+Unknown/)
+  await page.locator('#usage-savers summary').click()
+  expect(await page.innerText('#usage-savers details')).toMatch(/toon_query\s+−60,000/)
+})
+
+test('each reason for a skip is explained', async () => {
+  const page = await openUsage({ respond: busyWeek })
+  await shows(textOf(page, '#usage-skipped'), /verbatim\s+120 results, 990,000 tokens\s+A file/)
+  await shows(textOf(page, '#usage-skipped'), /status-404\s+3 requests\s+The upstream answered/)
+})
+
+test('the period is chosen by keyboard, and survives a reload', async () => {
+  const asked = []
+  const respond = (route) => {
+    asked.push(optionOf(route, 'since'))
+    return busyWeek(route)
+  }
+  const page = await openUsage({ respond })
+  await shows(textOf(page, '#usage-status'), 'Mar 4 to Mar 10')
+  await page.getByRole('link', { name: '30 days' }).press('Enter')
+  await page.waitForURL(/#usage\?days=30$/)
+  await page.reload()
+  await shows(textOf(page, '#usage-status'), 'Feb 9 to Mar 10')
+  expect(asked.at(-1)).toBe('2026-02-09')
+  expect(await page.innerText('#usage-page [aria-current]')).toBe('30 days')
+})
+
+test('a request in flight shows, and its late response does not replace a newer one', async () => {
+  const held = []
+  const respond = (route) =>
+    optionOf(route, 'since') === '2026-03-04' ? held.push(route) : busyWeek(route)
+  const page = await openUsage({ respond })
+  await shows(textOf(page, '#usage-status'), 'Loading…')
+  expect(await page.isVisible('#busy')).toBe(true)
+  await page.getByRole('link', { name: '30 days' }).click()
+  await shows(textOf(page, '#usage-status'), 'Feb 9')
+  await Promise.all(held.map(busyWeek))
+  await page.locator('#busy').waitFor({ state: 'hidden' })
+  expect(await page.locator('.plot .day').count()).toBe(30)
+})
+
+test.each([
+  ['a 502', (route) => route.fulfill({ status: 502, body: 'Bad gateway' }), /status 502/],
+  ['a lost connection', (route) => route.abort(), /connection was lost/],
+  ['a response that is no report', (route) => route.fulfill({ json: {} }), /not a usage report/],
+])('%s in one part of the report is an error, with no figures', async (_, fail, message) => {
+  const page = await openUsage({ respond: busyWeek })
+  await page.locator('.plot').waitFor()
+  await page.route('**/v1/usage?*day', fail, { times: 1 })
+  await page.getByRole('button', { name: 'Refresh' }).click()
+  await shows(textOf(page, '#usage-content [role=alert]'), message)
+  expect(await page.innerText('#usage-content')).not.toMatch(/tokens/i)
+  await page.getByRole('button', { name: 'Refresh' }).click()
+  await shows(textOf(page, '#usage-live'), '713,000 tokens saved')
+})
+
+test.each([
+  ['phone-light', 7, PHONE],
+  ['phone-dark', 90, { ...PHONE, colorScheme: 'dark' }],
+  ['desktop-light', 7, {}],
+  ['desktop-dark', 30, { colorScheme: 'dark' }],
+])('nothing scrolls sideways: %s, %i days', async (name, days, options) => {
+  const page = await openUsage({ hash: `#usage?days=${days}`, options, respond: busyWeek })
+  await page.locator('.plot').waitFor()
+  await saveScreenshot(page, `usage-${name}`)
+  for (const summary of await page.locator('#usage-page summary').all()) {
+    await summary.click()
+  }
+  const width = await page.evaluate(() => document.documentElement.scrollWidth)
+  expect(width).toBe(page.viewportSize().width)
+})
