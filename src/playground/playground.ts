@@ -6,6 +6,8 @@ import { startUsage } from './usage/page'
 
 const PAGES = ['convert', 'memory', 'usage']
 
+let hasStartedConverting = false
+
 /** The start of the hash names the page. The rest, as in `#memory/team`, is that page's own. */
 function showPage(): void {
   const [name] = location.hash.slice(1).split(/[/?]/)
@@ -14,11 +16,15 @@ function showPage(): void {
     byId(`${page}-page`).hidden = page !== current
     byId(`${page}-link`).ariaCurrent = page === current ? 'page' : null
   }
+  // Converting the sample behind another page would put a saving in the usage ledger.
+  if (current === 'convert' && !hasStartedConverting) {
+    hasStartedConverting = true
+    startConverting()
+  }
 }
 
 addEventListener('hashchange', showPage)
-showPage()
 rememberKey()
-startConverting()
+showPage()
 startMemory()
 startUsage()

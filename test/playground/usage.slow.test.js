@@ -84,6 +84,13 @@ test('a missing key, a wrong key and an empty ledger each say what to do', async
   await saveScreenshot(page, 'usage-empty')
 })
 
+test('opening the page converts nothing, which would count as a saving', async () => {
+  const page = await openUsage()
+  await page.locator('#usage-notice pre').waitFor()
+  const fetched = await page.evaluate(() => performance.getEntries().map(({ name }) => name))
+  expect(fetched.filter((url) => /\/v1\/(?!usage)/.test(url))).toEqual([])
+})
+
 /** A turn with a replayed result, and two new ones, of which one is a file. */
 function conversation() {
   const orders = (length) =>
@@ -189,8 +196,7 @@ test('a tool costs what was really sent, and a share that nobody reported is unk
   const page = await openUsage({ respond: busyWeek })
   await shows(textOf(page, '#usage-costs tbody'), /^search_issues\s+240\s+1,300,000\s+read_file/)
   expect(await page.innerText('#usage-shadow')).toMatch(/No provider reported.*\s+Unknown/)
-  await page.locator('#usage-savers summary').click()
-  expect(await page.innerText('#usage-savers details')).toMatch(/toon_query\s+−60,000/)
+  expect(await cellsOf(page, 'Tools that save most', 'toon_query')).toEqual(['−60,000', '–'])
 })
 
 test('each reason for a skip is explained', async () => {

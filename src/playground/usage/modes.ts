@@ -7,13 +7,13 @@ const WORDS = {
     title: 'Live',
     saved: 'tokens saved',
     lost: 'tokens lost',
-    meaning: 'The saving is on data that really went on in a new form.',
+    meaning: 'This is what really changed.',
   },
   shadow: {
     title: 'Shadow',
     saved: 'tokens would have been saved',
     lost: 'tokens would have been lost',
-    meaning: 'Only measured. Results went on as they came, so nothing was saved.',
+    meaning: 'Only measured, so nothing was saved.',
   },
 }
 

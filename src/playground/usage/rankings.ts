@@ -1,8 +1,6 @@
 import { card, note, ranking, saving } from './parts'
 import { type Mode, type Row, sumOf, tokensSent } from './report'
 
-const NO_RESULTS = 'No tool results in this period.'
-
 export function costliestToolsCard(rows: Row[]): HTMLElement {
   const title = 'Tools that cost most'
   const tools = [...byTool(rows)]
@@ -13,7 +11,7 @@ export function costliestToolsCard(rows: Row[]): HTMLElement {
     }))
     .sort((a, b) => b.tokens - a.tokens)
   if (tools.length === 0) {
-    return card('usage-costs', title, note(NO_RESULTS))
+    return card('usage-costs', title, note('No tool results in this period.'))
   }
   const cells = tools.map(({ name, results, tokens }) => [name, results, tokens])
   return card(
@@ -26,14 +24,16 @@ export function costliestToolsCard(rows: Row[]): HTMLElement {
 
 export function savingToolsCard(rows: Row[]): HTMLElement {
   const title = 'Tools that save most'
-  const tools = [...byTool(rows)].map(([name, own]) => ({ name, rows: own }))
+  const tools = [...byTool(rows)]
+    .filter(([, own]) => own.some(({ saved }) => saved !== 0))
+    .map(([name, own]) => ({ name, rows: own }))
   if (tools.length === 0) {
-    return card('usage-savers', title, note(NO_RESULTS))
+    return card('usage-savers', title, note('No tool saved or lost any tokens in this period.'))
   }
   return card(
     'usage-savers',
     title,
-    note('In tokens. A loss is negative, and comes last.'),
+    note('In tokens. A loss is negative. Tools with neither are left out.'),
     ...savingsRanking(title, 'Tool', tools),
   )
 }
