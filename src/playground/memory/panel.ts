@@ -1,0 +1,106 @@
+import { taskSequence } from '../api'
+import { button, byId, element } from '../dom'
+import { apiKey } from '../key'
+import { auditView } from './audit'
+import { deletedView } from './deleted'
+import { documentView } from './document'
+import { editView } from './edit'
+import { go } from './navigation'
+import { callout, failure, quiet, toolbar } from './parts'
+import { link, type Place } from './place'
+import { pruneView } from './prune'
+import { searchView } from './search'
+import { keyView, spacesView } from './welcome'
+
+interface View {
+  title: string
+  load(place: Place): Promise<Node[]> | Node[]
+}
+
+const nextView = taskSequence()
+
+/**
+ * Shows one place. The last one is cleared at once, and the new one appears only when all of it has
+ * loaded, so parts of two places are never seen together.
+ */
+export async function showPanel(
+  place: Place,
+  { notice, takesFocus }: { notice?: string; takesFocus: boolean },
+): Promise<void> {
+  const isCurrent = nextView()
+  const { title, load } = viewOf(place)
+  const panel = byId('memory-panel')
+  const content = byId('memory-content')
+  byId('memory-trail').replaceChildren(...trailOf(place))
+  byId('memory-title').textContent = title
+  byId('memory-notice').replaceChildren(notice ? callout('done', notice) : '')
+  content.replaceChildren(quiet('Loading…'))
+  content.ariaBusy = 'true'
+  if (takesFocus && apiKey() && place.space) {
+    byId('memory-title').focus({ preventScroll: true })
+    // A space's own page begins with its documents, which on a phone stand above the panel.
+    const isSpaceItself = !place.doc && !place.view && !place.q
+    const target = isSpaceItself ? byId('memory-sidebar') : panel
+    bringIntoView(target)
+  }
+
+  let nodes: Node[]
+  try {
+    nodes = await load(place)
+  } catch (error) {
+    nodes = [failure(error), toolbar(button('Try again', () => go(place)))]
+  }
+  if (isCurrent()) {
+    content.replaceChildren(...nodes)
+    content.ariaBusy = null
+  }
+}
+
+function viewOf({ space, doc, view, q, path }: Place): View {
+  if (!apiKey()) {
+    return { title: 'Memory needs a key', load: keyView }
+  }
+  if (!space) {
+    return { title: 'Choose a space', load: spacesView }
+  }
+  if (view === 'new') {
+    return { title: 'New document', load: editView }
+  }
+  if (view === 'deleted') {
+    return { title: 'Deleted documents', load: deletedView }
+  }
+  if (doc && view === 'edit') {
+    return { title: `Edit ${doc}`, load: editView }
+  }
+  if (doc && view === 'prune') {
+    return { title: `Prune ${doc}#${path}`, load: pruneView }
+  }
+  if (doc) {
+    return { title: doc, load: documentView }
+  }
+  if (q) {
+    return { title: `Search for “${q}”`, load: searchView }
+  }
+  return { title: `Audit of ${space}`, load: auditView }
+}
+
+/** Links to the places that this one lies within. */
+function trailOf({ space, doc, q, ...options }: Place): HTMLElement[] {
+  if (!space || !apiKey()) {
+    return []
+  }
+  const isPartOfDocument = Object.values(options).some(Boolean)
+  const links = [
+    link({ space }, space),
+    doc && q ? link({ space, q }, 'Search results') : undefined,
+    doc && isPartOfDocument ? link({ space, doc }, doc) : undefined,
+  ]
+  return links.filter((each) => each !== undefined).map((each) => element('span', {}, each))
+}
+
+function bringIntoView(target: HTMLElement): void {
+  const { top } = target.getBoundingClientRect()
+  if (top < 0 || top > innerHeight / 3) {
+    target.scrollIntoView()
+  }
+}

@@ -1,0 +1,69 @@
+import { element } from '../dom'
+import { finishWrite, go } from './navigation'
+import { action, count, diffBlock, quiet, toolbar } from './parts'
+import type { Place } from './place'
+import { postJson } from './requests'
+
+interface PruneReport {
+  archive: string
+  moved: number
+  kept: number
+  tokens_saved: number
+  diff: string
+}
+
+const entries = (amount: number): string => count(amount, 'entry', 'entries')
+
+export async function pruneView(place: Place): Promise<Node[]> {
+  const preview = await prune(place, { apply: false })
+  if (preview.moved === 0) {
+    return [
+      keepForm(place, preview),
+      element('p', {}, `There is nothing to move: the journal has ${entries(preview.kept)}.`),
+    ]
+  }
+  const apply = action(
+    `Move ${entries(preview.moved)} to the archive`,
+    (button) => applyPrune(button, place, preview),
+    'primary',
+  )
+  return [
+    quiet('This is a preview. Nothing has been changed.'),
+    keepForm(place, preview),
+    element('p', {}, `This would move ${outcomeOf(preview)}`),
+    toolbar(apply),
+    diffBlock('Changes to the journal', preview.diff),
+  ]
+}
+
+function prune({ space, doc, path, keep }: Place, { apply = false }): Promise<PruneReport> {
+  return postJson(`${space}/prune`, { ref: `${doc}#${path}`, keep, apply })
+}
+
+async function applyPrune(button: Element, place: Place, preview: PruneReport): Promise<void> {
+  const now = await prune(place, { apply: false })
+  if (now.diff !== preview.diff) {
+    throw new Error('The journal has changed since this preview. Press Preview to see it again.')
+  }
+  const applied = await prune(place, { apply: true })
+  finishWrite(button, { space: place.space, doc: place.doc }, `Moved ${outcomeOf(applied)}`)
+}
+
+function outcomeOf({ moved, archive, kept, tokens_saved: saved }: PruneReport): string {
+  return `the oldest ${entries(moved)} to ${archive}, leaving ${kept}. That saves ${count(saved, 'token')} each time the journal is loaded.`
+}
+
+function keepForm(place: Place, { kept }: PruneReport): HTMLElement {
+  const value = place.keep ?? String(kept)
+  const keep = element('input', { type: 'number', min: '0', required: true, value })
+  const onsubmit = (event: Event): void => {
+    event.preventDefault()
+    go({ ...place, keep: keep.value })
+  }
+  return element(
+    'form',
+    { className: 'controls', onsubmit },
+    element('label', {}, 'Entries to keep', keep),
+    element('button', {}, 'Preview'),
+  )
+}
