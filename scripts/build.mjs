@@ -1,5 +1,5 @@
 // Builds dist/: the Worker as wrangler would deploy it, the command that runs it, and the library.
-import { readFileSync, rmSync } from 'node:fs'
+import { chmodSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { build } from 'esbuild'
 import { filesForNode } from './bundle.mjs'
@@ -65,6 +65,8 @@ await whenChanged(
     for (const [name, options] of Object.entries(BUNDLES)) {
       sources.push(...(await step(`Building ${name}`, () => buildBundle(options))))
     }
+    // `npm link` sets this only once, and a rebuild would break the linked command.
+    chmodSync(join(root, 'dist/cli.js'), 0o755)
     await step('Building the types', () => writeDeclarations(Object.values(ENTRIES)))
     writeNotices(sources, 'dist/THIRD-PARTY-NOTICES.txt')
   },
