@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { Ajv2020 } from 'ajv/dist/2020.js'
 import { afterAll, beforeAll, expect, test } from 'vitest'
@@ -18,7 +18,7 @@ afterAll(() => server.stop())
 
 const PAGES = [
   'README.md',
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true })
     .filter((file) => file.endsWith('.md'))
     .map((file) => `docs/${file}`),
 ]
@@ -33,8 +33,17 @@ const anchorsOf = (page) =>
         .replaceAll(' ', '-'),
     )
 
-test("the manual's curl examples work, and print what is shown under them", async () => {
-  const examples = PAGES.flatMap((page) => [
+test("the reference's curl examples work, and print what is shown under them", async () => {
+  for (const file of readdirSync('examples/team')) {
+    await fetch(`${server.url}/v1/memory/team/docs/${basename(file, '.toon')}`, {
+      method: 'PUT',
+      headers: { 'x-toon-key': server.key },
+      body: read(`examples/team/${file}`),
+    })
+  }
+  // guides.test.js runs the README and the guides.
+  const reference = PAGES.filter((page) => dirname(page) === 'docs')
+  const examples = reference.flatMap((page) => [
     ...read(page).matchAll(/```sh\n([^`]*)```(?:\n\n```\n([^`]*)```)?/g),
   ])
   // The proxy's examples need the network.
@@ -76,6 +85,11 @@ test('every link in the manual leads somewhere', () => {
       }
     }
   }
+})
+
+test('the README links to every page of the manual', () => {
+  const readme = read('README.md')
+  expect(PAGES.filter((page) => !readme.includes(`](${page}`))).toEqual(['README.md'])
 })
 
 test("the manual quotes the gateway's hint exactly", () => {
