@@ -200,7 +200,7 @@ describe('writing', () => {
     await write(page, `${text}more: 1\n`)
     await press(page, 'Save')
     await shows(panel(page), /Saved as revision 2/)
-    await press(page, 'Delete')
+    await press(page, 'Delete document')
     await shows(panel(page), /This document is deleted/)
     await shows(textOf(page, '#memory-documents'), /None yet/)
 
@@ -216,6 +216,7 @@ describe('writing', () => {
     const page = await space.open('/rules?view=edit')
     await write(page, 'title: Rules\nusers[3]{id,name}:\n  1,Ana\n  2,Bo')
     await shows(textOf(page, '#memory-page .diagnostics'), /Line 2 error/)
+    expect(await panel(page)()).toContain('correct the count in the header')
     await page.locator('#memory-page .cm-lint-marker-error').waitFor()
     await press(page, 'Save')
     await shows(textOf(page, '#memory-panel [role=alert]'), /Correct it, and save again\.$/)
@@ -318,7 +319,7 @@ describe('conflicts', () => {
     const space = await spaceWith({ rules: RULES })
     const page = await space.open('/rules')
     await space.put('rules', 'newer: 1')
-    await press(page, 'Delete')
+    await press(page, 'Delete document')
     await shows(panel(page), /changed after you read it\. Nothing was changed/)
     expect(await space.read('rules')).toBe('newer: 1')
   })
@@ -328,7 +329,7 @@ describe('governing', () => {
   test('a prune is previewed from its finding, and applied only as previewed', async () => {
     const space = await spaceWith({ journal: journalOf(50), registry: REGISTRY })
     const page = await space.open()
-    await shows(panel(page), /overgrown-journal[\s\S]*Density, from 0 to 10,[\s\S]*Density/)
+    await shows(panel(page), /keeping the newest 20\.[\s\S]*Density, from 0 to 10,[\s\S]*Density/)
     await saveScreenshot(page, 'memory-audit')
     await follow(page, 'Preview a prune')
     await shows(panel(page), /would move the oldest 30 entries[\s\S]*- {2}1,Fixed fault 1\n/)
@@ -365,10 +366,15 @@ describe('on a phone, and by keyboard', () => {
     const space = await spaceWith(documents)
     const page = await space.open('', { ...PHONE, colorScheme: 'dark' })
     await follow(page, 'registry')
-    await shows(panel(page), /the newest/)
-    const { y } = await page.locator('#memory-title').boundingBox()
-    expect(y).toBeGreaterThan(0)
-    expect(y).toBeLessThan(100)
+    const isTitleOnTop = async () => {
+      await shows(panel(page), /the newest/)
+      await shows(textOf(page, '#memory-documents'), 'registry')
+      const { y } = await page.locator('#memory-title').boundingBox()
+      return y > 0 && y < PHONE.viewport.height / 3
+    }
+    expect(await isTitleOnTop()).toBe(true)
+    await page.reload()
+    expect(await isTitleOnTop()).toBe(true)
 
     const places = {
       audit: '',
@@ -408,6 +414,7 @@ describe('on a phone, and by keyboard', () => {
       ).toBe('solid')
       await page.keyboard.press('Enter')
     }
+    await shows(textOf(page, '#memory-documents'), 'rules')
     await activate('rules')
     await shows(panel(page), /the newest/)
     expect(await focused.getAttribute('id')).toBe('memory-title')

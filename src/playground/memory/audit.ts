@@ -3,6 +3,7 @@ import { action, callout, count, quiet, toolbar } from './parts'
 import { link, type Place, placeOfReference } from './place'
 import { getJson, type Listing } from './requests'
 import { emptySpaceView } from './welcome'
+import { reword } from './wording'
 
 interface Section {
   ref: string
@@ -74,7 +75,7 @@ function findingRow(space: string, { code, ref, message, prune }: Finding): HTML
     {},
     element('span', { className: 'tag' }, code),
     link(placeOfReference(space, ref), ref),
-    element('p', {}, message),
+    element('p', {}, reword(message)),
   )
   if (prune) {
     const place = { ...placeOfReference(space, prune.ref), view: 'prune', keep: String(prune.keep) }

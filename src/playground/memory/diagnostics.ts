@@ -3,7 +3,7 @@ import { button, element } from '../dom'
 import type { Editor, Fault } from '../editor'
 import type { Draft } from './drafts'
 import { count, quiet } from './parts'
-import { RequestError } from './requests'
+import { errorMessage, reword } from './wording'
 
 interface Diagnostic extends Fault {
   remedy?: string
@@ -25,14 +25,15 @@ export function draftChecker(editor: Editor, list: HTMLElement): (draft: Draft) 
       return
     }
     if (answer.problem || !answer.isJson) {
-      const message = `The text could not be checked. ${new RequestError(answer).message}`
+      const message = `The text could not be checked. ${errorMessage(answer)}`
       list.replaceChildren(element('p', { className: 'bad' }, message))
       return
     }
     const report: { total: number; diagnostics: Diagnostic[] } = JSON.parse(answer.text)
-    const rows = report.diagnostics.slice(0, MAX_LISTED).map((found) => rowOf(found, editor))
+    const faults = report.diagnostics.map((fault) => ({ ...fault, message: reword(fault.message) }))
+    const rows = faults.slice(0, MAX_LISTED).map((found) => rowOf(found, editor))
     const unlisted = report.total - rows.length
-    editor.markFaults(report.diagnostics)
+    editor.markFaults(faults)
     list.replaceChildren(
       rows.length > 0 ? element('ul', {}, ...rows) : quiet('Valid TOON.'),
       unlisted > 0 ? quiet(`And ${count(unlisted, 'more fault')}.`) : '',

@@ -64,7 +64,7 @@ function partNote({ doc, lens, path }: Place, { headers }: Answer): HTMLElement[
 function controlsFor(place: Place, { name: doc, lenses, version }: ListedDocument): HTMLElement[] {
   const { space } = place
   const editing = { space, doc, view: 'edit' }
-  const remove = action('Delete', async (button) => {
+  const remove = action('Delete document', async (button) => {
     if (confirm(`Delete ${doc}? Its revisions are kept, so it can be restored.`)) {
       const options = { method: 'DELETE', headers: onlyIfAt(version) }
       await request(`${space}/docs/${doc}`, {}, undefined, options)

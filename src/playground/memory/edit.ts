@@ -109,7 +109,7 @@ function originOf({ base, format }: Draft): string {
 function nameFields(draft: Draft, onChange: () => void): HTMLElement {
   const name = element('input', {
     value: draft.name,
-    placeholder: 'rules, or notes/deploy.md',
+    placeholder: 'rules or notes.md',
     autocapitalize: 'off',
     spellcheck: false,
   })

@@ -29,7 +29,6 @@ export async function showPanel(
 ): Promise<void> {
   const isCurrent = nextView()
   const { title, load } = viewOf(place)
-  const panel = byId('memory-panel')
   const content = byId('memory-content')
   byId('memory-trail').replaceChildren(...trailOf(place))
   byId('memory-title').textContent = title
@@ -37,11 +36,10 @@ export async function showPanel(
   content.replaceChildren(quiet('Loading…'))
   content.ariaBusy = 'true'
   if (takesFocus && apiKey() && place.space) {
-    byId('memory-title').focus({ preventScroll: true })
-    // A space's own page begins with its documents, which on a phone stand above the panel.
+    // A space begins with its documents, which on a phone stand above the panel.
     const isSpaceItself = !place.doc && !place.view && !place.q
-    const target = isSpaceItself ? byId('memory-sidebar') : panel
-    bringIntoView(target)
+    byId(isSpaceItself ? 'memory-documents-title' : 'memory-title').focus()
+    bringPanelIntoView()
   }
 
   let nodes: Node[]
@@ -53,10 +51,13 @@ export async function showPanel(
   if (isCurrent()) {
     content.replaceChildren(...nodes)
     content.ariaBusy = null
+    // The lists above the panel may have grown in the meantime.
+    bringPanelIntoView()
   }
 }
 
-function viewOf({ space, doc, view, q, path }: Place): View {
+function viewOf(place: Place): View {
+  const { space, doc, view, q, path } = place
   if (!apiKey()) {
     return { title: 'Memory needs a key', load: keyView }
   }
@@ -76,12 +77,20 @@ function viewOf({ space, doc, view, q, path }: Place): View {
     return { title: `Prune ${doc}#${path}`, load: pruneView }
   }
   if (doc) {
-    return { title: doc, load: documentView }
+    return { title: documentTitle(place), load: documentView }
   }
   if (q) {
     return { title: `Search for “${q}”`, load: searchView }
   }
   return { title: `Audit of ${space}`, load: auditView }
+}
+
+function documentTitle({ doc = '', revision, diff, lens, path }: Place): string {
+  if (diff) {
+    return `Changes to ${doc}`
+  }
+  const part = (lens && `@${lens}`) || (path && `#${path}`) || ''
+  return `${doc}${part}${revision ? `, revision ${revision}` : ''}`
 }
 
 /** Links to the places that this one lies within. */
@@ -98,9 +107,11 @@ function trailOf({ space, doc, q, ...options }: Place): HTMLElement[] {
   return links.filter((each) => each !== undefined).map((each) => element('span', {}, each))
 }
 
-function bringIntoView(target: HTMLElement): void {
-  const { top } = target.getBoundingClientRect()
-  if (top < 0 || top > innerHeight / 3) {
-    target.scrollIntoView()
+/** Only while its title has the focus, since otherwise the user is busy elsewhere. */
+function bringPanelIntoView(): void {
+  const panel = byId('memory-panel')
+  const { top } = panel.getBoundingClientRect()
+  if (document.activeElement === byId('memory-title') && (top < 0 || top > innerHeight / 3)) {
+    panel.scrollIntoView()
   }
 }

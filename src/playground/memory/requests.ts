@@ -1,4 +1,5 @@
 import { type Answer, type CallOptions, call, type Query } from '../api'
+import { errorMessage } from './wording'
 
 export type Format = 'toon' | 'text'
 
@@ -19,29 +20,12 @@ export interface Listing<Entry = ListedDocument> {
 
 const NAME_PART = /^[a-z\d][\w.-]*$/i
 
-/** These replace the API's hints, which speak of routes, headers and options. */
-const HINTS: Record<string, string> = {
-  unauthorized: 'Check the API key at the top of the page.',
-  forbidden: 'Enter a key that has this right at the top of the page.',
-  'no-such-document': 'Choose a document from the list.',
-  'no-such-revision': 'Open the document to see its revisions.',
-  'no-such-path': 'The document may have changed. Open the whole of it.',
-  'stale-write': 'Nothing was changed. Reload to see the newest revision.',
-  'invalid-document': 'Correct it, and save again.',
-  'invalid-option': '',
-  'empty-body': 'Write something first.',
-  'storage-failed': 'Try again.',
-}
-
-/** A request that failed, in words for this page. */
-export class RequestError extends Error {
+class RequestError extends Error {
   readonly code?: string
 
-  constructor({ problem, error }: Answer) {
-    const line = problem?.line ? `Line ${problem.line}: ` : ''
-    const hint = problem && HINTS[problem.code]
-    super(hint === undefined ? error : `${line}${problem?.detail} ${hint}`.trim())
-    this.code = problem?.code
+  constructor(answer: Answer) {
+    super(errorMessage(answer))
+    this.code = answer.code
   }
 }
 

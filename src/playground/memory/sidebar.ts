@@ -86,7 +86,9 @@ async function documentList(space: string): Promise<HTMLElement> {
     return { items, cursor: page.cursor }
   }
   const first = await loadPage('')
-  return first.items.length > 0 ? pagedList(first, 'More documents', loadPage) : quiet('None yet.')
+  return first.items.length > 0
+    ? pagedList(first, 'More documents', loadPage)
+    : quiet('None yet. Begin with “New document”.')
 }
 
 function showDrafts(): void {
