@@ -110,7 +110,9 @@ test('real answers are as the OpenAPI file says, for every operation with a sche
     { id: 'compress', body: '{"messages":[{"role":"tool","content":"[ 1, 2 ]"}]}' },
     { id: 'writeDocument', body: journal },
     { id: 'patchDocument', body: '[{"op":"add","path":"/log/-","value":"c"}]' },
+    { id: 'listSpaces' },
     { id: 'listDocuments' },
+    { id: 'searchMemory', query: '?q=flag' },
     { id: 'readDocument' },
     { id: 'readHistory' },
     { id: 'readHistory', query: '?diff=1..2' },
@@ -122,7 +124,9 @@ test('real answers are as the OpenAPI file says, for every operation with a sche
       body: '{"ref":"a","question":"Why?","panel":[{"upstream":"self","model":"m"}]}',
     },
     { id: 'deleteDocument' },
+    { id: 'restoreDocument', body: '{"doc":"a","revision":1}' },
     { id: 'readStash' },
+    { id: 'readUsage' },
     { id: 'health' },
   ]
   const operations = Object.entries(openapi.paths).flatMap(([path, methods]) =>
