@@ -65,18 +65,19 @@ await whenChanged(['scripts/meter-jq.mjs', 'package-lock.json'], 'generated/.jq'
 })
 
 await whenChanged(
-  ['src/playground', 'scripts/generate.mjs', 'package-lock.json'],
+  ['src/playground', 'examples/team', 'scripts/generate.mjs', 'package-lock.json'],
   'generated/.pages',
   async () => {
     console.error('Building the pages…')
     const source = join(root, 'src/playground')
     const pages = join(root, 'generated/public')
-    const entryPoints = ['playground.ts', 'playground.css', 'reference.ts'].map((file) =>
-      join(source, file),
+    const entryPoints = ['playground.ts', 'playground.css', 'reference.ts', 'reference.css'].map(
+      (file) => join(source, file),
     )
     const { metafile } = await build({
       entryPoints,
       outdir: join(pages, 'assets'),
+      loader: { '.toon': 'text' },
       bundle: true,
       format: 'esm',
       minify: true,

@@ -65,7 +65,7 @@ function asParameter(name: string, schema: z.ZodType): z.ZodType {
   if (name === 'where') {
     return filters
   }
-  if (name === 'sort' || name === 'fields' || name === 'exclude') {
+  if (['sort', 'fields', 'exclude', 'by'].includes(name)) {
     return schema.meta({ ...schema.meta(), param: { explode: false } })
   }
   return schema

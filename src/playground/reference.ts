@@ -1,11 +1,68 @@
-declare function SwaggerUIBundle(options: object): void
+import { byId } from './dom'
+import { createExampleSpace } from './example-space'
+import { apiKey, rememberKey } from './key'
 
-// Without `validatorUrl: null` the viewer would call an outside service.
-SwaggerUIBundle({
-  url: '/openapi.json',
-  dom_id: '#reference',
-  validatorUrl: null,
-  deepLinking: true,
+interface ViewerRequest {
+  url: string
+  headers: Record<string, string>
+  /** It is the request for the OpenAPI document itself. */
+  loadSpec?: boolean
+}
+
+interface ViewerResponse {
+  url: string
+  text?: unknown
+}
+
+declare function SwaggerUIBundle(options: object): {
+  specActions: {
+    changeParam(operation: string[], name: string, place: string, value: string): void
+  }
+}
+
+const STASH_HANDLE = /res_[\da-f]{24}/
+
+rememberKey()
+byId('example-space').addEventListener('submit', (event) => {
+  event.preventDefault()
+  createExampleSpace()
 })
 
-export {}
+const viewer = SwaggerUIBundle({
+  url: '/openapi.json',
+  dom_id: '#reference',
+  // Without this the viewer would call an outside service.
+  validatorUrl: null,
+  deepLinking: true,
+  tryItOutEnabled: true,
+  requestInterceptor: completeRequest,
+  responseInterceptor: offerStashHandle,
+})
+
+/** Adds the key, and what OpenAPI cannot say: two accepted types, and slashes in a parameter. */
+function completeRequest(request: ViewerRequest): ViewerRequest {
+  if (request.loadSpec) {
+    return request
+  }
+  if (apiKey()) {
+    request.headers['X-Toon-Key'] = apiKey()
+  }
+  const url = new URL(request.url, location.origin)
+  if (url.pathname === '/mcp') {
+    request.headers.accept = 'application/json, text/event-stream'
+  }
+  if (url.pathname.startsWith('/proxy/')) {
+    url.pathname = url.pathname.replaceAll('%2F', '/')
+    request.url = url.href
+  }
+  return request
+}
+
+/** A handle depends on the key, so the stash's example can only get one from a real response. */
+function offerStashHandle(response: ViewerResponse): ViewerResponse {
+  const handle = STASH_HANDLE.exec(String(response.text))?.[0]
+  if (handle && response.url.includes('/v1/compress')) {
+    viewer.specActions.changeParam(['/v1/stash/{handle}', 'get'], 'handle', 'path', handle)
+  }
+  return response
+}

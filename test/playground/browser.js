@@ -28,7 +28,7 @@ afterAll(async () => {
 /**
  * A page that fails its test on a script error, a breach of the CSP, or a request to anywhere else.
  */
-export async function visit(path, options) {
+export async function visit(path, options, origin = server.url) {
   const context = await browser.newContext({
     viewport: { width: 1280, height: 860 },
     permissions: ['clipboard-read', 'clipboard-write'],
@@ -44,7 +44,7 @@ export async function visit(path, options) {
   })
   page.on('request', (request) => {
     const url = request.url()
-    if (!url.startsWith(server.url) && !url.startsWith('data:')) {
+    if (!url.startsWith(origin) && !url.startsWith('data:')) {
       faults.push(url)
     }
   })
@@ -52,7 +52,7 @@ export async function visit(path, options) {
     await context.close()
     expect(faults).toEqual([])
   })
-  const response = await page.goto(server.url + path)
+  const response = await page.goto(origin + path)
   expect(response.headers()['content-security-policy']).toMatch(
     /^default-src 'none'; script-src 'self';/,
   )

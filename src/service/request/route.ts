@@ -19,6 +19,8 @@ export interface Contract<Shape extends z.ZodRawShape> {
    */
   access: 'open' | 'public' | 'convert' | 'key'
   query: Shape
+  /** The optional request headers that the handler reads, each with its description. */
+  headers?: Record<string, string>
   body?: NonNullable<RouteConfig['request']>['body']
   responses: RouteConfig['responses']
 }
@@ -40,6 +42,12 @@ const problemSchema = z
   })
   .meta({ id: 'Problem' })
 
+const PATH_PARAMETERS: Record<string, string> = {
+  space: "The space's name. A space exists once it holds a document.",
+  doc: "The document's name, without an extension. It may hold slashes.",
+  handle: "From the stashed result's preview.",
+}
+
 const SECURITY = {
   open: [],
   public: [{}, { key: [] }, { bearer: [] }],
@@ -54,7 +62,14 @@ export function route<Shape extends z.ZodRawShape>(
 ): Route {
   const { id, method, path, tag, summary, description, access, body } = contract
   const query = z.object(contract.query)
-  const pathParameters = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name]) => [name, z.string()])
+  const pathParameters = Array.from(path.matchAll(/\{(\w+)\}/g), ([, name = '']) => [
+    name,
+    z.string().meta({ description: PATH_PARAMETERS[name] }),
+  ])
+  const headers = Object.entries(contract.headers ?? {}).map(([name, about]) => [
+    name,
+    z.string().optional().describe(about),
+  ])
   // A document's name may hold slashes.
   const honoPath = path.replace(/\{(\w+)\}/g, (_braced, name: string) =>
     name === 'doc' ? ':doc{.+}' : `:${name}`,
@@ -71,6 +86,7 @@ export function route<Shape extends z.ZodRawShape>(
       request: {
         params: z.object(Object.fromEntries(pathParameters)),
         query: asSpeltInQuery(query),
+        headers: z.object(Object.fromEntries(headers)),
         body,
       },
       responses: {

@@ -6,7 +6,6 @@ import {
   formatNamed,
   INPUT_FORMAT_NAMES,
 } from '../../engine/formats/formats'
-import { writeToon } from '../../engine/toon/write'
 import { ANSWER_HEADERS } from '../../http/savings'
 import type { Contract } from '../request/route'
 
@@ -17,18 +16,6 @@ type RequestBody = Contract<z.ZodRawShape>['body']
 
 /** A body or header that is plain text. */
 export const text = { schema: { type: 'string' } } as const
-
-const ORDERS = {
-  orders: [
-    { id: 1, status: 'open' },
-    { id: 2, status: 'shipped' },
-  ],
-}
-const EXAMPLES: Record<string, unknown> = {
-  'application/json': ORDERS,
-  'application/toon': writeToon(ORDERS),
-  'text/plain': writeToon(ORDERS),
-}
 
 const diagnostic = z
   .object({
@@ -45,22 +32,25 @@ const diagnostic = z
 
 export const diagnostics = z.array(diagnostic).describe('At most 100.')
 
-function contentOf(formats: FormatName[]): Record<string, { schema: object }> {
-  const types = formats.flatMap((name) => formatNamed(name).mediaTypes)
+/** A viewer or a generated client picks the first media type, so `usual` leads. */
+function contentOf(formats: FormatName[], usual: FormatName): Record<string, { schema: object }> {
+  const types = [usual, ...formats].flatMap((name) => formatNamed(name).mediaTypes)
   return Object.fromEntries(
     types.map((type) => [type, type === 'application/json' ? { schema: {} } : text]),
   )
 }
 
-/** A request body in any of the formats, with examples. */
-export function dataBody(description: string, formats = INPUT_FORMAT_NAMES): RequestBody {
-  const content = Object.entries({ ...contentOf(formats), 'text/plain': text }).map(
-    ([type, media]) => [type, { ...media, example: EXAMPLES[type] }],
-  )
-  return { description, required: true, content: Object.fromEntries(content) }
+/** A request body in any of the formats. */
+export function dataBody(
+  description: string,
+  formats = INPUT_FORMAT_NAMES,
+  usual: FormatName = 'json',
+): RequestBody {
+  const content = { ...contentOf(formats, usual), 'text/plain': text }
+  return { description, required: true, content }
 }
 
-/** As `dataBody`, or an upload with a JSON Schema beside the document. */
+/** As `dataBody` with TOON first, or an upload with a JSON Schema beside the document. */
 export function dataBodyWithSchema(description: string, formats?: FormatName[]): RequestBody {
   const upload = z.object({
     file: z.string().meta({ format: 'binary', description: 'The document.' }),
@@ -69,7 +59,7 @@ export function dataBodyWithSchema(description: string, formats?: FormatName[]):
       .optional()
       .describe('A JSON Schema of draft 7 or 2020-12, as a file or a field.'),
   })
-  const body = dataBody(description, formats)
+  const body = dataBody(description, formats, 'toon')
   return { ...body, content: { ...body?.content, 'multipart/form-data': { schema: upload } } }
 }
 
@@ -79,12 +69,16 @@ export function jsonBody(schema: z.ZodType): RequestBody {
 }
 
 /** A response in any format, with the savings headers. */
-export function dataAnswer(description: string): Answer {
+export function dataAnswer(description: string, usual: FormatName = 'toon'): Answer {
   const headers = Object.entries(ANSWER_HEADERS).map(([name, about]) => [
     name,
     { description: about, ...text },
   ])
-  return { description, headers: Object.fromEntries(headers), content: contentOf(FORMAT_NAMES) }
+  return {
+    description,
+    headers: Object.fromEntries(headers),
+    content: contentOf(FORMAT_NAMES, usual),
+  }
 }
 
 /** A JSON response. `others` lists the media types that it can also come in. */

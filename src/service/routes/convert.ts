@@ -39,7 +39,7 @@ export const decodeRoute = route(
     access: 'convert',
     query: { ...convert.decodeOptions, ...charsetOptions },
     body: dataBodyWithSchema('TOON, unless labelled as another format.'),
-    responses: { 200: dataAnswer('The data, as JSON by default.') },
+    responses: { 200: dataAnswer('The data, as JSON by default.', 'json') },
   },
   async (c, options) => {
     const view = viewOf(options, negotiate(c.req.header('accept'), options.format, 'json'))

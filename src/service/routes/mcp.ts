@@ -19,6 +19,7 @@ export const mcpRoute: Route = (app) => {
     path: '/mcp',
     tags: ['Service'],
     summary: 'This service as an MCP server (Streamable HTTP, stateless)',
+    description: 'MCP requires `Accept: application/json, text/event-stream`.',
     security: [{}, { key: [] }, { bearer: [] }],
     parameters: [
       {
@@ -28,6 +29,10 @@ export const mcpRoute: Route = (app) => {
         schema: { type: 'string' },
       },
     ],
+    requestBody: {
+      required: true,
+      content: { 'application/json': { schema: { description: 'A JSON-RPC message.' } } },
+    },
     responses: { default: { description: 'JSON-RPC, as JSON or as events.' } },
   })
   app.post('/mcp', async (c) => {

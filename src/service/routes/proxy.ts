@@ -16,6 +16,7 @@ import { assertAllowedOrigin } from '../request/cors'
 import type { Route } from '../request/route'
 import type { Upstream } from '../settings/upstreams'
 import { stashOf } from '../stash/bucket-stash'
+import { text } from './content'
 
 const PROXY_BY_KIND: Record<Upstream['kind'], typeof proxyJsonApi> = {
   json: proxyJsonApi,
@@ -26,6 +27,11 @@ const PROXY_BY_KIND: Record<Upstream['kind'], typeof proxyJsonApi> = {
 }
 
 const DEFAULT_METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']
+
+const BODY = {
+  description: 'TOON goes up as JSON, and anything else as it is.',
+  content: { 'application/toon': text, '*/*': { schema: {} } },
+}
 
 /** Matches `/proxy/{upstream}`. */
 const ROUTE_PREFIX = /^\/[^/]*\/[^/]*/
@@ -43,7 +49,14 @@ export const proxyRoute: Route = (app) => {
         'The options of `/v1/encode` take the prefix `toon.` and are not sent on. See docs/proxy.md.',
       security: [{}, { key: [] }],
       request: {
-        params: z.object({ upstream: z.string(), path: z.string().describe('May hold slashes.') }),
+        params: z.object({
+          upstream: z.string().describe('Its name in `UPSTREAMS` or `--upstream`.'),
+          path: z.string().describe('May hold slashes.'),
+        }),
+        query: z.object({
+          'toon.format': z.string().optional().describe('The format to transcode JSON to.'),
+        }),
+        body: method === 'get' || method === 'delete' ? undefined : BODY,
       },
       responses: {
         default: { description: "The upstream's answer, transcoded if that was asked for." },

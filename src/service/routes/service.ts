@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { version } from '../../../package.json'
 import type { App } from '../request/context'
 import { type Route, route } from '../request/route'
+import { addExample, type Operation } from './add-examples'
 import { jsonAnswer } from './content'
 
 export const healthRoute = route(
@@ -47,5 +48,10 @@ export function describeApi(app: App): string {
     license: { name: 'MIT', identifier: 'MIT' },
   }
   const document = app.getOpenAPI31Document({ openapi: '3.1.0', info, servers: [{ url: '/' }] })
+  for (const methods of Object.values(document.paths ?? {})) {
+    for (const operation of Object.values(methods)) {
+      addExample(operation as Operation)
+    }
+  }
   return `${JSON.stringify(document, null, 2)}\n`
 }

@@ -26,6 +26,10 @@ export const readDocumentRoute = route(
     method: 'get',
     path: '/v1/memory/{space}/docs/{doc}',
     summary: 'Read a document, or a slice of it',
+    headers: {
+      'If-None-Match':
+        'The `ETag` of your copy, such as `"3-9f86d081884c"`. If that is current, the status is 304.',
+    },
     query: {
       lens: z.string().optional().describe('A lens that the document declares.'),
       revision: whole('An earlier revision.', 1),

@@ -19,7 +19,13 @@ import { MEMORY, openDocument, openSpace, readArguments } from './space'
 const DOCUMENT = {
   ...MEMORY,
   path: '/v1/memory/{space}/docs/{doc}',
-  description: 'Honours `If-Match`, `If-None-Match: *` and `Idempotency-Key`.',
+  headers: {
+    'If-Match':
+      'The `ETag` of the revision that you read, such as `"3-9f86d081884c"`. If the document has changed since, the status is 412 and nothing is written. `*` asks only that it exists.',
+    'If-None-Match': '`*` writes only if the document does not exist.',
+    'Idempotency-Key':
+      'Your own name for this write, such as `drill-2026-11-30`. Sent again within 24 hours, the write still lands only once.',
+  },
 }
 
 const writeReport = z.object({
