@@ -28,7 +28,12 @@ export function documentOf(file: string): DocumentName {
   return { name: isOtherText ? stem : file, format: 'text' }
 }
 
+/** `NOTES.MD` counts too, so that a push can say why it is not stored. */
 export function isDocumentFile(file: string): boolean {
+  return hasDocumentEnding(file.toLowerCase())
+}
+
+export function hasDocumentEnding(file: string): boolean {
   return file.endsWith(TOON) || file.endsWith(MARKDOWN)
 }
 

@@ -19,8 +19,8 @@ export class SyncRecord {
   readonly versions: Map<string, string>
   /** Whether the versions come from a space of this name at another URL. */
   readonly isBorrowed: boolean
-  private readonly spaces: z.output<typeof recordSchema>['spaces']
-  private readonly own: (typeof this.spaces)[number] | undefined
+  private spaces: z.output<typeof recordSchema>['spaces']
+  private own: (typeof this.spaces)[number] | undefined
 
   constructor(
     private readonly folder: Folder,
@@ -45,6 +45,8 @@ export class SyncRecord {
       ? this.spaces.map((other) => (other === this.own ? entry : other))
       : [...this.spaces, entry]
     this.folder.write(RECORD_FILE, `${JSON.stringify({ format: 1, spaces }, null, 2)}\n`)
+    this.spaces = spaces
+    this.own = entry
   }
 }
 

@@ -6,7 +6,7 @@ import type { ListedDocument, MemoryClient } from '../../library/memory/client'
 import { hasCode } from '../../library/memory/connection'
 import { checkDocumentName, isDocumentName } from '../../library/memory/names'
 import { type Decision, type Direction, decide } from './decision'
-import { caseClashes, documentOf, fileOf } from './file-names'
+import { caseClashes, documentOf, fileOf, hasDocumentEnding } from './file-names'
 import type { Folder } from './folder'
 import type { SyncRecord } from './record'
 import type { Report } from './report'
@@ -39,6 +39,8 @@ class ServerFailure extends Error {}
 /** Makes one side follow the other. A file that cannot follow is reported, and the rest go on. */
 export async function synchronise(sync: Sync): Promise<void> {
   const steps = await compare(sync)
+  // If this run were killed, the next would believe versions that this one has found to be false.
+  saveRecord(sync)
   sync.report.expect(steps.length)
   // Deletions come first, since they may free a name that another file needs.
   const deletions = steps.filter(({ decision }) => decision === 'delete')
@@ -47,15 +49,20 @@ export async function synchronise(sync: Sync): Promise<void> {
     await forEachFile(sync, deletions, (step) => take(sync, step))
     await forEachFile(sync, others, (step) => take(sync, step))
   } finally {
-    if (!sync.dryRun) {
-      sync.record.save()
-    }
+    saveRecord(sync)
+  }
+}
+
+function saveRecord({ record, dryRun }: Sync): void {
+  if (!dryRun) {
+    record.save()
   }
 }
 
 async function compare(sync: Sync): Promise<Step[]> {
   const { direction, folder, record, report } = sync
   const remotes = await listSpace(sync)
+  const isRecordInDoubt = record.isBorrowed || !(await isSameSpace(sync, remotes))
   const files = new Set([...folder.files(), ...remotes.keys()])
   for (const file of record.versions.keys()) {
     if (!files.has(file)) {
@@ -68,8 +75,6 @@ async function compare(sync: Sync): Promise<Step[]> {
     files.delete(file)
   }
 
-  // An empty space may be a new server at the old URL.
-  const isRecordInDoubt = record.isBorrowed || remotes.size === 0
   const steps: Step[] = []
   const candidates = [...files].sort().map((file) => ({ file, remote: remotes.get(file) }))
   await forEachFile(sync, candidates, async ({ file, remote }) => {
@@ -104,6 +109,23 @@ async function listSpace({ client, report }: Sync): Promise<Map<string, ListedDo
   return remotes
 }
 
+/** Whether the space holds or held any recorded version. If not, the URL may have a new server. */
+async function isSameSpace(
+  { client, record }: Sync,
+  remotes: Map<string, ListedDocument>,
+): Promise<boolean> {
+  const listed = [...record.versions].filter(([file]) => remotes.has(file))
+  if (listed.some(([file, version]) => remotes.get(file)?.version === version)) {
+    return true
+  }
+  for (const [file, version] of listed) {
+    if (await isInHistory(client, file, version)) {
+      return true
+    }
+  }
+  return false
+}
+
 /** Whether the space once held the recorded version. If not, nothing says which side is newer. */
 async function isRecordTrue(
   { client, record }: Sync,
@@ -120,11 +142,16 @@ async function isRecordTrue(
   if (hasGoneBack || !isInDoubt) {
     return !hasGoneBack
   }
+  return ask(isInHistory(client, file, version))
+}
+
+async function isInHistory(client: MemoryClient, file: string, version: string): Promise<boolean> {
+  const revision = revisionIn(version)
   try {
     const { name } = documentOf(file)
-    return revision > 0 && (await ask(client.read(name, { revision }))).version === version
+    return revision > 0 && (await client.read(name, { revision })).version === version
   } catch (error) {
-    if (isRefusal(error)) {
+    if (isOfOneFile(error)) {
       return false
     }
     throw error
@@ -151,6 +178,9 @@ async function push({ client, folder, record, dryRun }: Sync, step: Step): Promi
   const { file, remote } = step
   const { name, format } = documentOf(file)
   const ifVersion = remote?.version ?? null
+  if (!hasDocumentEnding(file)) {
+    throw new Error('Rename it to end in .toon or .md, in lower case.')
+  }
   checkDocumentName(name)
   if (step.decision === 'delete') {
     if (!dryRun) {
@@ -207,10 +237,12 @@ async function ask<Answer>(request: Promise<Answer>): Promise<Answer> {
   try {
     return await request
   } catch (cause) {
-    const isOfOneFile =
-      isRefusal(cause) && !['unauthorized', 'forbidden', 'rate-limited'].includes(cause.code)
-    throw isOfOneFile ? cause : new ServerFailure('The server failed.', { cause })
+    throw isOfOneFile(cause) ? cause : new ServerFailure('The server failed.', { cause })
   }
+}
+
+function isOfOneFile(error: unknown): boolean {
+  return isRefusal(error) && !['unauthorized', 'forbidden', 'rate-limited'].includes(error.code)
 }
 
 /** After a failure of the server, waits for the files under way and starts no others. */

@@ -32,7 +32,7 @@ function newSpace() {
     }
   const memory = new MemoryClient({ url: server.url, key: server.key, space })
   const names = async () => (await memory.list()).map(({ name }) => name)
-  return { push: command('push'), pull: command('pull'), memory, names }
+  return { push: command('push'), pull: command('pull'), memory, names, space }
 }
 
 const read = (folder, file) => readFileSync(join(folder, file), 'utf8')
@@ -140,6 +140,31 @@ test("believes a record from another URL only as far as the space's history bear
   expect(read(folder, 'known.toon')).toBe('n: 1')
 })
 
+test('a new server at the old URL takes nothing from the folder, even if it has documents', async () => {
+  const before = newSpace()
+  const after = newSpace()
+  const folder = folderWith({ 'mine.toon': 'n: 0', 'both.toon': 'n: 0' })
+  await before.push(folder)
+  writeFileSync(join(folder, RECORD), read(folder, RECORD).replace(before.space, after.space))
+  await after.memory.write('both', 'n: 1')
+  await after.memory.write('both', 'n: 2')
+
+  expect((await after.pull(folder, '--delete')).stderr).toContain('1 left, 1 in conflict')
+  expect(read(folder, 'both.toon')).toBe('n: 0')
+  await after.push(folder)
+  expect(await after.names()).toEqual(['both', 'mine'])
+})
+
+test('a purged document is not pushed again, although all the others have changed', async () => {
+  const { push, memory, names } = newSpace()
+  const folder = folderWith({ 'journal.toon': 'n: 0', 'secret.toon': 'n: 0' })
+  await push(folder)
+  await memory.write('journal', 'n: 1')
+  await memory.delete('secret', { purge: true })
+  await push(folder)
+  expect(await names()).toEqual(['journal'])
+})
+
 test('lists the files that cannot be stored, and stores the rest', async () => {
   const { push, names } = newSpace()
   const folder = folderWith({
@@ -147,11 +172,13 @@ test('lists the files that cannot be stored, and stores the rest', async () => {
     'good.toon': 'a: 1',
     'latin.md': Buffer.from([0xe9]),
     'my notes.md': 'x',
+    'README.MD': 'x',
   })
   const { status, stdout } = await push(folder)
   expect(status).toBe(1)
   expect(stdout).toMatch(/bad\.toon:2:\d+: error\[/)
   expect(stdout).toContain('latin.md: It is not UTF-8')
+  expect(stdout).toContain('README.MD: Rename it')
   expect(stdout).toContain('"my notes.md" is no name for a document')
   expect(await names()).toEqual(['good'])
 })

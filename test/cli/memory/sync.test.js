@@ -5,6 +5,7 @@ import { Folder } from '../../../src/cli/memory/folder'
 import { SyncRecord } from '../../../src/cli/memory/record'
 import { Report } from '../../../src/cli/memory/report'
 import { synchronise } from '../../../src/cli/memory/sync'
+import { Problem } from '../../../src/engine/core/problem'
 import { folderWith } from '../../support/command'
 
 const VERSION = '1-0123456789ab'
@@ -75,4 +76,32 @@ test('shows progress in a long run', async () => {
     now += 5000
   })
   expect(printed).toContain('1 of 2 files')
+})
+
+test('forgets false versions before it fills a new server, in case it is killed', async () => {
+  vi.spyOn(process.stdout, 'write').mockImplementation(() => true)
+  const folder = new Folder(folderWith({ 'a.toon': 'a: 1' }))
+  const open = () => new SyncRecord(folder, 'http://localhost', 'team')
+  const old = open()
+  old.versions.set('a.toon', VERSION)
+  old.save()
+
+  let recordedMeanwhile
+  const client = {
+    list: async () => [],
+    read: () => Promise.reject(new Problem('no-such-revision', 'There is none.')),
+    write: async () => {
+      recordedMeanwhile = [...open().versions]
+      return { version: VERSION }
+    },
+  }
+  await synchronise({
+    direction: 'push',
+    client,
+    folder,
+    record: open(),
+    report: new Report('push'),
+  })
+  expect(recordedMeanwhile).toEqual([])
+  expect([...open().versions]).toEqual([['a.toon', VERSION]])
 })
