@@ -1,6 +1,13 @@
 import { jsonOf } from '../json-of'
-import { connect, type MemoryOptions, type Reply, type Send } from './connection'
-import { checkDocumentName } from './names'
+import {
+  type Call,
+  connect,
+  type MemoryOptions,
+  type Reply,
+  type Send,
+  type ServerOptions,
+} from './connection'
+import { checkDocumentName, checkSpaceName } from './names'
 
 export type DocumentFormat = 'toon' | 'text'
 
@@ -13,6 +20,16 @@ export interface ListedDocument {
   /** Null for a stored file that cannot be read. */
   tokens: number | null
   lenses: string[]
+}
+
+export interface DeletedDocument {
+  name: string
+  /** The last that had content. Give it to `restore`. */
+  revision: number
+  tokens: number | null
+  /** Null for a file that was removed from the bucket by hand. */
+  deleted_at: string | null
+  deleted_by: string | null
 }
 
 export interface Versioned {
@@ -97,12 +114,20 @@ export class MemoryClient {
   readonly #send: Send
 
   constructor(options: MemoryOptions) {
-    this.#send = connect(options)
+    const send = connect(options)
+    const { space } = options
+    checkSpaceName(space)
+    this.#send = (method, path, call) => send(method, `/${space}/${path}`, call)
   }
 
   /** Every document, or those whose names begin with `prefix`. */
   list({ prefix }: { prefix?: string } = {}): Promise<ListedDocument[]> {
-    return this.#allPages('docs', 'docs', prefix)
+    return this.#allPages('docs', 'docs', { prefix })
+  }
+
+  /** The deleted documents that can be restored. */
+  listDeleted({ prefix }: { prefix?: string } = {}): Promise<DeletedDocument[]> {
+    return this.#allPages('docs', 'docs', { prefix, deleted: true })
   }
 
   /** The stored text, or a slice of it. */
@@ -150,8 +175,9 @@ export class MemoryClient {
   }
 
   /** Makes an earlier revision the newest, also of a deleted document. */
-  async restore(name: string, revision: number): Promise<Versioned> {
-    return versionIn(await this.#send('POST', 'restore', { body: jsonOf({ doc: name, revision }) }))
+  async restore(name: string, revision: number, condition: Condition = {}): Promise<Versioned> {
+    const call = { headers: conditionHeaders(condition), body: jsonOf({ doc: name, revision }) }
+    return versionIn(await this.#send('POST', 'restore', call))
   }
 
   /** The rows and sections that match a question. */
@@ -174,17 +200,28 @@ export class MemoryClient {
     return versionIn(await this.#send('PATCH', documentPath(name), call))
   }
 
-  async #allPages<Row>(path: string, member: string, prefix?: string): Promise<Row[]> {
+  async #allPages<Row>(path: string, member: string, query?: Call['query']): Promise<Row[]> {
     const rows: Row[] = []
     let cursor: string | undefined
     do {
-      const reply = await this.#send('GET', path, { query: { prefix, cursor, limit: PAGE_SIZE } })
+      const reply = await this.#send('GET', path, { query: { ...query, cursor, limit: PAGE_SIZE } })
       const page = JSON.parse(reply.text)
       rows.push(...page[member])
       cursor = page.cursor
     } while (cursor)
     return rows
   }
+}
+
+/**
+ * The names of the spaces that the key may read.
+ *
+ * @example
+ * await listSpaces({ url: 'http://localhost:8787', key }) // ['assistant', 'team']
+ */
+export async function listSpaces(options: ServerOptions): Promise<string[]> {
+  const reply = await connect(options)('GET', '')
+  return JSON.parse(reply.text).spaces.map(({ name }: { name: string }) => name)
 }
 
 function documentPath(name: string): string {

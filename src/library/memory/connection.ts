@@ -1,14 +1,16 @@
 import { PROBLEMS, Problem, type ProblemCode } from '../../engine/core/problem'
-import { checkSpaceName } from './names'
 
-export interface MemoryOptions {
+export interface ServerOptions {
   /** The server, such as `http://localhost:8787`. */
   url: string | URL
   /** An API key with a right to the space. */
   key: string
-  space: string
   /** Stands in for the global `fetch`, for example to call a service binding. */
   fetch?: (url: string, init: RequestInit) => Promise<Response> | Response
+}
+
+export interface MemoryOptions extends ServerOptions {
+  space: string
 }
 
 export interface Call {
@@ -22,7 +24,7 @@ export interface Reply {
   text: string
 }
 
-/** Calls a route under the space. */
+/** Calls a route, whose path is what follows `/v1/memory`. */
 export type Send = (method: string, path: string, call?: Call) => Promise<Reply>
 
 const TIMEOUT_MS = 60_000
@@ -32,15 +34,14 @@ const PASSING_STATUSES = [502, 503, 504]
 /**
  * Retries a passing failure. Every try of a call has one Idempotency-Key, so a write lands once.
  */
-export function connect({ url, key, space, fetch: send = fetch }: MemoryOptions): Send {
+export function connect({ url, key, fetch: send = fetch }: ServerOptions): Send {
   const server = serverAddress(url)
   if (typeof key !== 'string' || !/^[!-~]+$/.test(key)) {
     throw new TypeError('The key must be an API key, which begins with tek_.')
   }
-  checkSpaceName(space)
 
   return async (method, path, { query = {}, headers, body } = {}) => {
-    const target = new URL(`${server}/v1/memory/${space}/${path}`)
+    const target = new URL(`${server}/v1/memory${path}`)
     for (const [name, value] of Object.entries(query)) {
       if (value !== undefined) {
         target.searchParams.set(name, String(value))

@@ -2,7 +2,12 @@ import Anthropic from '@anthropic-ai/sdk'
 import { betaMemoryTool } from '@anthropic-ai/sdk/helpers/beta/memory'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { startServer } from '../../../scripts/server.mjs'
-import { MemoryClient, memoryToolHandlers, Problem } from '../../../src/library/memory/index'
+import {
+  listSpaces,
+  MemoryClient,
+  memoryToolHandlers,
+  Problem,
+} from '../../../src/library/memory/index'
 
 let server
 let spaceCount = 0
@@ -84,6 +89,33 @@ describe('the client', () => {
     const loaded = await memory.context(hits.map(({ ref }) => ref))
     expect(loaded).toContain('restic')
     expect(loaded).not.toContain('cron')
+  })
+
+  test('finds a deleted document in an emptied space, and restores it', async () => {
+    const { space, ...connection } = newSpace()
+    const memory = new MemoryClient({ ...connection, space })
+    await memory.write('notes.md', '# Plan\r\n', { from: 'text' })
+    await memory.delete('notes.md')
+    expect(await listSpaces(connection)).toContain(space)
+
+    const [{ name, revision }] = await memory.listDeleted()
+    const restored = await memory.restore(name, revision, { ifVersion: null })
+    expect(await memory.read(name)).toEqual({ text: '# Plan\r\n', format: 'text', ...restored })
+    await expect(memory.restore(name, revision, { ifVersion: null })).rejects.toMatchObject({
+      code: 'stale-write',
+    })
+
+    await memory.delete(name, { purge: true })
+    expect(await listSpaces(connection)).not.toContain(space)
+  })
+
+  test("cuts a context to a journal's newest entries", async () => {
+    const memory = new MemoryClient(newSpace())
+    const entries = Array.from({ length: 50 }, (_, n) => ({ n, note: 'checked' }))
+    await memory.write('journal', JSON.stringify({ entries }), { from: 'json' })
+    const cut = await memory.context(['journal'], { max_tokens: 100, cut: true, model: undefined })
+    expect(cut).toContain(' 49,checked')
+    expect(cut).not.toContain(' 0,checked')
   })
 
   test("throws the server's problem for a stale write", async () => {

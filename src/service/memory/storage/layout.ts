@@ -71,7 +71,8 @@ export const stateKey = ({ space, doc }: Address): string => `_history/${space}/
 
 /** Begins the last part of a revision's key. No name has it. */
 export const REVISION_MARK = '@'
-export const historyPrefix = (space: string): string => `_history/${space}/`
+export const HISTORY_ROOT = '_history/'
+export const historyPrefix = (space: string): string => `${HISTORY_ROOT}${space}/`
 export const revisionPrefix = ({ space, doc }: Address): string =>
   `${historyPrefix(space)}${doc}/${REVISION_MARK}`
 

@@ -21,7 +21,7 @@ export const listSpacesRoute = route(
     query: reportOptions,
     responses: {
       200: jsonAnswer(
-        'Those that hold a document, by name.',
+        'Those that hold a document, or a deleted one that can be restored, by name.',
         z.object({ spaces: z.array(z.object({ name: z.string() })) }),
       ),
     },

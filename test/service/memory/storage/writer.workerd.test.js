@@ -159,6 +159,23 @@ test('a repeated read costs one R2 call, and parses nothing again', async () => 
 })
 
 test.each([true, false])(
+  'a version 1 space is searched and restored, and its plan.md stays TOON (with metadata: %s)',
+  async (withMetadata) => {
+    const team = space()
+    for (const { key, text, customMetadata } of stored) {
+      const renamed = key.replace('fixture', team.name).replace('notes/plan', 'plan.md')
+      await env.MEMORY.put(renamed, text, withMetadata ? { customMetadata } : {})
+    }
+    const refs = async (q) => (await team.get(`search?q=${q}`)).json.hits.map(({ ref }) => ref)
+    expect(await refs('false+here')).toEqual(['plan.md#tasks.id=b'])
+    expect((await team.get('docs')).json.docs).toMatchObject([{ name: 'plan.md', format: 'toon' }])
+    expect((await team.get('docs?deleted=true')).json.docs).toMatchObject([{ name: 'gone' }])
+    await team.post('restore', { doc: 'gone', revision: 1 })
+    expect(await refs('here')).toEqual(['gone#was'])
+  },
+)
+
+test.each([true, false])(
   'a space stored as format version 1 opens whole (with its metadata: %s)',
   async (withMetadata) => {
     const team = space()
