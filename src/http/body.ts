@@ -25,6 +25,8 @@ export interface Body extends Input {
 /** How to read a body. Only with `readSchema` may an upload have the part `schema`. */
 export interface BodyOptions extends ByteOptions {
   readSchema?: (text: string) => Input['schema']
+  /** For a caller that promises the same bytes: adds a note if the text's UTF-8 has others. */
+  notesConversion?: boolean
 }
 
 interface Received {
@@ -53,8 +55,10 @@ export async function readBody(
   })
   const mayHaveLostLineBreaks =
     /^application\/x-www-form-urlencoded/i.test(contentType ?? '') && !/[\r\n]/.test(input.text)
+  const isConverted = options.notesConversion && !Buffer.from(input.text).equals(bytes)
   return {
     ...input,
+    ...(isConverted && { notes: [...(input.notes ?? []), 'converted to UTF-8'] }),
     schema: schemaText === undefined ? undefined : options.readSchema?.(schemaText),
     byteLength: bytes.length,
     mayHaveLostLineBreaks,

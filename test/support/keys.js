@@ -12,7 +12,7 @@ let spaceCount = 0
 export function space(name = `team-${spaceCount++}`) {
   const send = (method) => (path, body, headers) =>
     call(method, `/v1/memory/${name}/${path}`, {
-      body: typeof body === 'object' ? JSON.stringify(body) : body,
+      body: typeof body === 'object' && !ArrayBuffer.isView(body) ? JSON.stringify(body) : body,
       headers: { 'x-toon-key': 'tek_writer', ...headers },
       settings: { API_KEYS },
     })

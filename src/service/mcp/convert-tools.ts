@@ -29,6 +29,9 @@ export const shapingHelp = {
   max_tokens: '`_omitted` names what is left out',
 }
 
+/** A model that fills in every argument must know that `false` is not this one's default. */
+export const readingHelp = { header: 'false if CSV has no header row' }
+
 const schemaArgument = z.union([z.string(), z.looseObject({})]).optional()
 const SCHEMA_HELP = 'A JSON Schema that the data must fit'
 
@@ -56,6 +59,7 @@ export const convert = tool({
   },
   argumentHelp: {
     ...shapingHelp,
+    ...readingHelp,
     data: 'Text in any format, or JSON. YAML and TOML need `from`.',
     schema: SCHEMA_HELP,
     recount: 'Accept fewer TOON rows than declared',

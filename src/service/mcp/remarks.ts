@@ -22,7 +22,15 @@ export function withRemarks(
   return [text, note]
 }
 
-/** A document that an agent writes back, without the notes that came with it when it was loaded. */
-export function withoutVersionNotes(text: string): string {
-  return text.replace(VERSION_NOTE, '')
+export function hasVersionNote(text: string): boolean {
+  return text.search(VERSION_NOTE) >= 0
+}
+
+/**
+ * A document that an agent writes back, without the notes that came with it when it was loaded. A
+ * line that the stored document has too is its own, and stays.
+ */
+export function withoutVersionNotes(text: string, stored: string): string {
+  const ownLines = new Set(stored.match(VERSION_NOTE)?.map((line) => line.trim()))
+  return text.replace(VERSION_NOTE, (line) => (ownLines.has(line.trim()) ? line : ''))
 }

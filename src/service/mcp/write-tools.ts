@@ -1,17 +1,18 @@
 import * as z from 'zod'
-import { Problem } from '../../engine/core/problem'
+import { isRefusal, Problem } from '../../engine/core/problem'
 import { type Options, repairOptions, whole } from '../../engine/pipeline/options'
 import { type Change, putChange } from '../memory/change'
-import { formatOf } from '../memory/content'
+import { formatOf, loadObject } from '../memory/content'
 import { restoreChange } from '../memory/deleted'
-import { documentInputOptions, toonToStore } from '../memory/incoming'
+import { documentInputOptions, markdownNameNotes, toonToStore } from '../memory/incoming'
 import type { Bucket } from '../memory/storage/bucket'
 import { type Address, addressOf, documentKey } from '../memory/storage/layout'
 import { writeDocument, writeRequest } from '../memory/write'
 import type { ApiKey } from '../settings/settings'
-import { payload } from './convert-tools'
+import { payload, readingHelp } from './convert-tools'
 import { authorize, doc, space } from './memory-tools'
-import { withoutVersionNotes } from './remarks'
+import { hasVersionNote, withoutVersionNotes } from './remarks'
+import { assertWholeText, assertWholeToon } from './reshaped'
 import { type Caller, reportAnswer, tool } from './tool'
 
 const target = {
@@ -26,10 +27,6 @@ const conditionsHelp = {
 }
 const readingOptions = { ...documentInputOptions, ...repairOptions }
 
-/** An answer that was packed or cut for reading, which would be stored in place of the data. */
-const RESHAPED_TOON = /^(_packed: "?v\d|_omitted\[)/m
-const LINES_OF_TEXT = /^(items)?\[\d+\]\{n,text\}:|^(\{"items":)?\[\{"n":\d+,"text":/
-
 export const memoryWrite = tool({
   name: 'memory_write',
   description:
@@ -43,6 +40,7 @@ export const memoryWrite = tool({
   },
   argumentHelp: {
     ...conditionsHelp,
+    ...readingHelp,
     data: 'A JSON object or TOON; with from="text", Markdown or any text',
     restore: 'In place of data: a revision to bring back',
   },
@@ -96,31 +94,33 @@ async function changeFor(
   data: string,
   { from, ...settings }: Options<typeof readingOptions>,
 ): Promise<{ change: Change; notes: string[] }> {
-  const body = withoutVersionNotes(data)
+  const body = hasVersionNote(data)
+    ? withoutVersionNotes(data, await storedText(bucket, address))
+    : data
   const notes = body === data ? [] : ['the version note from memory_load was left out']
   const stored = from ? null : await bucket.head(documentKey(address))
   if (from === 'text' || (stored && (await formatOf(bucket, stored)) === 'text')) {
-    assertWhole(body, LINES_OF_TEXT)
+    assertWholeText(body, address.doc)
     return { change: putChange(body, 'text'), notes }
   }
   const incoming = toonToStore(body, from, settings)
-  assertWhole(incoming.text, RESHAPED_TOON)
+  assertWholeToon(incoming.text)
   const fixes = incoming.fixes.map(({ line, remedy }) => `line ${line}: ${remedy}`)
   return {
     change: putChange(incoming.text, 'toon'),
-    notes: [...notes, ...incoming.notes, ...fixes],
+    notes: [...notes, ...incoming.notes, ...markdownNameNotes(address.doc, from), ...fixes],
   }
 }
 
-function assertWhole(text: string, signOfReshaping: RegExp): void {
-  if (signOfReshaping.test(text)) {
-    throw new Problem(
-      'invalid-document',
-      'This is a packed or shortened answer, not a whole document.',
-      {
-        hint: 'Use memory_patch, or load it again with format="toon" and no max_tokens.',
-      },
-    )
+/** Empty if there is no document, or a file that cannot be read, which a write may replace. */
+async function storedText(bucket: Bucket, address: Address): Promise<string> {
+  try {
+    return (await loadObject(bucket, documentKey(address)))?.content.text ?? ''
+  } catch (error) {
+    if (isRefusal(error)) {
+      return ''
+    }
+    throw error
   }
 }
 

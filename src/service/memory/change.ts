@@ -93,9 +93,9 @@ export function applyChange(
       `The document would be larger than the limit of ${describeSize(MAX_BODY_BYTES)}.`,
     )
   }
+  assertWellFormed(text)
   const format = (change.kind === 'put' ? change.format : current()?.format) ?? 'toon'
   if (format === 'text') {
-    assertWellFormed(text)
     // Text declares nothing, so it cannot take the place of a document that has a ledger.
     assertNatures(valueWithLedgers(current), text)
     return { text, format, tokens: countTokens(withoutBom(text)), lenses: [], diagnostics: [] }

@@ -67,12 +67,51 @@ test('a text document is patched, compared, deleted and restored', async () => {
   expect(await data('memory_list', { space: undefined })).toEqual({ spaces: [{ name: 'team' }] })
 })
 
-test('the lines of a text that was cut cannot be written in its place', async () => {
+test('a line of the document that looks like a version note stays', async () => {
+  const { texts, data } = await connect()
+  const doc = 'quoting.md'
+  await data('memory_write', { doc, data: 'A load ends in:\n?\nend', from: 'text' })
+  await data('memory_patch', { doc, patch: { old: '?', new: 'Note: version 3-9f86d081884c' } })
+  const loaded = await texts('memory_load', { doc })
+  expect((await data('memory_write', { doc, data: loaded.join('\n') })).revision).toBe(2)
+})
+
+test.each([
+  { max_tokens: 80 },
+  { max_tokens: 80, format: 'json' },
+  { max_tokens: 80, format: 'yaml' },
+  { search: 'words' },
+  { search: 'words', format: 'csv' },
+  { doc: undefined, load: ['long.md'] },
+  { doc: undefined, load: ['long.md#Top'], format: 'json' },
+  { doc: undefined, load: ['long.md'], max_tokens: 80, cut: true },
+])('a text that was loaded with %j cannot be written in its place', async (options) => {
   const { texts } = await connect()
   const doc = 'long.md'
-  await texts('memory_write', { doc, data: 'a line of words\n'.repeat(100), from: 'text' })
-  const [cut] = await texts('memory_load', { doc, max_tokens: 80 })
-  expect((await texts('memory_write', { doc, data: cut }))[0]).toContain('not a whole document')
+  const whole = `# Top\n${'a line of words\n'.repeat(100)}`
+  await texts('memory_write', { doc, data: whole, from: 'text' })
+  const [answer] = await texts('memory_load', { doc, ...options })
+  expect((await texts('memory_write', { doc, data: answer }))[0]).toContain('not a whole document')
+})
+
+test.each(['a: "\ud83d"', '# \ud83d\na: 1'])('half a character in %j is refused', async (data) => {
+  const { texts } = await connect()
+  expect((await texts('memory_write', { doc: 'half', data }))[0]).toMatch(/^unpaired-surrogate/)
+})
+
+test('Markdown that happens to be valid TOON is stored with a note', async () => {
+  const { data } = await connect()
+  const { notes } = await data('memory_write', { doc: 'bare.md', data: '# Plan\n## Steps\n' })
+  expect(notes).toEqual([expect.stringContaining('from=text')])
+})
+
+test('a blank argument counts where it means something', async () => {
+  const { texts, data } = await connect()
+  const doc = 'points'
+  await data('memory_write', { doc, data: '1,2\n3,4', from: 'csv', header: false, recount: false })
+  expect((await data('memory_load', { doc }))[0]).toEqual({ column_1: 1, column_2: 2 })
+  expect((await data('memory_write', { doc, data: null, restore: 1 })).revision).toBe(1)
+  expect((await texts('validate', { space: null, text: '' }))[0]).toContain(': valid')
 })
 
 test('an agent finds its overgrown journal, and prunes it', async () => {

@@ -12,6 +12,12 @@ import type { ClientMessage } from './requests'
 
 const INVALID_PARAMS = -32602
 const querySchema = z.object(queryOptions)
+/** The arguments for which a blank value says something other than leaving them out. */
+const MEANT_BLANKS = new Map<string, unknown>([
+  ['data', ''],
+  ['text', ''],
+  ['header', false],
+])
 
 /** The error for a message that calls a tool which `tools` leaves out. */
 export function refusalOf({ requests, forbiddenTool = '' }: ClientMessage): string {
@@ -44,10 +50,12 @@ export function readQueryArguments(json: string): Options<typeof queryOptions> {
   return checkOptions(querySchema, withoutBlanks(given))
 }
 
-/** Models fill in options that they do not mean to use. Only `data` can be blank on purpose. */
+/** Models fill in options that they do not mean to use. */
 export function withoutBlanks(args: object): object {
   return Object.fromEntries(
-    Object.entries(args).filter(([name, value]) => name === 'data' || !isBlank(value)),
+    Object.entries(args).filter(
+      ([name, value]) => !isBlank(value) || MEANT_BLANKS.get(name) === value,
+    ),
   )
 }
 

@@ -5,7 +5,12 @@ import { withLineBreakCheck } from '../../../http/lost-line-breaks'
 import { headerText } from '../../../http/savings'
 import { type Change, putChange } from '../../memory/change'
 import { restoreChange } from '../../memory/deleted'
-import { documentInputOptions, type Incoming, toonToStore } from '../../memory/incoming'
+import {
+  documentInputOptions,
+  type Incoming,
+  markdownNameNotes,
+  toonToStore,
+} from '../../memory/incoming'
 import type { WriteResult } from '../../memory/storage/batch'
 import { etagOf } from '../../memory/storage/etag'
 import { type Address, addressOf } from '../../memory/storage/layout'
@@ -63,7 +68,8 @@ export const putDocumentRoute = route(
       toonToStore(body.text, from ?? body.label, options),
     )
     const result = await write(c, address, { kind: 'put', text: incoming.text })
-    const notes = [...(body.notes ?? []), ...incoming.notes]
+    const nameNotes = markdownNameNotes(address.doc, from ?? body.label)
+    const notes = [...(body.notes ?? []), ...incoming.notes, ...nameNotes]
     return respondWritten(c, address, result, { ...incoming, notes })
   },
 )
@@ -138,17 +144,12 @@ export const restoreRoute = route(
 
 /** The body of a text document. Like JSON's, its encoding is never guessed. */
 async function readText(request: Request, charset: string | undefined): Promise<Incoming> {
-  const { text, byteLength, mayHaveLostLineBreaks } = await readBody(request, {
-    from: 'json',
-    charset,
-  })
-  const notes = [
-    Buffer.byteLength(text) !== byteLength && 'converted to UTF-8',
-    mayHaveLostLineBreaks &&
-      text.startsWith('#') &&
-      'this is one line; curl -d strips line breaks, and --data-binary keeps them',
-  ]
-  return { text, fixes: [], notes: notes.filter((note) => note !== false) }
+  const body = await readBody(request, { from: 'json', charset, notesConversion: true })
+  const notes = [...(body.notes ?? [])]
+  if (body.mayHaveLostLineBreaks && body.text.startsWith('#')) {
+    notes.push('this is one line; curl -d strips line breaks, and --data-binary keeps them')
+  }
+  return { text: body.text, fixes: [], notes }
 }
 
 function write(c: AppContext, address: Address, change: Change): Promise<WriteResult> {

@@ -54,6 +54,18 @@ test('the format is what the write says, whatever the name and the bytes', async
   expect((await team.get('docs/a.md?format=json')).json).toEqual({ n: 1 })
 })
 
+test('a conversion has a note, even if the length stays the same', async () => {
+  const utf16 = Buffer.from('\uFEFFпривет\n', 'utf16le')
+  const { headers } = await space().put('docs/a?from=text', utf16)
+  expect(headers['x-toon-notes']).toBe('converted to UTF-8')
+})
+
+test('a name that ends in .md has a note when it is taken for TOON', async () => {
+  const team = space()
+  expect((await team.put('docs/a.md', '# A\n# B')).headers['x-toon-notes']).toContain('from=text')
+  expect((await team.put('docs/a.md?from=toon', 'n: 1')).headers['x-toon-notes']).toBeUndefined()
+})
+
 test('text cannot take the place of a ledger', async () => {
   const team = space()
   const books = '_natures:\n  paid: ledger\npaid[1]: 10'
