@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { cloudflareTest } from '@cloudflare/vitest-pool-workers'
 import { defineConfig } from 'vitest/config'
-import { jqReader, tableModule } from './scripts/bundle.mjs'
+import { tableModule, WASM_MODULE, wasmReader } from './scripts/bundle.mjs'
 import { OFFLINE, root } from './scripts/project.mjs'
 
 Object.assign(process.env, OFFLINE)
@@ -12,13 +12,13 @@ const tablesAsFiles = {
   load: (id) => (id.endsWith('.bin') ? tableModule(JSON.stringify(id)) : undefined),
 }
 
-const jqAsFile = {
-  name: 'jq-as-file',
+const wasmAsFiles = {
+  name: 'wasm-as-files',
   enforce: 'pre',
-  load: (id) =>
-    id.endsWith('/jq-module.ts')
-      ? jqReader(JSON.stringify(join(root, 'generated/jq.wasm')))
-      : undefined,
+  load(id) {
+    const name = WASM_MODULE.exec(id)?.[1]
+    return name && wasmReader(name, JSON.stringify(join(root, `generated/${name}.wasm`)))
+  },
 }
 
 /** Some packages ship source maps without their sources, and Vite warns of each file. */
@@ -50,7 +50,7 @@ export default defineConfig({
       // These need Chromium, git and the npm registry.
       { test: { name: 'slow', include: ['test/**/*.slow.test.js'], ...timeouts } },
       {
-        plugins: [quietPackageMaps, tablesAsFiles, jqAsFile],
+        plugins: [quietPackageMaps, tablesAsFiles, wasmAsFiles],
         test: {
           name: 'node',
           include: ['test/**/*.test.js'],

@@ -4,9 +4,12 @@ import { pathToFileURL } from 'node:url'
 import { build } from 'esbuild'
 import { root } from './project.mjs'
 
+/** A source file that gives a Worker `generated/NAME.wasm`. */
+export const WASM_MODULE = /(jq|counter)-module\.ts$/
+
 /**
- * An esbuild plugin for Node, where each vocabulary, and jq, is a file in `generated/` that is read
- * when it is first used. `outdir` is where the bundle will lie.
+ * An esbuild plugin for Node, where each vocabulary and WebAssembly module is a file in
+ * `generated/` that is read when it is first used. `outdir` is where the bundle will lie.
  */
 export function filesForNode(outdir) {
   const urlOf = (path) => JSON.stringify(relative(join(root, outdir), path).replaceAll('\\', '/'))
@@ -16,9 +19,10 @@ export function filesForNode(outdir) {
       bundler.onLoad({ filter: /vocabulary-files\.ts$/ }, ({ path }) => ({
         contents: vocabularyReader(urlOf(join(dirname(path), '../../../generated'))),
       }))
-      bundler.onLoad({ filter: /jq-module\.ts$/ }, ({ path }) => {
-        const file = urlOf(join(dirname(path), '../../../generated/jq.wasm'))
-        return { contents: jqReader(`new URL(${file}, import.meta.url)`) }
+      bundler.onLoad({ filter: WASM_MODULE }, ({ path }) => {
+        const [, name] = WASM_MODULE.exec(path)
+        const file = urlOf(join(dirname(path), `../../../generated/${name}.wasm`))
+        return { contents: wasmReader(name, `new URL(${file}, import.meta.url)`) }
       })
       // The released source, which the benchmark compares with, imports its tables directly.
       bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => ({
@@ -50,9 +54,9 @@ function readBuffer(file) {
 export const tableModule = (fileExpression) => `${READ_BUFFER}
 export default readBuffer(${fileExpression})`
 
-export const jqReader = (fileExpression) => `import { readFileSync } from 'node:fs'
+export const wasmReader = (name, fileExpression) => `import { readFileSync } from 'node:fs'
 let compiled
-export const jqModule = () => (compiled ??= new WebAssembly.Module(readFileSync(${fileExpression})))`
+export const ${name}Module = () => (compiled ??= new WebAssembly.Module(readFileSync(${fileExpression})))`
 
 const vocabularyReader = (folderExpression) => `${READ_BUFFER}
 export const readVocabularyFile = (name) =>

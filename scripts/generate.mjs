@@ -30,20 +30,20 @@ await whenChanged(
     console.error('Building the vocabularies…')
     const source = await importSource(
       'engine/tokens/vocabulary',
-      'engine/tokens/split',
+      'engine/tokens/classes',
       'engine/tokens/tokenizer',
     )
-    const classes = new Uint8Array(source.CLASSED_CODE_POINTS).fill(source.CLASSES.OTHER)
+    const classes = new Uint8Array(source.CLASSED_CODE_POINTS).fill(source.OTHER)
     for (const [name, properties] of Object.entries(PROPERTIES)) {
       for (const property of properties) {
         const points = require(`regenerate-unicode-properties/${property}.js`).characters.toArray()
         for (const point of points) {
-          classes[point] = source.CLASSES[name]
+          classes[point] = source[name]
         }
       }
     }
     for (const lineEnd of ['\n', '\r']) {
-      classes[lineEnd.charCodeAt(0)] = source.CLASSES.NEWLINE
+      classes[lineEnd.charCodeAt(0)] = source.NEWLINE
     }
 
     mkdirSync(join(root, 'generated'), { recursive: true })
@@ -54,6 +54,16 @@ await whenChanged(
         new Uint8Array(source.packVocabulary(tokens, classes)),
       )
     }
+  },
+)
+
+await whenChanged(
+  ['src/engine/tokens', 'scripts/compile-counter.mjs', 'package-lock.json'],
+  'generated/.counter',
+  async () => {
+    console.error('Building the token counter…')
+    const { compiledCounter } = await import('./compile-counter.mjs')
+    writeFileSync(join(root, 'generated/counter.wasm'), await compiledCounter())
   },
 )
 

@@ -1,3 +1,5 @@
+import { CLASSED_CODE_POINTS } from './classes'
+
 /**
  * A vocabulary as flat tables in one buffer. Opening it only lays views over the bytes, so nothing
  * is parsed at start. The build writes the buffer with `packVocabulary`.
@@ -12,7 +14,7 @@ export interface Vocabulary {
   offsets: Int32Array
   /** The rank of every two-byte token, directly: each merge begins with these. */
   pairs: Int32Array
-  /** The split class of each code point; see `split.ts`. */
+  /** The split class of each code point; see `classes.ts`. */
   classes: Uint8Array
   bytes: Uint8Array
 }
@@ -21,8 +23,6 @@ export interface Vocabulary {
  * The rank of bytes that are not a token. It is above every real rank, so it never wins a merge.
  */
 export const NO_RANK = 0x7fffffff
-/** How many code points the table of classes covers. */
-export const CLASSED_CODE_POINTS = 0x33000
 
 const MAX_TOKEN_BYTES = 128
 const BYTE_PAIRS = 256 * 256

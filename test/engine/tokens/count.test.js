@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { get_encoding } from 'tiktoken'
 import { describe, expect, test } from 'vitest'
 import o200k from '../../../generated/o200k_base.bin'
-import { countTokens } from '../../../src/engine/tokens/count'
+import { countTokens, sureEndFrom } from '../../../src/engine/tokens/count'
 import { mergeLong } from '../../../src/engine/tokens/merge-long'
 import { openVocabulary } from '../../../src/engine/tokens/vocabulary'
 import { holds } from '../../support/values'
@@ -54,8 +54,32 @@ describe.each(['o200k_base', 'cl100k_base'])('%s', (name) => {
     }
   })
 
-  test('text larger than the scratch buffer is exact', () =>
-    agrees('naïve café 42\n'.repeat(40_000)))
+  test('text that is counted in parts is exact', () => agrees('naïve café 42\n'.repeat(40_000)))
+
+  test('text that cannot be cut, and is larger than the room for a part, is exact', () =>
+    agrees('語彙表、漢字。'.repeat(20_000)))
+
+  test('cutting text at a sure end never changes its count', () => {
+    holds(
+      fc.property(mixed, fc.nat(30), (text, from) => {
+        const end = sureEndFrom(text, from)
+        const [first, second] = [text.slice(0, end), text.slice(end)]
+        expect([...oracle.encode_ordinary(first), ...oracle.encode_ordinary(second)]).toEqual([
+          ...oracle.encode_ordinary(text),
+        ])
+      }),
+      5000,
+    )
+  })
+
+  test('counting stops only once it is past what is enough', () => {
+    const text = 'id: 12, name: Ada\n'.repeat(20_000)
+    const all = countTokens(text, name)
+    expect(countTokens(text, name, all)).toBe(all)
+    expect(countTokens(text, name, all - 1)).toBe(all)
+    expect(countTokens(text, name, all / 2)).toBeGreaterThan(all / 2)
+    expect(countTokens(text, name, all / 2)).toBeLessThan(all)
+  })
 })
 
 test('merging by windows gives the same count however small the windows', () => {

@@ -1,0 +1,42 @@
+// Compiles the token counter's inner loops from AssemblyScript to WebAssembly.
+import asc from 'assemblyscript/asc'
+import binaryen from 'binaryen'
+import { root } from './project.mjs'
+
+const ENTRY = 'src/engine/tokens/wasm/counter.ts'
+/** In instructions. It covers the helpers that run for each byte, and not their slow paths. */
+const ALWAYS_INLINE_SIZE = 70
+
+export async function compiledCounter() {
+  let compiled
+  // The counter allocates nothing and cannot fail, so it needs no runtime.
+  const flags = ['--runtime', 'stub', '--noAssert', '--use', 'abort=']
+  const { error, stderr } = await asc.main(
+    [ENTRY, '--baseDir', root, '-o', 'counter.wasm', ...flags],
+    {
+      writeFile: (_name, bytes) => {
+        compiled = bytes
+      },
+    },
+  )
+  if (error) {
+    throw new Error(stderr.toString(), { cause: error })
+  }
+  return optimised(compiled)
+}
+
+/**
+ * AssemblyScript inlines by a decorator on functions, which is not TypeScript and cannot be linted.
+ */
+function optimised(bytes) {
+  const module = binaryen.readBinary(bytes)
+  const { BulkMemory, MutableGlobals, SignExt } = binaryen.Features
+  module.setFeatures(BulkMemory | MutableGlobals | SignExt)
+  binaryen.setOptimizeLevel(3)
+  binaryen.setShrinkLevel(0)
+  binaryen.setOneCallerInlineMaxSize(0)
+  binaryen.setAlwaysInlineMaxSize(ALWAYS_INLINE_SIZE)
+  binaryen.setAllowInliningFunctionsWithLoops(true)
+  module.optimize()
+  return module.emitBinary()
+}
