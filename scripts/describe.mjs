@@ -16,8 +16,9 @@ const errorsPage = () => `# Errors
 
 <!-- Written by \`npm run describe\` from src/engine/core/problem.ts. -->
 
-A refusal is \`application/problem+json\` (RFC 9457). \`code\` is stable, \`detail\` names the cause, and \`hint\` says what to
-try. \`line\` and \`column\`, or \`path\`, give the place where there is one. Columns count UTF-16 units from 1.
+This page lists every error code. An error response is \`application/problem+json\` (RFC 9457), in which \`code\` is stable,
+\`detail\` describes the cause, and \`hint\` suggests a fix. An error that has a location also gives \`line\` and \`column\`, or
+\`path\`. Columns start at 1 and count UTF-16 code units.
 
 | Status | Code | Usual remedy |
 |---|---|---|
