@@ -5,10 +5,10 @@
   description: Finds every fault in TOON files.
   entry: npx --no -- toon-edge validate
   language: system
-  files: \.toon$
+  files: (?i)\.toon$
 - id: toon-fix
   name: Repair TOON
   description: Makes the repairs that change no value, and reports the faults that are left.
   entry: npx --no -- toon-edge validate --fix
   language: system
-  files: \.toon$
+  files: (?i)\.toon$

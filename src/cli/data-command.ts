@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { liftLimits } from '../engine/core/limits'
+import { singleFlag } from './flags'
 import { FILE_HELP } from './input'
 
 export interface OutputFlags {
@@ -13,6 +14,6 @@ export function dataCommand(program: Command, name: string, description: string)
     .command(name)
     .description(description)
     .argument('[FILE]', FILE_HELP)
-    .option('-o, --output <FILE>', 'Write to this file, whole or not at all.')
+    .addOption(singleFlag('-o, --output <FILE>', 'Write to this file, whole or not at all.'))
     .hook('preAction', () => liftLimits())
 }

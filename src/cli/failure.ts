@@ -45,7 +45,12 @@ export const SHELL_WORDS: HostWords = {
   },
 }
 
-const WRONG_CALLS: ProblemCode[] = ['unknown-option', 'invalid-option', 'invalid-filter']
+const WRONG_CALLS: ProblemCode[] = [
+  'unknown-option',
+  'invalid-option',
+  'invalid-filter',
+  'invalid-jq',
+]
 
 /** Writes a line for the user. Data alone goes to stdout. */
 export function tell(line: string): void {
@@ -69,7 +74,11 @@ export function reportFailure(error: unknown): void {
   const isWrongCall = WRONG_CALLS.includes(code)
   const file = error instanceof InputError && !isWrongCall ? error.file : undefined
   const place = file && [file, facts.line, facts.column].filter(Boolean).join(':')
-  tell(`toon-edge: ${place ? `${place}: ` : ''}${message}`)
+  const text = `toon-edge: ${place ? `${place}: ` : ''}${message}`
+  // jq shows the faulty line of the program, with a caret below it.
+  for (const line of code === 'invalid-jq' ? text.split('\n') : [text]) {
+    tell(line)
+  }
   // The message gives the first. No other command lists the breaches of data that is not TOON.
   const [, ...others] = (facts.diagnostics ?? []) as Diagnostic[]
   for (const breach of others.filter((fault) => fault.code === 'schema')) {

@@ -61,6 +61,19 @@ export function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join('\n')}`
 }
 
+/**
+ * A flag that takes one value. As in a query, a second is refused, since the first would be lost.
+ */
+export function singleFlag(flags: string, help: string): Option {
+  const option = new Option(flags, help)
+  return option.argParser((value: string, earlier?: string) => {
+    if (earlier !== undefined) {
+      throw new UsageError(`${option.long} is given twice. Give it once.`)
+    }
+    return value
+  })
+}
+
 function flagsFor(name: string, schema: z.ZodType): Option[] {
   const flag = name.replaceAll('_', '-')
   const help = reword(schema.description ?? '', SHELL_WORDS)
@@ -76,13 +89,13 @@ function flagsFor(name: string, schema: z.ZodType): Option[] {
     ]
   }
   if (type instanceof z.ZodEnum) {
-    return [new Option(`--${flag} <NAME>`, `${help} (${type.options.join(', ')})`)]
+    return [singleFlag(`--${flag} <NAME>`, `${help} (${type.options.join(', ')})`)]
   }
   if (type instanceof z.ZodArray) {
     const addNames = (names: string, earlier?: string) => (earlier ? `${earlier},${names}` : names)
     return [new Option(`--${flag} <A,B>`, help).argParser(addNames)]
   }
-  return [new Option(`--${flag} <${type instanceof z.ZodNumber ? 'N' : 'TEXT'}>`, help)]
+  return [singleFlag(`--${flag} <${type instanceof z.ZodNumber ? 'N' : 'TEXT'}>`, help)]
 }
 
 /** The schema without its wrappers for absence and for text from a query. */

@@ -6,7 +6,7 @@ import type { FormatName } from '../engine/formats/formats'
 import { type ByteOptions, type Input, inputFromBytes } from '../engine/operations/input'
 import { inflateBody } from '../http/inflate'
 import { InputError, UsageError } from './failure'
-import { fileError } from './output'
+import { fileError } from './file-error'
 
 export const STDIN = '-'
 export const STDIN_NAME = '<stdin>'

@@ -1,56 +1,114 @@
-import { chmodSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
-import { UsageError } from './failure'
+import { randomUUID } from 'node:crypto'
+import {
+  accessSync,
+  appendFileSync,
+  closeSync,
+  constants,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { fileError } from './file-error'
+
+type Content = string | Uint8Array
+
+const STDOUT_NAMES = ['-', '/dev/stdout', '/dev/fd/1']
+/** Such a name leads to a file that the shell has opened, perhaps to add to it. */
+const OPEN_FILE = /^\/(dev\/stderr|(dev|proc\/self)\/fd\/\d+)$/
 
 /** Writes data to the file, or to stdout. It ends in a line break. */
 export function writeOutput(text: string, file: string | undefined): void {
   const ended = text.endsWith('\n') ? text : `${text}\n`
-  if (file === undefined || file === '-') {
-    process.stdout.write(ended)
+  if (file === undefined || STDOUT_NAMES.includes(file)) {
+    writeStdout(ended)
   } else {
     replaceFile(file, ended)
   }
 }
 
-/** Writes a file whole or not at all. A link keeps its target, and the file its permissions. */
-export function replaceFile(file: string, content: string | Uint8Array): void {
+/** Where stdout is a file, Node's stream drops in silence what does not fit on the disk. */
+export function writeStdout(content: Content): void {
+  const { fd } = process.stdout
+  if (!fstatSync(fd).isFile()) {
+    process.stdout.write(content)
+    return
+  }
+  try {
+    writeFileSync(fd, content)
+  } catch (error) {
+    throw fileError('write', 'the whole output', error)
+  }
+}
+
+/**
+ * Writes a file whole or not at all. A link keeps its target, and the file its owner and
+ * permissions.
+ */
+export function replaceFile(file: string, content: Content): void {
   try {
     const existing = statSync(file, { throwIfNoEntry: false })
-    if (existing && !existing.isFile()) {
+    if (existing && (!existing.isFile() || OPEN_FILE.test(file))) {
       // A device or a pipe cannot be replaced.
-      writeFileSync(file, content)
-    } else {
-      writeByRenaming(existing ? realpathSync(file) : file, content, existing?.mode)
+      appendFileSync(file, content)
+      return
     }
+    if (existing) {
+      // Renaming asks only for the right to write in the folder.
+      accessSync(file, constants.W_OK)
+    }
+    writeByRenaming(followLinks(file), content, existing)
   } catch (error) {
     throw fileError('write', file, error)
   }
 }
 
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file or folder',
-  EISDIR: 'it is a folder',
-  EACCES: 'permission is denied',
-  ENOSPC: 'the disk is full',
+/** Unlike `realpath`, this also finds a target that does not exist yet. */
+function followLinks(path: string): string {
+  if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+    return path
+  }
+  return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)))
 }
 
-/** A file system's error, without its code and system call. */
-export function fileError(verb: 'read' | 'write', file: string, error: unknown): Error {
-  const { code = '', message } = error as NodeJS.ErrnoException
-  const text = `Cannot ${verb} ${file}: ${CAUSES[code] ?? message}.`
-  return code === 'ENOENT' || code === 'EISDIR' ? new UsageError(text) : new Error(text)
-}
-
-function writeByRenaming(target: string, content: string | Uint8Array, mode?: number): void {
-  const temporary = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`)
+function writeByRenaming(target: string, content: Content, existing: Stats | undefined): void {
+  const temporary = join(dirname(target), `.toon-edge-${randomUUID()}.tmp`)
+  const descriptor = openSync(temporary, 'wx', existing?.mode)
   try {
-    writeFileSync(temporary, content, { mode })
-    if (mode !== undefined) {
-      chmodSync(temporary, mode)
+    try {
+      writeFileSync(descriptor, content)
+      if (existing) {
+        copyRights(descriptor, existing)
+      }
+      // Otherwise a crash could keep the new name and lose the content.
+      fsyncSync(descriptor)
+    } finally {
+      closeSync(descriptor)
     }
     renameSync(temporary, target)
   } catch (error) {
     rmSync(temporary, { force: true })
     throw error
   }
+}
+
+function copyRights(descriptor: number, { uid, gid, mode }: Stats): void {
+  const UNCHANGED = -1
+  try {
+    fchownSync(descriptor, UNCHANGED, gid)
+    fchownSync(descriptor, uid, UNCHANGED)
+  } catch {
+    // Only root may give a file away, and some file systems have no owners.
+  }
+  fchmodSync(descriptor, mode)
 }

@@ -12,6 +12,9 @@ export type { TokenizerName }
  * countTokens('Hello, world') // 3
  */
 export function countTokens(text: string, tokenizer: TokenizerName = 'o200k_base'): number {
+  if (typeof text !== 'string') {
+    throw new TypeError('The text must be a string. To count a value, encode it first.')
+  }
   if (!TOKENIZER_NAMES.includes(tokenizer)) {
     throw new TypeError(`The tokenizer must be one of ${TOKENIZER_NAMES.join(', ')}.`)
   }

@@ -112,3 +112,7 @@ test('compress keeps a BigInt exact, and refuses NaN', () => {
 test('the middleware refuses an unknown option when it is created', () => {
   expect(() => toon({ feilds: ['id'] })).toThrow(/feilds/)
 })
+
+test('countTokens refuses what is not text, which it would count as nothing', () => {
+  expect(() => countTokens({ a: 1 })).toThrow('must be a string')
+})

@@ -5,9 +5,9 @@ import type { Rendered } from '../../engine/pipeline/render'
 import { offersNamed, type View } from '../../engine/pipeline/view'
 import { dataCommand, type OutputFlags } from '../data-command'
 import { addFlags, examples } from '../flags'
-import { withInput } from '../input'
+import { formatOfFile, withInput } from '../input'
 import { writeOutput } from '../output'
-import { tellRemarks } from '../remarks'
+import { tellNotes, tellRemarks } from '../remarks'
 import { readSchemaFile, SCHEMA_FLAG } from '../validate/schema-file'
 
 // `--stats` stands for the option `tokens`.
@@ -34,7 +34,7 @@ export function addEncode(program: Command): void {
 
 export function addDecode(program: Command): void {
   const command = conversion(program, 'decode', 'Convert TOON to JSON, or to another format.')
-  command.option(...SCHEMA_FLAG)
+  command.addOption(SCHEMA_FLAG)
   const readOptions = addFlags(command, decodeFlags)
   command.addHelpText(
     'after',
@@ -95,5 +95,11 @@ function viewFor(options: ViewOptions, byDefault: 'toon' | 'json', { stats }: Ou
 
 function finish(rendered: Rendered, { output, stats }: OutputFlags): void {
   writeOutput(rendered.text, output)
+  const named = output && formatOfFile(output)
+  if (named && named !== rendered.format.replace('-pretty', '')) {
+    tellNotes([
+      `the file holds ${rendered.format}, whatever its name; for ${named}, use format=${named}`,
+    ])
+  }
   tellRemarks(rendered, stats === true)
 }

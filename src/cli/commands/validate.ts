@@ -5,8 +5,9 @@ import { charsetOptions, repairOptions } from '../../engine/pipeline/options'
 import { EXIT_REFUSED, tell, UsageError } from '../failure'
 import { addFlags, examples } from '../flags'
 import { STDIN } from '../input'
+import { writeStdout } from '../output'
 import { type Checked, type CheckOptions, checkDocument } from '../validate/check'
-import { type Document, findDocuments } from '../validate/documents'
+import { assertRewritable, type Document, findDocuments } from '../validate/documents'
 import { paintFor, REPORTERS, summary } from '../validate/reporters'
 import { readSchemaFile, SCHEMA_FLAG } from '../validate/schema-file'
 
@@ -28,7 +29,7 @@ export function addValidate(program: Command): void {
     .option('--fix', 'Repair in place if the result is valid. No value changes.')
     .addOption(new Option('--fix=safe').hideHelp())
     .option('--fix=assumed', 'Also make the fixes that state an assumption.')
-    .option(...SCHEMA_FLAG)
+    .addOption(SCHEMA_FLAG)
     .option('--staged', 'Check what git would commit. Default: the changed .toon files.')
     .addOption(
       new Option('--reporter <NAME>', 'The form of the report.')
@@ -40,7 +41,9 @@ export function addValidate(program: Command): void {
     recount: repairOptions.recount,
     warnings: validateOptions.warnings.describe('`error` makes a warning fail too.'),
     name: validateOptions.name.describe('The file name to show for stdin.'),
-    from: validateOptions.from.describe('Accept empty input as an empty document.'),
+    from: validateOptions.from.describe(
+      'Take any input as TOON: accept it if empty, and let --fix rewrite it whatever its name.',
+    ),
     ...charsetOptions,
   })
   command.addHelpText(
@@ -65,6 +68,9 @@ export function addValidate(program: Command): void {
     const documents = flags.staged
       ? await fromIndex(paths, options)
       : await fromDisk(paths, options.name)
+    if (options.fix) {
+      assertRewritable(documents, options.from)
+    }
     const results: Checked[] = []
     for (const document of documents) {
       results.push(await checkDocument(document, options))
@@ -75,7 +81,11 @@ export function addValidate(program: Command): void {
     const isStdoutTaken = options.fix && documents.some(({ path }) => path === STDIN)
     const stream = isStdoutTaken ? process.stderr : process.stdout
     const report = REPORTERS[flags.reporter](results, paintFor(stream))
-    stream.write(report)
+    if (isStdoutTaken) {
+      process.stderr.write(report)
+    } else {
+      writeStdout(report)
+    }
     if (flags.reporter !== 'json' && (report !== '' || stream.isTTY)) {
       tell(summary(results, options.fix !== undefined))
     }

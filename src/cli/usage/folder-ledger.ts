@@ -6,7 +6,7 @@ import type { UsageEvent } from '../../service/usage/event'
 import { dayOf } from '../../service/usage/report'
 import { Tally } from '../../service/usage/tally'
 import { tell } from '../failure'
-import { fileError } from '../output'
+import { fileError } from '../file-error'
 
 const OWNER_ONLY = { folder: 0o700, file: 0o600 }
 const FLUSH_DELAY_MS = 1000

@@ -1,14 +1,14 @@
 import { Problem } from '../../engine/core/problem'
-import { rewordProblem } from '../../engine/core/wording'
+import { reword, rewordProblem } from '../../engine/core/wording'
 import { decodeText } from '../../engine/formats/encoding'
 import type { Diagnostic } from '../../engine/lint/lint'
-import { printable } from '../../engine/lint/report-text'
+import { printable, reportText } from '../../engine/lint/report-text'
 import { repairDocument } from '../../engine/operations/repair'
 import { type Validation, validate } from '../../engine/operations/validate'
 import type { Schema } from '../../engine/schema/verdict'
 import { SHELL_WORDS } from '../failure'
 import { formatOfFile, STDIN } from '../input'
-import { replaceFile } from '../output'
+import { replaceFile, writeStdout } from '../output'
 import type { Document } from './documents'
 
 export interface CheckOptions {
@@ -56,19 +56,34 @@ async function validateAndFix(document: Document, options: CheckOptions): Promis
 
   if (!repair?.valid || repair.fixes_total === 0) {
     if (options.fix && path === STDIN && validation.report.valid) {
-      process.stdout.write(bytes)
+      writeStdout(bytes)
     }
-    return { ...validation, name, fixes: [], fixCount: 0 }
+    return { ...inShellWords(validation, input.text, name), name, fixes: [], fixCount: 0 }
   }
 
   const repaired = encodeAsBefore(repair.text, input.text, bytes, options.charset)
   if (path === STDIN) {
-    process.stdout.write(repaired)
+    writeStdout(repaired)
   } else {
     replaceFile(path, repaired)
   }
   const remaining = validate({ text: repair.text, label: 'toon', schema }, { ...options, name })
-  return { ...remaining, name, fixes: repair.fixes, fixCount: repair.fixes_total }
+  return {
+    ...inShellWords(remaining, repair.text, name),
+    name,
+    fixes: repair.fixes.map(rewordDiagnostic),
+    fixCount: repair.fixes_total,
+  }
+}
+
+function inShellWords(validation: Validation, text: string, name: string): Validation {
+  const diagnostics = validation.report.diagnostics.map(rewordDiagnostic)
+  const report = { ...validation.report, diagnostics }
+  return { ...validation, report, asText: (paint) => reportText(text, report, name, paint) }
+}
+
+function rewordDiagnostic(diagnostic: Diagnostic): Diagnostic {
+  return { ...diagnostic, message: reword(diagnostic.message, SHELL_WORDS) }
 }
 
 /** Encodes with the encoder that makes `bytes` of `original`, in which a BOM is a character. */

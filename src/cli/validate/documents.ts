@@ -1,6 +1,8 @@
-import { statSync } from 'node:fs'
+import { readdirSync, type Stats, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import type { GlobOptions } from 'tinyglobby'
 import { UsageError } from '../failure'
+import { fileError } from '../file-error'
 import { readBytes, STDIN, STDIN_NAME } from '../input'
 
 const SKIPPED_FOLDERS = ['node_modules', '.git']
@@ -32,13 +34,41 @@ export async function findDocuments(
   return [...documents.values()]
 }
 
+export function isToon({ path }: Document): boolean {
+  return path.toLowerCase().endsWith('.toon')
+}
+
+/** A glob such as `notes/*` also matches YAML and Markdown, which a repair would turn into TOON. */
+export function assertRewritable(documents: Document[], from: 'toon' | undefined): void {
+  for (const document of documents.filter(({ path }) => path !== STDIN)) {
+    if (statOf(document.path)?.isFile() === false) {
+      throw new UsageError(
+        `--fix cannot rewrite ${document.name}, which is not a file. Pipe it in, and the repair goes to stdout.`,
+      )
+    }
+    if (!isToon(document) && from !== 'toon') {
+      throw new UsageError(
+        `--fix would rewrite ${document.name}, which is not named .toon. Nothing was changed. If it is TOON, add --from toon.`,
+      )
+    }
+  }
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false })
+  } catch (error) {
+    throw fileError('read', path, error)
+  }
+}
+
 async function filesMatching(pattern: string): Promise<string[]> {
   // A name that exists is never a glob, so `[id].toon` means itself.
-  const existing = statSync(pattern, { throwIfNoEntry: false })
+  const existing = statOf(pattern)
   if (existing && !existing.isDirectory()) {
     return [pattern]
   }
-  const { glob, isDynamicPattern } = await import('tinyglobby')
+  const { isDynamicPattern } = await import('tinyglobby')
   if (existing) {
     const options = { cwd: pattern, dot: true, ignore: ignoring(SKIPPED_FOLDERS) }
     const files = await glob('**/*.[tT][oO][oO][nN]', options)
@@ -60,6 +90,28 @@ async function filesMatching(pattern: string): Promise<string[]> {
     ignore: ignoring(SKIPPED_FOLDERS.filter((folder) => !rest.includes(folder))),
   })
   return files.map((file) => join(base, file)).map((path) => (path === STDIN ? './-' : path))
+}
+
+/** The library passes over a folder that it cannot read, whose files would then pass unchecked. */
+async function glob(pattern: string, options: GlobOptions): Promise<string[]> {
+  const { globSync } = await import('tinyglobby')
+  let failure: Error | undefined
+  const readFolder = (folder: string) => {
+    try {
+      return readdirSync(folder, { withFileTypes: true })
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') {
+        failure ??= fileError('read', folder, error)
+      }
+      return []
+    }
+  }
+  const fs = { readdirSync: readFolder as unknown as typeof readdirSync }
+  const files = globSync(pattern, { ...options, fs })
+  if (failure) {
+    throw failure
+  }
+  return files
 }
 
 function ignoring(folders: string[]): string[] {

@@ -3,9 +3,10 @@ import { decodeText } from '../../engine/formats/encoding'
 import { printable } from '../../engine/lint/report-text'
 import type { Schema } from '../../engine/schema/verdict'
 import { UsageError } from '../failure'
+import { singleFlag } from '../flags'
 import { readBytes, STDIN } from '../input'
 
-export const SCHEMA_FLAG = ['--schema <FILE>', 'A JSON Schema that the data must fit.'] as const
+export const SCHEMA_FLAG = singleFlag('--schema <FILE>', 'A JSON Schema that the data must fit.')
 
 /**
  * Reads the file that `--schema` names. A broken schema is a wrong call, and no fault of the data.

@@ -1,6 +1,9 @@
-import { ExactNumber, isNumeric, type Numeric, SAFE_DIGITS } from '../core/number'
+import { ExactNumber, isNumeric, type Numeric, readNumber, SAFE_DIGITS } from '../core/number'
 import { findPath, type Path } from '../core/path'
 import { isContainer, type Value } from '../core/value'
+
+/** APIs often send a 64-bit id as text, which `tonumber` makes a number. */
+const LONG_INTEGER = new RegExp(String.raw`^-?[1-9]\d{${SAFE_DIGITS},}$`)
 
 /**
  * Where the result holds a number that jq may have rounded. jq keeps a number's digits until it
@@ -31,6 +34,8 @@ function longNumbersIn(value: Value, found: Numeric[]): Numeric[] {
     }
   } else if (isNumeric(value) && isLong(value)) {
     found.push(value)
+  } else if (typeof value === 'string' && LONG_INTEGER.test(value)) {
+    found.push(readNumber(value))
   }
   return found
 }

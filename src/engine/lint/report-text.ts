@@ -14,7 +14,7 @@ export const NO_PAINT: Paint = (_role, text) => text
 /** As a compiler prints: `file:line:column`, the source line, and a caret. */
 export function reportText(
   text: string,
-  { diagnostics, errors, warnings }: Lint,
+  { diagnostics, errors, warnings }: Pick<Lint, 'diagnostics' | 'errors' | 'warnings'>,
   name: string,
   paint = NO_PAINT,
 ): string {

@@ -123,3 +123,22 @@ test("input past the command's own limit is refused", () => {
     stderr: expect.stringContaining('limit of 200 MiB'),
   })
 })
+
+test.each(['--jq', '--search', '--limit', '--schema'])(
+  'a second %s is refused, not obeyed alone',
+  (flag) => {
+    expect(piped(TOON_TEXT, 'decode', flag, '1', flag, '2')).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: `toon-edge: ${flag} is given twice. Give it once.\n`,
+    })
+  },
+)
+
+test('a jq program that does not compile is a wrong call, shown with its caret', () => {
+  expect(piped(JSON_TEXT, 'encode', '--jq', '.[')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('\n    .[\n     ^\n'),
+  })
+  expect(piped(JSON_TEXT, 'encode', '--jq', '.a').status).toBe(1)
+})

@@ -130,3 +130,55 @@ test('a git hook judges what is staged, and not the working copy', () => {
 
   expect(git('commit', '--all', '-m', 'Mended').status).toBe(0)
 })
+
+test('--fix rewrites a file that is not named .toon only when told that it is TOON', () => {
+  const folder = folderWith({ 'a.toon': BROKEN, 'config.yaml': BROKEN })
+  expect(validate(folder, '--fix', '*')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('config.yaml, which is not named .toon'),
+  })
+  expect([read(folder, 'a.toon'), read(folder, 'config.yaml')]).toEqual([BROKEN, BROKEN])
+  validate(folder, '--fix', '--from', 'toon', 'config.yaml')
+  expect(read(folder, 'config.yaml')).toBe(MENDED)
+})
+
+test('--fix refuses a named pipe, where the repair would be lost', () => {
+  const cwd = folderWith()
+  spawnSync('mkfifo', ['pipe.toon'], { cwd })
+  expect(toonEdge(['validate', '--fix', 'pipe.toon'], { cwd, timeout: 10_000 }).status).toBe(2)
+})
+
+test('a report names flags and commands, and keeps the words of the data', () => {
+  const folder = folderWith({
+    'cut.toon': 'a[3]: 1\n',
+    'json.toon': '[{"a":1},{"a":2}]',
+    'url.toon': 'url: /v1/x?from=b\n',
+    'schema.json': '{"properties":{"url":{"pattern":"^/v1/users?limit=5"}}}',
+  })
+  const { stdout } = validate(folder, '.', '--schema', 'schema.json')
+  expect(stdout).toContain('repair it with --recount.')
+  expect(stdout).toContain('"toon-edge encode" converts')
+  expect(stdout).toMatch(/error\[schema\].*\/v1\/users\?limit=5.*\/v1\/x\?from=b/)
+})
+
+test.skipIf(process.getuid?.() === 0)('a folder that cannot be read does not pass', () => {
+  const folder = folderWith({ 'a.toon': MENDED, 'locked/b.toon': BROKEN })
+  chmodSync(join(folder, 'locked'), 0)
+  const result = validate(folder, '.')
+  chmodSync(join(folder, 'locked'), 0o700)
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('permission') })
+})
+
+test('with --staged, a name that exists is never a glob', () => {
+  const cwd = folderWith({
+    '[id].toon': MENDED,
+    'i.toon': BROKEN,
+    '[x]/a.toon': MENDED,
+    '[x]/notes.md': BROKEN,
+  })
+  const env = { PATH: process.env.PATH, HOME: cwd, GIT_CONFIG_NOSYSTEM: '1' }
+  spawnSync('sh', ['-c', 'git init --template= && git add .'], { cwd, env })
+  const staged = (...paths) => toonEdge(['validate', '--staged', ...paths], { cwd, env }).status
+  expect(staged('[id].toon', '[x]')).toBe(0)
+  expect(staged('[ij].toon')).toBe(1)
+})

@@ -44,6 +44,7 @@ describe('long numbers', () => {
     ['. * 1', '0.10000000000000000001', 'the result'],
     ['. * 3', '0.1234567890123456789', 'the result'],
     ['. + 0', '1e999', 'the result'],
+    ['tonumber + 2', '"9007199254740993"', 'the result'],
   ])('%s on %s has a note', (program, json, place) => {
     expect(run(program, json).notes).toEqual([
       `jq computes with doubles, so ${place} may be rounded`,
