@@ -45,21 +45,54 @@ export function mapMembers(
   change: (member: Value, key?: string) => Value,
   changeKey?: (key: string) => string,
 ): Value[] | ValueObject {
-  if (Array.isArray(container)) {
-    const items = container.map((member) => change(member))
-    return items.every((item, index) => item === container[index]) ? container : items
+  return Array.isArray(container)
+    ? mapItems(container, change)
+    : mapEntries(container, change, changeKey)
+}
+
+function mapItems(items: Value[], change: (item: Value) => Value): Value[] {
+  let changed = items
+  for (let index = 0; index < items.length; index++) {
+    const item = change(items[index] as Value)
+    if (item !== items[index]) {
+      if (changed === items) {
+        changed = items.slice()
+      }
+      changed[index] = item
+    }
   }
-  const keys = Object.keys(container)
-  const names = changeKey ? keys.map((key) => changeKey(key)) : keys
-  const members = keys.map((key) => change(container[key]!, key))
-  if (keys.every((key, index) => key === names[index] && container[key] === members[index])) {
-    return container
+  return changed
+}
+
+function mapEntries(
+  object: ValueObject,
+  change: (member: Value, key: string) => Value,
+  changeKey: ((key: string) => string) | undefined,
+): ValueObject {
+  let changed: ValueObject | undefined
+  for (const key in object) {
+    const member = object[key] as Value
+    const newKey = changeKey ? changeKey(key) : key
+    const newMember = change(member, key)
+    if (!changed && (newKey !== key || newMember !== member)) {
+      changed = entriesBefore(object, key)
+    }
+    if (changed) {
+      setOwn(changed, newKey, newMember)
+    }
   }
-  const object: ValueObject = {}
-  for (const [index, name] of names.entries()) {
-    setOwn(object, name, members[index]!)
+  return changed ?? object
+}
+
+function entriesBefore(object: ValueObject, endKey: string): ValueObject {
+  const before: ValueObject = {}
+  for (const key in object) {
+    if (key === endKey) {
+      break
+    }
+    setOwn(before, key, object[key] as Value)
   }
-  return object
+  return before
 }
 
 /** Equal as data: the order of keys does not matter. */

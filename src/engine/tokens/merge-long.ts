@@ -71,7 +71,8 @@ function merge(vocabulary: Vocabulary, text: Uint8Array): Int32Array {
   while (heap.length > 0) {
     const entry = pop(heap)
     const rank = Math.floor(entry / POSITIONS)
-    const at = entry - rank * POSITIONS
+    // As an integer: a double here would slow `rankOf` for every caller.
+    const at = (entry - rank * POSITIONS) | 0
     // An earlier merge has changed this pair since it was queued.
     if (ranks[at] !== rank) {
       continue

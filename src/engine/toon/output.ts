@@ -29,6 +29,15 @@ const SHORT_ESCAPES: Record<string, string> = {
   '\t': '\\t',
 }
 
+/** How each ASCII character is written between quotes, and how many bytes that adds to any byte. */
+const ESCAPES = Array.from({ length: FIRST_NON_ASCII }, (_, code) =>
+  escapeText(String.fromCharCode(code)),
+)
+const ESCAPE_GROWTH = Uint8Array.from(
+  { length: 256 },
+  (_, byte) => (ESCAPES[byte]?.length ?? 1) - 1,
+)
+
 const classesByDelimiter = new Map<string, Uint8Array>()
 /** Most documents fit in this, so writing one allocates only its text. */
 const scratch = new Uint8Array(512 * 1024)
@@ -87,7 +96,7 @@ export class Output {
     const first = name.charCodeAt(0)
     const startsWell = first > DIGIT_NINE
     if (found & NOT_IN_BARE_KEY || !startsWell) {
-      this.quote(name, start, found)
+      this.quote(start, found)
     }
   }
 
@@ -95,26 +104,45 @@ export class Output {
     const start = this.length
     const found = this.copy(text)
     if (found & NEEDS_QUOTES || isMisreadBare(text)) {
-      this.quote(text, start, found)
+      this.quote(start, found)
     }
   }
 
   quoted(text: string): void {
     const start = this.length
-    this.quote(text, start, this.copy(text))
+    this.quote(start, this.copy(text))
   }
 
-  /** Puts quotes around the text that was just copied to `start`. */
-  private quote(text: string, start: number, found: number): void {
-    if (found & NEEDS_ESCAPE) {
-      this.length = start + 1
-      this.copy(escapeText(text))
-    } else {
-      this.bytes.copyWithin(start + 1, start, this.length)
-      this.length++
+  /** Quotes and escapes the text that was just copied to `start`, moving it from its end back. */
+  private quote(start: number, found: number): void {
+    const growth = 1 + (found & NEEDS_ESCAPE ? this.escapeBytesFrom(start) : 0)
+    this.reserve(growth)
+    const { bytes } = this
+    let to = this.length + growth
+    for (let from = this.length - 1; from >= start; from--) {
+      const byte = bytes[from]!
+      const added = ESCAPE_GROWTH[byte]!
+      if (added === 0) {
+        bytes[--to] = byte
+        continue
+      }
+      for (let index = added; index >= 0; index--) {
+        bytes[--to] = ESCAPES[byte]!.charCodeAt(index)
+      }
     }
-    this.bytes[start] = QUOTE
+    bytes[start] = QUOTE
+    this.length += growth
     this.sign(QUOTE)
+  }
+
+  /** How many bytes escapes add to the text from `start` on. */
+  private escapeBytesFrom(start: number): number {
+    const { bytes, length } = this
+    let added = 0
+    for (let at = start; at < length; at++) {
+      added += ESCAPE_GROWTH[bytes[at]!]!
+    }
+    return added
   }
 
   /** Appends the text, and returns the classes of its characters together. */

@@ -22,7 +22,7 @@ export function showCommands(request: ApiRequest): void {
 }
 
 function shellCommand({ operation, query, body, schema }: ApiRequest): string {
-  const words = ['npx toon-edge', operation]
+  const words = ['toon-edge', operation]
   if (body instanceof File) {
     words.push(quote(body.name.replace(/^-/, './-')))
   }
