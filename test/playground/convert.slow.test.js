@@ -29,9 +29,9 @@ async function copied(page, name) {
 
 /** Runs both copied commands, with the built command standing in for the published one. */
 async function expectCommandsToGiveOutput(page) {
-  const npx = 'npx() { shift; node dist/cli.js "$@"; }; '
+  const alias = 'toon-edge() { node dist/cli.js "$@"; }; '
   for (const name of ['Copy command', 'Copy curl']) {
-    const { stdout } = await promisify(execFile)('bash', ['-c', npx + (await copied(page, name))])
+    const { stdout } = await promisify(execFile)('bash', ['-c', alias + (await copied(page, name))])
     expect(stdout.trimEnd()).toBe(await page.inputValue('#output'))
   }
 }
