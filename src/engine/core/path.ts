@@ -1,4 +1,4 @@
-import { isContainer, type Value } from './value'
+import { isContainer, type Value, type ValueObject } from './value'
 
 /** The keys and array indexes that lead from the root to a value. */
 export type Path = readonly string[]
@@ -48,8 +48,8 @@ export function findPath(
   if (!isContainer(value)) {
     return undefined
   }
-  for (const [name, child] of Object.entries(value)) {
-    const rest = findPath(child, test, name)
+  for (const name of Object.keys(value)) {
+    const rest = findPath((value as ValueObject)[name] as Value, test, name)
     if (rest) {
       return [name, ...rest]
     }

@@ -7,6 +7,7 @@ import { gridOf, type TableSettings } from './table'
 
 /** How a cell begins that a spreadsheet would run. */
 const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r])/
+const MAY_NEED_QUOTES = /[",;\t\r\n\uFEFF]|^ | $|^$/
 
 /** Writes rows as CSV or TSV. Unless formulas are to be kept, an apostrophe makes each one text. */
 export function writeDelimited(
@@ -35,9 +36,13 @@ export function writeDelimited(
   // semicolon or tab.
   const needsQuotes = (cell: string): boolean =>
     /[;,\t]\s*[=+\-@]/.test(cell) || (cell === '' && grid[0]?.length === 1)
-  const lines = grid.map(
-    (row) => `${Papa.unparse([row.map(spell)], { delimiter, quotes: needsQuotes })}\n`,
-  )
+  const lines = grid.map((row) => {
+    const cells = row.map(spell)
+    // The library is slow to set up for a row that needs nothing from it.
+    return cells.some((cell) => MAY_NEED_QUOTES.test(cell))
+      ? `${Papa.unparse([cells], { delimiter, quotes: needsQuotes })}\n`
+      : `${cells.join(delimiter)}\n`
+  })
   if (neutralised > 0) {
     notes.push(`put ' before ${plural(neutralised, 'cell')} that a spreadsheet would run`)
   }

@@ -5,6 +5,7 @@ import { gridOf, type TableSettings } from './table'
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' }
 /** An underscore inside a word marks nothing, and names are full of them. */
 const MARKUP = /[\\|`*[\]~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu
+const MAY_NEED_ESCAPES = /[\\|`*[\]~_<>&\r\n]/
 
 /** Writes rows as a Markdown table, escaped so that every cell stays text. */
 export function writeMarkdown(value: Value, settings: TableSettings, notes: Notes): string {
@@ -20,7 +21,11 @@ export function writeMarkdown(value: Value, settings: TableSettings, notes: Note
 }
 
 function escapeCell(cell: Primitive): string {
-  return String(cell ?? '')
+  const text = String(cell ?? '')
+  if (!MAY_NEED_ESCAPES.test(text)) {
+    return text
+  }
+  return text
     .replace(MARKUP, '\\$&')
     .replace(/[<>&]/g, (sign) => ENTITIES[sign] ?? sign)
     .replace(/\r\n?|\n/g, '<br>')
