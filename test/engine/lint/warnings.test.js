@@ -35,3 +35,9 @@ test('warnings are found at any indent width', () => {
 test('text that means what it says has no notes, trailing spaces or not', () => {
   expect(notesOf('a: "True" \nb[2]: 1,2')).toEqual([])
 })
+
+test('~ is no mistake in packed data, where it stands for an absent key', () => {
+  const rows = '_rows[2]{id,owner}:\n  1,~\n  2,Ada'
+  expect(notesOf(rows)).toEqual([expect.stringMatching(/~ is read as a string/)])
+  expect(notesOf(`_packed: v1. _rows is a table\n${rows}`)).toEqual([])
+})
