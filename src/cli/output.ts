@@ -20,6 +20,7 @@ import {
 } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { fileError } from './file-error'
+import { uninterrupted } from './signals'
 
 type Content = string | Uint8Array
 
@@ -67,7 +68,8 @@ export function replaceFile(file: string, content: Content): void {
       // Renaming asks only for the right to write in the folder.
       accessSync(file, constants.W_OK)
     }
-    writeByRenaming(followLinks(file), content, existing)
+    // Stopped half way, it would leave its temporary file behind.
+    uninterrupted(() => writeByRenaming(followLinks(file), content, existing))
   } catch (error) {
     throw fileError('write', file, error)
   }

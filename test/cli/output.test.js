@@ -71,3 +71,19 @@ test.skipIf(IS_ROOT)('a read-only file is not replaced', () => {
   expect(writeTo(cwd, 'out').status).toBe(1)
   expect(read(cwd, 'out')).toBe('old')
 })
+
+test('Ctrl-C during a write stops the command, and leaves no temporary file', () => {
+  const cwd = folderWith({
+    'interrupt.cjs': `
+      const fs = require('node:fs')
+      const { fsyncSync } = fs
+      fs.fsyncSync = (descriptor) => {
+        process.kill(process.pid, 'SIGINT')
+        fsyncSync(descriptor)
+      }`,
+  })
+  const args = ['--require', './interrupt.cjs', CLI, 'encode', '-o', 'out']
+  expect(spawnSync(process.execPath, args, { cwd, input: '{"a":1}' }).signal).toBe('SIGINT')
+  expect(readdirSync(cwd).sort()).toEqual(['interrupt.cjs', 'out'])
+  expect(read(cwd, 'out')).toBe('a: 1\n')
+})
