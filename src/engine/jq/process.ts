@@ -9,7 +9,9 @@ import { jqModule } from './jq-module'
 import { noClock, stackExhausted, tooManySteps, tooMuchMemory, tooMuchOutput } from './problems'
 
 const PAGE_BYTES = 65_536
-const GROWTH_BYTES = 2 * MIB
+const MIN_GROWTH_BYTES = 2 * MIB
+/** Growing can make the host collect its whole heap, so a large memory grows in larger steps. */
+const GROWTH_SHARE = 1 / 4
 const POINTER_BYTES = 4
 /** A buffer in a read or a write is given as a pointer and a length. */
 const IOVEC_BYTES = 8
@@ -209,7 +211,8 @@ export class JqProcess {
       throw tooMuchMemory()
     }
     const { memory } = this.jq
-    const wanted = Math.min(size + GROWTH_BYTES, limits.jqMemoryBytes)
+    const spare = Math.max(MIN_GROWTH_BYTES, size * GROWTH_SHARE)
+    const wanted = Math.min(size + spare, limits.jqMemoryBytes)
     memory.grow(Math.ceil((wanted - memory.buffer.byteLength) / PAGE_BYTES))
     return 1
   }
