@@ -89,7 +89,8 @@ function* changedNumbers(source) {
 
 /** Each pattern with alternatives, made to match nothing, and each word in a list, misspelt. */
 function* changedPatterns(source) {
-  for (const [pattern] of source.matchAll(/(?<=\s)\/[^\s/*][^\n/]*\|[^\n/]*\//g)) {
+  const patterns = source.match(/(?<=\s)\/(?![\s/*])(?:\\.|[^\n\\/])+\//g) ?? []
+  for (const pattern of patterns.filter((each) => each.includes('|'))) {
     yield { label: `without ${pattern.slice(0, 30)}`, contents: source.replace(pattern, '/(?!)/') }
   }
   for (const [list] of source.matchAll(/(?<=^const [A-Z_]+ = )\['[^\]]*\]/gm)) {
