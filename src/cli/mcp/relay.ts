@@ -4,16 +4,14 @@
 import type { Writable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { liftLimits } from '../../engine/core/limits'
-import { refusalOf } from '../../engine/tool-results/mcp/own-responses'
 import {
+  type ClientMessage,
   type McpRequests,
-  ownQueryIn,
   readClientMessage,
 } from '../../engine/tool-results/mcp/requests'
 import type { McpSettings } from '../../engine/tool-results/settings'
 import type { ResultOutcome } from '../../engine/tool-results/shrink'
-import { rewriteServerMessage } from '../../service/proxy/mcp-rewrite'
-import { respondToQuery } from '../../service/stash/stash'
+import { ownResponseTo, rewriteServerMessage } from '../../service/proxy/mcp-rewrite'
 import { tell } from '../failure'
 import { FolderStash } from './folder-stash'
 import type { ServerProcess } from './server-process'
@@ -57,7 +55,7 @@ class Relay {
   /** The client's requests that the server has not answered yet. */
   private readonly pending: McpRequests = new Map()
   /** The last answer that we gave in the server's place, which must be written before we exit. */
-  ownAnswer: Promise<void> | undefined
+  ownAnswer: Promise<boolean> | undefined
 
   constructor(
     private readonly server: ServerProcess,
@@ -69,16 +67,8 @@ class Relay {
   async fromClient(): Promise<void> {
     for await (const line of linesOf(process.stdin)) {
       const message = readClientMessage(line, this.settings)
-      const query = ownQueryIn(message, this.settings)
-      if (query) {
-        this.ownAnswer = respondToQuery(this.stash, query).then(({ response, texts }) => {
-          this.usage.addQuery(texts)
-          return write(process.stdout, `${response}\n`)
-        })
-        await this.ownAnswer
-      } else if (message.forbiddenTool !== undefined) {
-        await write(process.stdout, `${refusalOf(message)}\n`)
-      } else {
+      this.ownAnswer = this.answerInPlaceOfServer(message)
+      if (!(await this.ownAnswer)) {
         for (const id of message.cancelled) {
           this.pending.delete(id)
         }
@@ -104,6 +94,15 @@ class Relay {
       tellFaults(message?.outcomes ?? [])
       await write(process.stdout, message?.text ?? line)
     }
+  }
+
+  /** Resolves with false if the message is the server's to answer. */
+  private async answerInPlaceOfServer(message: ClientMessage): Promise<boolean> {
+    const response = await ownResponseTo(message, this.stash, (texts) => this.usage.addQuery(texts))
+    if (response !== undefined) {
+      await write(process.stdout, `${response}\n`)
+    }
+    return response !== undefined
   }
 
   private async closeServer(): Promise<void> {

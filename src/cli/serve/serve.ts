@@ -28,6 +28,8 @@ const RUNTIME_HOST = '127.0.0.1'
 const LOOPBACK_ADDRESS = /^(127\.|::1$)/
 const KEY_BYTES = 24
 const PARENT_POLL_MS = 250
+/** Ctrl-C reaches workerd too, and ends it at once. So usage is written whenever traffic pauses. */
+const USAGE_PAUSE_MS = 50
 /** A shell reports death by a signal as 128 plus the signal's number. */
 const EXIT_ON_SIGHUP = 129
 const EXIT_ON_SIGTERM = 143
@@ -60,7 +62,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   // This code runs as dist/cli.js.
   const packageDir = fileURLToPath(new URL('..', import.meta.url))
   const runtime = new Miniflare({
-    ...workerOptions(packageDir, bindings),
+    ...workerOptions(packageDir, { ...bindings, USAGE_PAUSE_MS }),
     host: RUNTIME_HOST,
     port: needsRelay ? 0 : port,
     defaultPersistRoot: resolve(dataDir),

@@ -121,6 +121,11 @@ export class JsonBytes {
     )
   }
 
+  /** The span up to the end of its value. The root's runs on over any white space after that. */
+  exactly({ start }: Span): Span {
+    return { start, end: this.valueEnd(start) }
+  }
+
   /** Takes a member out of its object, with one of the commas beside it. */
   removal({ keyStart, end }: Member): Splice {
     const next = this.nextMember(end)

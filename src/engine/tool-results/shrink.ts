@@ -9,6 +9,7 @@ import type { ShrinkSettings, StashTarget } from './settings'
 import type { StashedResult } from './stash/handle'
 import type { SkipReason, Transform, TransformContext } from './transform'
 import { transform1 } from './transform-1'
+import { startOfOversized } from './transform-2/oversized'
 import { transform2 } from './transform-2/transform'
 
 /** A released transform never changes. To write results in another way, add a version. */
@@ -71,7 +72,7 @@ export function shrink(
 ): Shrunk {
   const plan = planFor(result, text.isString, settings, target?.owner)
   if (text.bytes.length > limits.resultBytes) {
-    return unchanged(plan.context.tool, 0, 'too-large')
+    return shrinkOversized(text, plan)
   }
   const shrunk = shrinkByPlan(text, plan)
   if (!shrunk.stash || !target?.failed.has(shrunk.stash.handle)) {
@@ -79,6 +80,19 @@ export function shrink(
   }
   const withoutStash = planFor(result, text.isString, settings, undefined)
   return { ...shrinkByPlan(text, withoutStash), reason: 'stash-failed' }
+}
+
+/**
+ * A result too large to read goes on uncounted. From transform 2 on, a rule's budget still holds.
+ */
+function shrinkOversized(text: ResultText, { version, leaveBecause, context }: ResultPlan): Shrunk {
+  const budget = context.rule?.max_tokens
+  if (version === 1 || leaveBecause || budget === undefined) {
+    return unchanged(context.tool, 0, 'too-large')
+  }
+  const { json, form, tokens } = startOfOversized(text.bytes, budget, context)
+  const replacement = { bytes: new TextEncoder().encode(json), form }
+  return { ...unchanged(context.tool, tokens, 'too-large'), replacement }
 }
 
 function shrinkByPlan(text: ResultText, plan: ResultPlan): Shrunk {

@@ -5,7 +5,6 @@ import type { Provider } from '../../engine/tool-results/provider'
 import { type StashTarget, usesStash } from '../../engine/tool-results/settings'
 import type { ResultOutcome } from '../../engine/tool-results/shrink'
 import type { SkipReason } from '../../engine/tool-results/transform'
-import { readLlmBody } from '../../http/body'
 import { forbidsTransform, setHeaders } from '../../http/headers'
 import { isReadableCoding } from '../../http/inflate'
 import { toolResultHeaders } from '../../http/savings'
@@ -13,7 +12,7 @@ import { rewriteAndStash } from '../stash/stash'
 import type { Exchange } from './exchange'
 import { isWebSocketRequest } from './headers'
 import { passOn } from './pass-on'
-import { type Relayed, relayTo } from './relay'
+import { type Relayed, readForRelay, relayTo } from './relay'
 import { passOnReadingUsage } from './reported-usage'
 
 const RESPONSES_PATH = /\/responses\/?$/
@@ -73,7 +72,7 @@ async function send(exchange: Exchange, providers: Provider[]): Promise<Sent> {
     return { relayed: relay(), report: { 'X-Toon-Skipped': reason } }
   }
 
-  const body = await readLlmBody(request)
+  const { bytes: body, unchanged } = await readForRelay(exchange)
   try {
     const { stash, usage } = exchange
     const rewrite = (target: StashTarget) => rewriteLlmRequest(body, provider, upstream, target)
@@ -84,13 +83,13 @@ async function send(exchange: Exchange, providers: Provider[]): Promise<Sent> {
     usage.facts.model = model ?? MODEL_IN_PATH.exec(path)?.[1] ?? null
     const measured = { outcomes, tools }
     if (isShadow) {
-      return { relayed: relay([body]), report: { 'X-Toon-Skipped': 'shadow' }, measured }
+      return { relayed: relay(unchanged), report: { 'X-Toon-Skipped': 'shadow' }, measured }
     }
     // With no model in the body its vocabulary is unknown, and the count approximate.
     return { relayed: relay(pieces), report: toolResultHeaders(outcomes, model ?? ''), measured }
   } catch {
     // The provider will say what is wrong with the request better than we could.
-    return { relayed: relay([body]), report: { 'X-Toon-Skipped': 'invalid-json' } }
+    return { relayed: relay(unchanged), report: { 'X-Toon-Skipped': 'invalid-json' } }
   }
 }
 

@@ -1,11 +1,38 @@
-import type { McpRequests } from '../../engine/tool-results/mcp/requests'
+import { refusalOf } from '../../engine/tool-results/mcp/own-responses'
+import type { ClientMessage, McpRequests } from '../../engine/tool-results/mcp/requests'
 import {
   type RewrittenMessage,
   rewriteMcpMessage,
   withoutRewriting,
 } from '../../engine/tool-results/mcp/responses'
 import type { McpSettings } from '../../engine/tool-results/settings'
-import { rewriteAndStash, type StashStore } from '../stash/stash'
+import { respondToQuery, rewriteAndStash, type StashStore } from '../stash/stash'
+
+/**
+ * Our own response to a client's message, or undefined if the message must go to the server.
+ * A batch does go, so that its responses come back together. Our answers to its queries then take
+ * the place of the server's errors for a tool that it does not have.
+ */
+export async function ownResponseTo(
+  message: ClientMessage,
+  stash: StashStore,
+  onQueryAnswer: (texts: string[]) => void,
+): Promise<string | undefined> {
+  if (message.forbiddenTool !== undefined) {
+    return refusalOf(message)
+  }
+  for (const [id, request] of message.requests) {
+    if (request.method === 'own-query') {
+      const { response, texts } = await respondToQuery(stash, { id, arguments: request.arguments })
+      onQueryAnswer(texts)
+      if (!message.isBatch) {
+        return response
+      }
+      request.response = response
+    }
+  }
+  return undefined
+}
 
 /**
  * Rewrites a server's message, for the proxy and the command. Under shadow the figures are what

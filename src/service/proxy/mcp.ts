@@ -1,14 +1,8 @@
 import { Problem } from '../../engine/core/problem'
 import { formatLabelled } from '../../engine/formats/formats'
 import { countTokens } from '../../engine/tokens/count'
-import { refusalOf } from '../../engine/tool-results/mcp/own-responses'
-import {
-  type McpRequests,
-  ownQueryIn,
-  readClientMessage,
-} from '../../engine/tool-results/mcp/requests'
+import { type McpRequests, readClientMessage } from '../../engine/tool-results/mcp/requests'
 import { type RewrittenMessage, withoutRewriting } from '../../engine/tool-results/mcp/responses'
-import { readLlmBody } from '../../http/body'
 import { bufferResponse } from '../../http/buffered-response'
 import { leaseOf } from '../../http/capacity'
 import { deleteHeaders, forbidsTransform, setHeaders } from '../../http/headers'
@@ -16,14 +10,13 @@ import { isReadableCoding } from '../../http/inflate'
 import { isReadMethod } from '../../http/method'
 import { toolResultHeaders } from '../../http/savings'
 import { BODY_HEADERS } from '../../http/transcode/request'
-import { respondToQuery } from '../stash/stash'
 import { queryAnswerOutcome } from '../usage/event'
 import { mcpErrorEvents } from './error-events'
 import type { Exchange } from './exchange'
 import { isWebSocketRequest } from './headers'
-import { rewriteServerMessage } from './mcp-rewrite'
+import { ownResponseTo, rewriteServerMessage } from './mcp-rewrite'
 import { isEventStream, passOn } from './pass-on'
-import { type Relayed, relayTo } from './relay'
+import { type Relayed, readForRelay, relayTo } from './relay'
 
 const WAIT_MS = 600_000
 const CHANGED_BODY_HEADERS = [...BODY_HEADERS, 'etag']
@@ -76,18 +69,15 @@ async function sendOrAnswer(exchange: Exchange): Promise<Sent | Response> {
   if (!mustRead && !isReadable) {
     return { requests: new Map(), relayed: relay() }
   }
-  const bytes = await readLlmBody(request)
+  const { bytes, unchanged } = await readForRelay(exchange)
   const message = readClientMessage(bytes, upstream)
-  const query = ownQueryIn(message, upstream)
-  if (query) {
-    const { response, texts } = await respondToQuery(stash, query)
-    exchange.usage.addResults([queryAnswerOutcome(countTokens(texts.join('\n')))])
-    return new Response(response, { headers: OWN_HEADERS })
+  const ownResponse = await ownResponseTo(message, stash, (texts) =>
+    exchange.usage.addResults([queryAnswerOutcome(countTokens(texts.join('\n')))]),
+  )
+  if (ownResponse !== undefined) {
+    return new Response(ownResponse, { headers: OWN_HEADERS })
   }
-  if (message.forbiddenTool !== undefined) {
-    return new Response(refusalOf(message), { headers: OWN_HEADERS })
-  }
-  return { requests: message.requests, relayed: relay([bytes]) }
+  return { requests: message.requests, relayed: relay(unchanged) }
 }
 
 function reasonToChangeNothing({ request, upstream }: Exchange): string | undefined {

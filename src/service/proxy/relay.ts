@@ -1,5 +1,6 @@
 import { Problem } from '../../engine/core/problem'
 import { quoted } from '../../engine/core/text'
+import { readLlmBody } from '../../http/body'
 import { leaseOf } from '../../http/capacity'
 import { deleteHeaders } from '../../http/headers'
 import { streamOf } from '../../http/stream'
@@ -19,14 +20,31 @@ export interface Relayed {
 }
 
 /**
+ * Reads the body of an LLM or MCP request, inflated. `unchanged` is what to relay if nothing in it
+ * is rewritten: under shadow a compressed body goes on as it came.
+ */
+export async function readForRelay({
+  request,
+  upstream,
+}: Exchange): Promise<{ bytes: Uint8Array; unchanged: RelayedBody }> {
+  const isKept = upstream.mode === 'shadow' && request.headers.has('content-encoding')
+  const compressed = isKept ? request.clone().body : null
+  const bytes = await readLlmBody(request)
+  return { bytes, unchanged: compressed ?? [bytes] }
+}
+
+/** The pieces of a plain body, or a copy of the body as it came. */
+type RelayedBody = Uint8Array[] | ReadableStream
+
+/**
  * Checks an LLM or MCP request before its body is read, and returns a function that sends it
- * upstream. That function's `pieces`, if given, take the place of the body.
+ * upstream. Once the body has been read, that function needs one in its place.
  */
 export function relayTo({
   request,
   upstream,
   path,
-}: Exchange): (pieces?: Uint8Array[]) => Promise<Relayed> {
+}: Exchange): (body?: RelayedBody) => Promise<Relayed> {
   const url = new URL(request.url)
   const { apiQuery, callerOptions } = splitQuery(url.search)
   const [option] = callerOptions.keys()
@@ -53,16 +71,22 @@ export function relayTo({
     return { response, headers }
   }
 
-  return (pieces) => {
+  return (body) => {
     const headers = new Headers(request.headers)
-    if (!pieces) {
+    if (!body) {
       return send(headers, request.body)
     }
-    deleteHeaders(headers, BODY_HEADERS)
+    if (!Array.isArray(body)) {
+      leaseOf(request)?.release()
+      return send(headers, body)
+    }
+    if (upstream.mode === 'live') {
+      deleteHeaders(headers, BODY_HEADERS)
+    }
     // The model may think for minutes, and nothing is held meanwhile.
     return send(
       headers,
-      streamOf(pieces, () => leaseOf(request)?.release()),
+      streamOf(body, () => leaseOf(request)?.release()),
     )
   }
 }

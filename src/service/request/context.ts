@@ -13,6 +13,8 @@ export interface Bindings {
   SEARCH: DurableObjectNamespace
   /** Set by `toon-edge serve`. */
   LOOPBACK_ONLY?: string
+  /** Set by `toon-edge serve`: a pause this long in the traffic sends the usage that is waiting. */
+  USAGE_PAUSE_MS?: number
   [setting: string]: unknown
 }
 

@@ -23,7 +23,7 @@ export function ledgerOf({ env }: AppContext): Ledger | undefined {
   if (!shards) {
     return undefined
   }
-  const ledger = ledgers.get(shards) ?? new Ledger(shards)
+  const ledger = ledgers.get(shards) ?? new Ledger(shards, env.USAGE_PAUSE_MS)
   ledgers.set(shards, ledger)
   return ledger
 }
@@ -34,7 +34,13 @@ export class Ledger {
   private tally = new Tally()
   private scheduledAt = Number.NEGATIVE_INFINITY
 
-  constructor(private readonly shards: Shards) {}
+  private recorded = 0
+
+  /** A pause of `pauseMs` in the traffic sends the batch early. */
+  constructor(
+    private readonly shards: Shards,
+    private readonly pauseMs = BATCH_MS,
+  ) {}
 
   /**
    * A timer ends with its request unless `waitUntil` holds it, so a batch's first request stays to
@@ -42,6 +48,7 @@ export class Ledger {
    */
   record(event: UsageEvent, contextOf: () => Pick<ExecutionContext, 'waitUntil'>): void {
     this.tally.add(event)
+    this.recorded++
     const now = Date.now()
     if (now - this.scheduledAt < OVERDUE_MS) {
       return
@@ -90,7 +97,13 @@ export class Ledger {
   }
 
   private async flushLater(): Promise<void> {
-    await sleep(BATCH_MS)
+    for (let waited = 0; waited < BATCH_MS; waited += this.pauseMs) {
+      const recordedBefore = this.recorded
+      await sleep(this.pauseMs)
+      if (this.recorded === recordedBefore) {
+        break
+      }
+    }
     this.scheduledAt = Number.NEGATIVE_INFINITY
     await this.flush()
   }

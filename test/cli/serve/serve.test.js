@@ -1,6 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { gunzipSync } from 'node:zlib'
 import { parse } from 'smol-toml'
 import { afterAll, beforeAll, expect, test } from 'vitest'
@@ -92,6 +93,22 @@ test('a suspended server keeps its data folder', async () => {
   await first.stop()
   rmSync(dataDir, { recursive: true })
   expect(second).toMatch(/Another server \(process \d+\) is using/)
+})
+
+test('usage from half a second before Ctrl-C is kept', async () => {
+  const dataDir = mkdtempSync(join(tmpdir(), 'toon-edge-'))
+  const first = await startServer({ dataDir })
+  const headers = { 'x-toon-key': first.key }
+  // A report makes the ledger's files, which is slow on a busy machine.
+  await raw(first.url, '/v1/usage', { headers })
+  await raw(first.url, '/v1/encode', { method: 'POST', body: rows, headers })
+  await sleep(500)
+  await first.stop('SIGINT')
+  const second = await startServer({ dataDir })
+  const { text } = await raw(second.url, '/v1/usage?format=json', { headers })
+  await second.stop()
+  rmSync(dataDir, { recursive: true })
+  expect(JSON.parse(text).total.requests).toBe(1)
 })
 
 test('on Cloudflare, logs are kept without URLs, and a Worker in the same zone can be reached', () => {

@@ -20,7 +20,7 @@ const MEANT_BLANKS = new Map<string, unknown>([
 ])
 
 /** The error for a message that calls a tool which `tools` leaves out. */
-export function refusalOf({ requests, forbiddenTool = '' }: ClientMessage): string {
+export function refusalOf({ requests, isBatch, forbiddenTool = '' }: ClientMessage): string {
   const message = forbiddenTool
     ? `The tool ${quoted(forbiddenTool)} is not available.`
     : 'The message cannot be read.'
@@ -29,7 +29,7 @@ export function refusalOf({ requests, forbiddenTool = '' }: ClientMessage): stri
     requests.keys(),
     (id) => `{"jsonrpc":"2.0","id":${id},"error":${error}}`,
   )
-  return errors.length > 1
+  return isBatch && errors.length > 0
     ? `[${errors.join()}]`
     : (errors[0] ?? `{"jsonrpc":"2.0","id":null,"error":${error}}`)
 }

@@ -10,7 +10,9 @@ const SPACE = 0x20
 
 export type McpRequest =
   | { method: 'tools/list'; isFirstPage: boolean }
-  | { method: 'tools/call'; call: ToolCall; queryArguments?: string }
+  | { method: 'tools/call'; call: ToolCall }
+  /** A call of `toon_query` that we answer. `response` takes the place of the server's. */
+  | { method: 'own-query'; arguments: string; response?: string }
   | { method: 'other' }
 
 /** By the JSON of each request's id. A response carries only that id, not the tool's name. */
@@ -19,6 +21,7 @@ export type McpRequests = Map<string, McpRequest>
 /** What a client's message asks. */
 export interface ClientMessage {
   requests: McpRequests
+  isBatch: boolean
   /** The ids of the requests that it cancels. */
   cancelled: string[]
   /** The first tool that it calls and may not. Empty if it cannot be read, and could call any. */
@@ -26,16 +29,16 @@ export interface ClientMessage {
 }
 
 /** Reads a client's message. One that cannot be walked as JSON has no requests. */
-export function readClientMessage(
-  bytes: Uint8Array,
-  { tools }: Pick<McpSettings, 'tools'>,
-): ClientMessage {
+export function readClientMessage(bytes: Uint8Array, settings: McpSettings): ClientMessage {
+  const { tools } = settings
+  const answersQueries = usesStash(settings) && settings.mode === 'live'
   const json = new JsonBytes(bytes)
-  const message: ClientMessage = { requests: new Map(), cancelled: [] }
+  const isBatch = json.isArray(json.root)
+  const message: ClientMessage = { requests: new Map(), isBatch, cancelled: [] }
   try {
     for (const one of messagesIn(json)) {
       const { id, method, params } = json.members(one, 'id', 'method', 'params')
-      const request = requestOf(json, json.name(method), params)
+      const request = requestOf(json, json.name(method), params, answersQueries && id !== undefined)
       if (id && method) {
         message.requests.set(idOf(json, id), request)
       }
@@ -51,28 +54,13 @@ export function readClientMessage(
     return message
   } catch {
     const isBlank = bytes.every((byte) => byte <= SPACE)
-    return { requests: new Map(), cancelled: [], forbiddenTool: isBlank ? undefined : tools && '' }
+    const forbiddenTool = isBlank ? undefined : tools && ''
+    return { requests: new Map(), isBatch: false, cancelled: [], forbiddenTool }
   }
 }
 
 export function isAllowed(tool: string, patterns: string[] | undefined): boolean {
   return !patterns || patterns.some((pattern) => wildcard(pattern)(tool))
-}
-
-/** The message's one request, if that is a call of `toon_query` which we answer ourselves. */
-export function ownQueryIn(
-  { requests }: ClientMessage,
-  settings: McpSettings,
-): { id: string; arguments: string } | undefined {
-  const [[id, request] = []] = requests
-  const isQuery =
-    requests.size === 1 &&
-    request?.method === 'tools/call' &&
-    usesStash(settings) &&
-    settings.mode === 'live'
-  return isQuery && id && request.queryArguments
-    ? { id, arguments: request.queryArguments }
-    : undefined
 }
 
 /** The protocol's revision of March 2025 allowed batches. */
@@ -85,7 +73,12 @@ export function idOf(json: JsonBytes, id: Span): string {
   return json.isString(id) ? JSON.stringify(json.text(id)) : json.source(id)
 }
 
-function requestOf(json: JsonBytes, method: string | undefined, params?: Span): McpRequest {
+function requestOf(
+  json: JsonBytes,
+  method: string | undefined,
+  params: Span | undefined,
+  answersQuery: boolean,
+): McpRequest {
   if (method === 'tools/list') {
     return { method, isFirstPage: !json.isString(json.member(params, 'cursor')) }
   }
@@ -94,12 +87,10 @@ function requestOf(json: JsonBytes, method: string | undefined, params?: Span): 
   }
   const { name, arguments: input } = json.members(params, 'name', 'arguments')
   const call = callOf(json, { name, input })
+  if (answersQuery && call.name === QUERY_TOOL.name) {
+    return { method: 'own-query', arguments: input ? json.source(input) : '{}' }
+  }
   // Parsed now, so that the request's bytes are not held while the tool works.
   const parsed = call.input()
-  const argumentsText = (): string => (input ? json.source(input) : '{}')
-  return {
-    method,
-    call: { ...call, input: () => parsed },
-    queryArguments: call.name === QUERY_TOOL.name ? argumentsText() : undefined,
-  }
+  return { method, call: { ...call, input: () => parsed } }
 }

@@ -6,7 +6,7 @@ import { leavingAll, type McpSettings, type StashTarget } from '../settings'
 import type { PendingStash, ResultOutcome } from '../shrink'
 import type { ToolCall } from '../tool-call'
 import { idOf, type McpRequest, type McpRequests, messagesIn } from './requests'
-import { dropIfRepeated, moveToText } from './structured'
+import { dropIfRepeated, moveToText, withOneBaseline } from './structured'
 import { type ListedTokens, rewriteToolList } from './tool-list'
 
 export interface RewrittenMessage {
@@ -40,9 +40,11 @@ export function rewriteMcpMessage(
       answered: [],
     }
     const splices: Splice[] = []
-    for (const { id, request, result } of responsesIn(json, requests)) {
+    for (const { id, request, span, result } of responsesIn(json, requests)) {
       message.answered.push(id)
-      if (result && request.method === 'tools/list') {
+      if (request.method === 'own-query' && request.response) {
+        splices.push({ ...json.exactly(span), bytes: Buffer.from(request.response) })
+      } else if (result && request.method === 'tools/list') {
         const list = rewriteToolList(json, result, request.isFirstPage, settings)
         splices.push(...list.splices)
         message.lists.push(list.tokens)
@@ -90,9 +92,11 @@ function rewriteCallResult(
     isError: json.isTrue(isError),
   }))
   const { splices, outcomes, stashes } = rewriteResults(json, results, settings, target)
+  const givenTexts = [...textsOf(given, given.member(given.root, 'content'))]
+  const counted = results.length > givenTexts.length ? withOneBaseline(outcomes, given) : outcomes
   return {
     bytes: joined(json, splices),
-    outcomes: json.isObject(structuredContent) ? outcomes.map(withoutSaving) : outcomes,
+    outcomes: json.isObject(structuredContent) ? outcomes.map(withoutSaving) : counted,
     stashes,
   }
 }
@@ -107,7 +111,7 @@ function withoutSaving(outcome: ResultOutcome): ResultOutcome {
 function* responsesIn(
   json: JsonBytes,
   requests: McpRequests,
-): Generator<{ id: string; request: McpRequest; result: Span | undefined }> {
+): Generator<{ id: string; request: McpRequest; span: Span; result: Span | undefined }> {
   for (const message of messagesIn(json)) {
     const members = json.members(message, 'id', 'method', 'result')
     // The server's own requests have ids too, which may equal the client's.
@@ -117,7 +121,7 @@ function* responsesIn(
     const id = idOf(json, members.id)
     const request = requests.get(id)
     if (request) {
-      yield { id, request, result: members.result }
+      yield { id, request, span: message, result: members.result }
     }
   }
 }

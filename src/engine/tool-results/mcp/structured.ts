@@ -1,12 +1,17 @@
 // Several clients show the model only a result's `structuredContent`, so its text shrinks in vain
 // unless that is removed.
 
+import { limits } from '../../core/limits'
 import { getOwn, isObject, isSameValue, type Value } from '../../core/value'
 import { readJson, writeJson } from '../../formats/json'
+import { countTokens } from '../../tokens/count'
 import type { Span } from '../../toon/fault'
 import type { JsonBytes, Splice } from '../json-bytes'
 import { textsOf } from '../provider'
+import { totalsOf } from '../rewrite'
+import type { ResultOutcome } from '../shrink'
 import { mainPieceOf } from '../stash/content'
+import { minify } from '../transform-2/rewrite-text'
 
 /**
  * From this length as JSON, a member that equals a block's text or value is taken to be its copy.
@@ -49,6 +54,25 @@ export function moveToText(json: JsonBytes, result: Span): Splice[] {
     return [{ ...member, bytes: Buffer.from(`"content":[${block}]`) }]
   }
   return [json.removal(structuredContent), json.appending(content, block)]
+}
+
+/**
+ * A client shows the model a result's text or its structured content. Where `moveToText` made text
+ * of both, the baseline is lowered to the larger of the two, since nobody paid for their sum.
+ */
+export function withOneBaseline(outcomes: ResultOutcome[], given: JsonBytes): ResultOutcome[] {
+  const { content, structuredContent } = given.members(given.root, 'content', 'structuredContent')
+  if (!structuredContent || given.bytes.length > limits.resultBytes) {
+    return outcomes
+  }
+  const costOf = (span: Span): number => countTokens(minify(given.text(span)))
+  const textCost = [...textsOf(given, content)].reduce((sum, span) => sum + costOf(span), 0)
+  let excess = totalsOf(outcomes).baseline - Math.max(textCost, costOf(structuredContent))
+  return outcomes.map((outcome) => {
+    const cut = Math.min(Math.max(excess, 0), outcome.baseline)
+    excess -= cut
+    return { ...outcome, baseline: outcome.baseline - cut }
+  })
 }
 
 /** As JSON, the part of the structured content that the blocks do not hold. */

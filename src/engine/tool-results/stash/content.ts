@@ -1,4 +1,7 @@
-import type { Value } from '../../core/value'
+import { lineStartAt, nextLineAt } from '../../core/edit'
+import { Problem } from '../../core/problem'
+import { isObject, type Value } from '../../core/value'
+import { readJson } from '../../formats/json'
 import { findData, type Piece } from '../transform-2/find-data'
 
 /** The piece of data that is more than half of a text, if there is one. */
@@ -15,10 +18,30 @@ export function mainPieceOf(text: string): Piece | undefined {
   return undefined
 }
 
-/** What a query works on: the one value that the text holds, or else its lines. */
-export function queriedValueOf(text: string): Value {
-  const piece = mainPieceOf(text)
-  return piece && piece.syntax !== 'lines' ? piece.value : lineRowsOf(text)
+/**
+ * Whether the piece is JSON Lines, which a query reads line by line. Objects that span lines, or
+ * that Python printed, cannot be read so, and a query gets their array.
+ */
+export function isJsonLines({ syntax, start, end }: Piece, text: string): boolean {
+  const lines = (): string[] => linesOf(text.slice(lineStartAt(text, start), nextLineAt(text, end)))
+  return syntax === 'lines' && lines().every((line) => line.trim() === '' || objectOn(line))
+}
+
+/** The objects that each fill a line. */
+export function objectLinesOf(text: string): Value[] {
+  return linesOf(text).flatMap((line) => objectOn(line) ?? [])
+}
+
+function objectOn(line: string): Value | undefined {
+  try {
+    const value = /^\s*\{/.test(line) ? readJson(line) : null
+    return isObject(value) ? value : undefined
+  } catch (error) {
+    if (error instanceof Problem) {
+      return undefined
+    }
+    throw error
+  }
 }
 
 export function lineRowsOf(text: string): Value {

@@ -4,7 +4,7 @@ import { lineStartAt } from '../../core/edit'
 import { plural } from '../../core/text'
 import { countTokens } from '../../tokens/count'
 import type { Piece } from '../transform-2/find-data'
-import { linesOf, mainPieceOf } from './content'
+import { isJsonLines, linesOf, mainPieceOf, objectLinesOf } from './content'
 import { LineBudget, withinTokens } from './line-budget'
 import { previewLines } from './preview-lines'
 import { previewValue } from './preview-value'
@@ -13,6 +13,8 @@ import { previewValue } from './preview-value'
 const FULL_NOTICE_TOKENS = 250
 /** The share of a preview that the text around the data may take. */
 const PROSE_SHARE = 0.2
+/** In jq: from the rows `{n,text}` to the objects of JSON Lines. */
+const OBJECT_LINES = 'map(.text|fromjson?|objects) | '
 
 /**
  * What stands for a result that is too large, in at most `maxTokens`. With a handle it says how to
@@ -20,15 +22,18 @@ const PROSE_SHARE = 0.2
  */
 export function previewOf(text: string, maxTokens: number, handle?: string): string {
   const piece = mainPieceOf(text)
-  const notice = noticeFor(text, piece, maxTokens, handle)
+  const isReadByLine = !piece || isJsonLines(piece, text)
+  const notice = noticeFor(text, isReadByLine, maxTokens, handle)
   const budget = new LineBudget(maxTokens - countTokens(notice))
-  const body = piece ? previewPiece(text, piece, budget) : previewLines(linesOf(text), budget)
+  const body = piece
+    ? previewPiece(text, piece, isReadByLine, budget)
+    : previewLines(linesOf(text), budget)
   return withinTokens([notice, ...body].join('\n').toWellFormed(), maxTokens)
 }
 
 function noticeFor(
   text: string,
-  piece: Piece | undefined,
+  isReadByLine: boolean,
   maxTokens: number,
   handle?: string,
 ): string {
@@ -41,14 +46,18 @@ function noticeFor(
   if (isShort) {
     return `[Partial result. Query the whole with toon_query, handle ${handle}.]`
   }
-  const how =
-    piece && piece.syntax !== 'lines'
-      ? 'a jq program; the paths below are jq paths'
-      : `search, or offset and limit, or jq; it sees ${plural(linesOf(text).length, 'line')} as rows {n,text}`
+  const how = isReadByLine
+    ? `search, or offset and limit, or jq; it sees ${plural(linesOf(text).length, 'line')} as rows {n,text}`
+    : 'a jq program; the paths below are jq paths'
   return `[Partial result: the whole has ${countTokens(text)} tokens. To look up, count or sum anything that is not shown, call toon_query with handle ${handle} and ${how}.]`
 }
 
-function previewPiece(text: string, piece: Piece, budget: LineBudget): string[] {
+function previewPiece(
+  text: string,
+  piece: Piece,
+  isReadByLine: boolean,
+  budget: LineBudget,
+): string[] {
   const start = piece.label ? lineStartAt(text, piece.label.start) : piece.start
   const rest = text.slice(piece.end)
   const after = piece.label ? rest.replace(/^\s*(`{3,}|~{3,})/, '') : rest
@@ -58,6 +67,9 @@ function previewPiece(text: string, piece: Piece, budget: LineBudget): string[] 
     const line = shown === part ? part : `${shown}… (more with lines=true)`
     return shown !== '' && budget.affords(line) ? line : []
   })
-  const root = piece.syntax === 'lines' ? 'map(.text|fromjson?) | ' : ''
-  return [...proseLines, ...previewValue(piece.value, root, budget)]
+  // Another line may interrupt JSON Lines, and a query then finds more rows than the piece has.
+  const valueLines = isReadByLine
+    ? previewValue(objectLinesOf(text), OBJECT_LINES, budget)
+    : previewValue(piece.value, '', budget)
+  return [...proseLines, ...valueLines]
 }

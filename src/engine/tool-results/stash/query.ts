@@ -8,7 +8,7 @@ import { flag, type Options, outputOptions, sliceOf, sliceOptions } from '../../
 import { baselineOf, reportSource, type Source } from '../../pipeline/source'
 import { applySlice } from '../../slice/slice'
 import { countTokens } from '../../tokens/count'
-import { lineRowsOf, queriedValueOf } from './content'
+import { isJsonLines, lineRowsOf, mainPieceOf } from './content'
 import type { StashedResult } from './handle'
 import { withinTokens } from './line-budget'
 import { previewOf } from './preview'
@@ -16,6 +16,8 @@ import { previewOf } from './preview'
 /** Room for the remarks after an answer, so that both together fit. */
 const REMARKS_SHARE = 0.1
 const MAX_REMARKS_TOKENS = 60
+/** Less text than this around a value is a heading, which the preview has shown. */
+const MAX_HEADING_LENGTH = 200
 
 export const linesOption = flag('Query the text as rows {n,text}, even if it holds JSON.')
 
@@ -53,9 +55,21 @@ export const QUERY_TOOL = {
 
 /** A stashed text as a source for the pipeline. */
 export function stashSource(text: string, lines = false): Source {
-  const value = lines ? lineRowsOf(text) : queriedValueOf(text)
+  const { value, notes } = queriedIn(text, lines)
   const baseline = baselineOf(() => shorter(text, writeJson(value)))
-  return { value, format: 'json', notes: [], baseline }
+  return { value, format: 'json', notes, baseline }
+}
+
+/** What a query works on: the one value that the text holds, or else its lines. */
+function queriedIn(text: string, lines = false): Pick<Source, 'value' | 'notes'> {
+  const piece = lines ? undefined : mainPieceOf(text)
+  if (!piece || isJsonLines(piece, text)) {
+    return { value: lineRowsOf(text), notes: [] }
+  }
+  // Otherwise an empty answer would pass for "there is none".
+  const around = text.trim().length - (piece.end - piece.start)
+  const note = `${around} characters around this data were not queried; use lines=true`
+  return { value: piece.value, notes: around > MAX_HEADING_LENGTH ? [note] : [] }
 }
 
 /** The refusal of a handle that names nothing, worded for a model. */
@@ -73,7 +87,8 @@ export function answerQuery(
 ): string[] {
   const budget = options.max_tokens ?? stashed.budget
   const room = budget - Math.min(Math.ceil(budget * REMARKS_SHARE), MAX_REMARKS_TOKENS)
-  const source = reportSource(lines ? lineRowsOf(stashed.text) : queriedValueOf(stashed.text))
+  const queried = queriedIn(stashed.text, lines)
+  const source = { ...reportSource(queried.value), notes: queried.notes }
   try {
     const rendered = renderCheapest(source, { ...options, max_tokens: Math.max(room, 1) })
     const { text, notes, unknownFields, rowsTotal } = rendered

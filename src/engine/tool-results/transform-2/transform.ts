@@ -152,7 +152,7 @@ function cutRows(
 }
 
 /** Writes with less room until the text fits as it is sent, hint and escapes included. */
-function fitted(
+export function fitted(
   limit: number,
   context: TransformContext,
   write: (room: number) => RewrittenText,
@@ -193,7 +193,7 @@ function baselineOf({ minified }: RewrittenText, before: number): number {
   return Math.min(countTokens(minified), before)
 }
 
-function jsonOf(text: string, { needsWrapper }: TransformContext): string {
+export function jsonOf(text: string, { needsWrapper }: TransformContext): string {
   return JSON.stringify(needsWrapper ? { output: text } : text)
 }
 
