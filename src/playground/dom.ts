@@ -30,6 +30,11 @@ export function table(header: string[], rows: Child[][]): HTMLTableElement {
   return element('table', {}, row('th', header), ...rows.map((cells) => row('td', cells)))
 }
 
+/** A name that wraps after a separator, as in `journal#entries`, rather than inside a word. */
+export function breakable(name: string): (Node | string)[] {
+  return name.split(/(?<=[#@/._])/).flatMap((part) => [part, element('wbr')])
+}
+
 export function say(id: string, text: string, tone: '' | 'good' | 'bad' | 'quiet' = ''): void {
   Object.assign(byId(id), { textContent: text, className: tone })
 }

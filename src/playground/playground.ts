@@ -16,7 +16,7 @@ function showPage(): void {
     byId(`${page}-page`).hidden = page !== current
     byId(`${page}-link`).ariaCurrent = page === current ? 'page' : null
   }
-  // Converting the sample behind another page would put a saving in the usage ledger.
+  // Converting the sample behind another page would put requests in the usage ledger.
   if (current === 'convert' && !hasStartedConverting) {
     hasStartedConverting = true
     startConverting()

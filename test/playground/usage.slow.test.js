@@ -19,6 +19,7 @@ async function openUsage({ hash = '#usage', options, respond } = {}) {
 
 const row = (mode, tokens_before, tokens_after, more) => ({
   mode,
+  route: '/proxy/:upstream/*',
   requests: 40,
   results: 120,
   tokens_before,
@@ -39,7 +40,8 @@ const REPORTS = {
     }),
     row('shadow', 900_000, 595_000, { saved_first: 80_000, input_tokens: null }),
   ],
-  'mode,day': [
+  'mode,route,day': [
+    row('live', 9000, 2000, { day: '2026-03-06', route: '/v1/encode' }),
     row('shadow', 500_000, 310_000, { day: '2026-03-04' }),
     row('shadow', 400_000, 285_000, { day: '2026-03-05' }),
     row('live', 300_000, 220_000, { day: '2026-03-05' }),
@@ -61,6 +63,7 @@ const REPORTS = {
   'mode,route,upstream,model': [
     row('live', 2_400_000, 1_687_000, { upstream: 'openai', model: 'm'.repeat(100) }),
     row('shadow', 900_000, 595_000, { upstream: 'anthropic', model: 'large' }),
+    row('live', 9000, 2000, { route: '/v1/encode' }),
   ],
 }
 
@@ -166,6 +169,33 @@ test("a gateway's real traffic shows with the ledger's figures, and names stay t
   expect(await page.innerText('#usage-sources')).toContain(MARKUP)
   expect(await page.innerText('#usage-skipped')).toMatch(/verbatim\s+3 results[\s\S]*read_file/)
   expect(await page.locator('#usage-page img').count()).toBe(0)
+})
+
+test('plain conversions stand apart from the savings, and routes are named as in the reference', async () => {
+  const own = await startServer()
+  onTestFinished(() => own.stop())
+  const send = async (method, path, body) => {
+    const headers = { 'x-toon-key': own.key }
+    const response = await fetch(own.url + path, { method, headers, body })
+    await response.text()
+    return response.headers.get('x-tokens-baseline') - response.headers.get('x-tokens')
+  }
+  const users = Array.from({ length: 30 }, (_, id) => ({ id, name: `User ${id}` }))
+  const converted = await send('POST', '/v1/encode', JSON.stringify(users))
+  expect(converted).toBeGreaterThan(0)
+
+  const page = await visit('/#usage', PHONE, own.url)
+  await page.getByLabel('API key').fill(own.key)
+  await shows(textOf(page, '#usage-conversions'), new RegExp(`/v1/encode\\s+1\\s+${converted}`))
+  expect(await page.innerText('#usage-content')).not.toMatch(/tokens saved/i)
+  expect(await page.innerText('#usage-shadow')).toMatch(/mcp --shadow.*with toon-edge usage/)
+
+  await send('PUT', '/v1/memory/team/docs/users', JSON.stringify({ users, owner: 'ana' }))
+  const saved = await send('GET', '/v1/memory/team/docs/users?path=owner')
+  await page.getByRole('button', { name: 'Refresh' }).click()
+  await shows(textOf(page, '#usage-live .headline'), new RegExp(`^${saved} tokens saved`))
+  expect(await page.innerText('#usage-sources tbody th')).toBe('/v1/memory/{space}/docs/{doc}')
+  await saveScreenshot(page, 'usage-conversions')
 })
 
 test('the chart draws a loss below the axis, to scale, and marks days with no traffic', async () => {

@@ -1,7 +1,7 @@
 import { element } from '../dom'
 import { card, figureTable, saving, signed } from './parts'
 import { shortDate } from './period'
-import { type Mode, type Report, sumOf } from './report'
+import { type Mode, type Report, savedIn, sumOf } from './report'
 
 /** A mode's saving is undefined on a day when it had no requests. */
 type Day = { date: string; requests: number } & Record<Mode, number | undefined>
@@ -18,9 +18,8 @@ const MOST_DATE_LABELS = 4
 export function daysCard({ dates, byDay }: Report): HTMLElement {
   const days = dates.map((date): Day => {
     const rows = byDay.filter(({ day }) => day === date)
-    const savedIn = (mode: Mode): number | undefined => rows.find((row) => row.mode === mode)?.saved
     const requests = sumOf(rows, (row) => row.requests ?? 0)
-    return { date, requests, live: savedIn('live'), shadow: savedIn('shadow') }
+    return { date, requests, live: savedIn('live', rows), shadow: savedIn('shadow', rows) }
   })
   return card('usage-days', 'Tokens saved by day', legend(), chart(days), dayTable(days))
 }

@@ -1,4 +1,5 @@
 import { element } from '../dom'
+import { wrapperNote } from './notices'
 import { type Cell, card, code, counted, note, saving } from './parts'
 import type { Mode, Row } from './report'
 
@@ -7,7 +8,7 @@ const WORDS = {
     title: 'Live',
     saved: 'tokens saved',
     lost: 'tokens lost',
-    meaning: 'This is what really changed.',
+    meaning: 'Counts the proxy, /v1/compress, /mcp and memory, but no plain conversions.',
   },
   shadow: {
     title: 'Shadow',
@@ -24,7 +25,8 @@ const DEFINITIONS = 'Tokens spent on describing tools to the model'
 export function modeCard(mode: Mode, row: Row | undefined): HTMLElement {
   const { title, saved, lost, meaning } = WORDS[mode]
   if (!row) {
-    return card(`usage-${mode}`, title, note(`No ${mode} requests in this period.`), advice(mode))
+    const absence = note(`No ${mode} traffic on this server in this period.`)
+    return card(`usage-${mode}`, title, absence, advice(mode), wrapperNote(mode))
   }
   const isLoss = row.saved < 0
   const amount = element('strong', { className: isLoss ? 'bad' : mode }, Math.abs(row.saved))

@@ -1,7 +1,7 @@
 // What the page shows when it has no figures. Each notice says what to do next.
 import { button, element, field } from '../dom'
 import { card, code, note } from './parts'
-import type { Failure } from './report'
+import type { Failure, Mode } from './report'
 
 const paragraph = (...children: (Node | string)[]): HTMLElement => element('p', {}, ...children)
 
@@ -25,28 +25,28 @@ export function failureNotice({ error }: Failure): HTMLElement {
   return card('usage-notice', 'The usage could not be read', cause)
 }
 
+export function wrapperNote(mode?: Mode): HTMLElement {
+  return paragraph(
+    code(mode === 'shadow' ? 'toon-edge mcp --shadow' : 'toon-edge mcp'),
+    ' keeps its records on its own machine, so they never show here. Read them with ',
+    code('toon-edge usage'),
+    '.',
+  )
+}
+
 export function emptyNotice(): HTMLElement {
   const command = 'toon-edge serve --upstream openai=https://api.openai.com'
   return card(
     'usage-notice',
     'Nothing was recorded in this period',
-    paragraph(
-      'Choose a longer period, or convert something on the ',
-      element('a', { href: '#convert' }, 'Convert page'),
-      '. A request shows here within five seconds of its end.',
-    ),
+    paragraph('Choose a longer period. A request shows here within five seconds of its end.'),
+    wrapperNote(),
     paragraph(
       'To record an agent, start the server with an upstream, and give the agent ',
       code(`${location.origin}/proxy/openai/v1`),
       ' as its base URL:',
     ),
     element('pre', {}, command),
-    note(
-      'A key sees only the requests made under its name, unless it is an admin. ',
-      code('toon-edge mcp'),
-      ' keeps its records on its own machine: read them with ',
-      code('toon-edge usage'),
-      '.',
-    ),
+    note('A key sees only the requests made under its name, unless it is an admin.'),
   )
 }

@@ -1,6 +1,7 @@
 import { taskSequence } from '../api'
 import { button, byId, element, field } from '../dom'
 import { apiKey } from '../key'
+import { conversionsCard } from './conversions'
 import { daysCard } from './days'
 import { modeCard } from './modes'
 import { emptyNotice, failureNotice, keyNotice } from './notices'
@@ -77,8 +78,8 @@ function rangeOf({ dates }: Report): string {
 }
 
 function sectionsOf(report: Report): HTMLElement[] {
-  const { byMode, byToolAndReason, bySource } = report
-  if (byMode.length === 0) {
+  const { byMode, byToolAndReason, bySource, conversions } = report
+  if (byMode.length === 0 && conversions.length === 0) {
     return [emptyNotice()]
   }
   const totalsOf = (mode: Mode): HTMLElement =>
@@ -86,12 +87,18 @@ function sectionsOf(report: Report): HTMLElement[] {
       mode,
       byMode.find((row) => row.mode === mode),
     )
-  return [
-    pair(totalsOf('live'), totalsOf('shadow')),
-    daysCard(report),
-    pair(costliestToolsCard(byToolAndReason), savingToolsCard(byToolAndReason)),
-    pair(skippedCard(byToolAndReason), sourcesCard(bySource)),
-  ]
+  const sections = [pair(totalsOf('live'), totalsOf('shadow'))]
+  if (byMode.length > 0) {
+    sections.push(
+      daysCard(report),
+      pair(costliestToolsCard(byToolAndReason), savingToolsCard(byToolAndReason)),
+      pair(skippedCard(byToolAndReason), sourcesCard(bySource)),
+    )
+  }
+  if (conversions.length > 0) {
+    sections.push(conversionsCard(conversions))
+  }
+  return sections
 }
 
 const pair = (...cards: HTMLElement[]): HTMLElement =>

@@ -1,5 +1,5 @@
 // The pieces that the sections of the Usage page share.
-import { element } from '../dom'
+import { breakable, element } from '../dom'
 
 export type Cell = Node | string | number
 
@@ -34,7 +34,7 @@ export function figureTable(label: string, header: string[], rows: Cell[][]): HT
     element(
       'tr',
       {},
-      element('th', { scope: 'row' }, name),
+      element('th', { scope: 'row' }, ...(typeof name === 'string' ? breakable(name) : [name])),
       ...figures.map((figure) => element('td', {}, figure)),
     ),
   )

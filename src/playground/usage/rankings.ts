@@ -1,5 +1,6 @@
 import { card, note, ranking, saving } from './parts'
-import { type Mode, type Row, sumOf, tokensSent } from './report'
+import { type Row, savedIn, sumOf, tokensSent } from './report'
+import { routeName } from './routes'
 
 export function costliestToolsCard(rows: Row[]): HTMLElement {
   const title = 'Tools that cost most'
@@ -48,17 +49,16 @@ export function sourcesCard(rows: Row[]): HTMLElement {
   return card(
     'usage-sources',
     title,
-    note('A conversion counts even if no model reads it, as on the Convert page.'),
     ...savingsRanking(title, 'Upstream or route, and model', sources),
   )
 }
 
 function sourceOf({ upstream, route = '', model }: Row): string {
-  const source = upstream ?? route
+  const source = upstream ?? routeName(route)
   return model ? `${source} · ${model}` : source
 }
 
-/** Conversions have no tool and no results. They are among the sources instead. */
+/** A memory read or a JSON API's response has no tool and no results. It is among the sources. */
 function byTool(rows: Row[]): Map<string, Row[]> {
   const ofTools = rows.filter(({ tool, results }) => tool || results > 0)
   return Map.groupBy(ofTools, ({ tool }) => tool ?? '(no tool name)')
@@ -79,9 +79,4 @@ function savingsRanking(
     .sort((a, b) => (b.live ?? 0) - (a.live ?? 0) || (b.shadow ?? 0) - (a.shadow ?? 0))
     .map(({ name, live, shadow }) => [name, saving(live), saving(shadow)])
   return ranking(title, [heading, 'Saved', 'Shadow would save'], cells)
-}
-
-function savedIn(mode: Mode, rows: Row[]): number | undefined {
-  const own = rows.filter((row) => row.mode === mode)
-  return own.length > 0 ? sumOf(own, ({ saved }) => saved) : undefined
 }

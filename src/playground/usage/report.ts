@@ -1,5 +1,6 @@
 import { type Answer, call } from '../api'
 import { lastDates } from './period'
+import { isTraffic } from './routes'
 
 export type Mode = 'live' | 'shadow'
 
@@ -25,6 +26,7 @@ export interface Row {
   shadow_share: number | null
 }
 
+/** Only `conversions` has the requests that are not traffic. */
 export interface Report {
   /** Every date of the period, with or without traffic. */
   dates: string[]
@@ -32,6 +34,7 @@ export interface Report {
   byDay: Row[]
   byToolAndReason: Row[]
   bySource: Row[]
+  conversions: Row[]
 }
 
 export interface Failure {
@@ -39,7 +42,15 @@ export interface Failure {
   code?: string
 }
 
-const SPLITS = ['mode', 'mode,day', 'mode,tool,reason', 'mode,route,upstream,model']
+const SUMMED = [
+  'requests',
+  'results',
+  'tokens_before',
+  'tokens_after',
+  'saved',
+  'saved_first',
+] as const
+const SPLITS = ['mode', 'mode,route,day', 'mode,tool,reason', 'mode,route,upstream,model']
 
 /** The report on the last few days. If any part of it fails, the whole does. */
 export async function readReport(days: number): Promise<Report | Failure> {
@@ -54,10 +65,27 @@ export async function readReport(days: number): Promise<Report | Failure> {
     }
     tables.push(rows)
   }
-  const [byMode = [], byDay = [], byToolAndReason = [], bySource = []] = tables
+  const [modes = [], routesByDay = [], byToolAndReason = [], sources = []] = tables
+  const byDay = routesByDay.filter(isTraffic)
+  const bySource = sources.filter(isTraffic)
+  const conversions = sources.filter((row) => !isTraffic(row))
+  const byMode = modes.flatMap((whole) => trafficTotal(whole, bySource) ?? [])
   // The server's clock may have reached a day that the browser's has not.
   const dates = [...new Set([...period, ...byDay.flatMap(({ day }) => day ?? [])])].sort()
-  return { dates, byMode, byDay, byToolAndReason, bySource }
+  return { dates, byMode, byDay, byToolAndReason, bySource, conversions }
+}
+
+/** A mode's row, less conversions. Its shares stand, since no provider reports on a conversion. */
+function trafficTotal(whole: Row, traffic: Row[]): Row | undefined {
+  const own = traffic.filter(({ mode }) => mode === whole.mode)
+  if (own.length === 0) {
+    return undefined
+  }
+  const total = { ...whole }
+  for (const name of SUMMED) {
+    total[name] = sumOf(own, (row) => row[name] ?? 0)
+  }
+  return total
 }
 
 function rowsOf({ ok, isJson, text }: Answer): Row[] | undefined {
@@ -71,3 +99,9 @@ export const tokensSent = (row: Row): number =>
 
 export const sumOf = (rows: Row[], figure: (row: Row) => number): number =>
   rows.reduce((sum, row) => sum + figure(row), 0)
+
+/** Undefined if the mode has none of these rows. */
+export function savedIn(mode: Mode, rows: Row[]): number | undefined {
+  const own = rows.filter((row) => row.mode === mode)
+  return own.length > 0 ? sumOf(own, ({ saved }) => saved) : undefined
+}
