@@ -28,6 +28,8 @@ export interface Editor {
   goToLine(line: number): void
   undo(): void
   focus(): void
+  /** Removes its listeners from the window, which would otherwise keep it in memory. */
+  destroy(): void
 }
 
 const THEME = EditorView.theme({
@@ -105,5 +107,6 @@ export function createEditor(host: HTMLElement, options: EditorOptions): Editor 
     },
     undo: () => undo(view),
     focus: () => view.focus(),
+    destroy: () => view.destroy(),
   }
 }

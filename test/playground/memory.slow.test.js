@@ -325,6 +325,22 @@ describe('conflicts', () => {
   })
 })
 
+test('an editor is destroyed when its view is left', async () => {
+  const page = await (await spaceWith({ rules: RULES })).open('/rules')
+  const session = await page.context().newCDPSession(page)
+  const resizeListeners = async () => {
+    const { result } = await session.send('Runtime.evaluate', { expression: 'window' })
+    const found = await session.send('DOMDebugger.getEventListeners', { objectId: result.objectId })
+    return found.listeners.filter(({ type }) => type === 'resize').length
+  }
+  const before = await resizeListeners()
+  await follow(page, 'Edit')
+  await editor(page).waitFor()
+  expect(await resizeListeners()).toBeGreaterThan(before)
+  await press(page, 'Cancel')
+  await expect.poll(resizeListeners).toBe(before)
+})
+
 describe('governing', () => {
   test('a prune is previewed from its finding, and applied only as previewed', async () => {
     const space = await spaceWith({ journal: journalOf(50), registry: REGISTRY })
@@ -344,6 +360,35 @@ describe('governing', () => {
     await press(page, 'Move 41 entries to the archive')
     await shows(panel(page), /Moved the oldest 41 entries[\s\S]*entries\[10\]/)
     await shows(textOf(page, '#memory-documents'), /archive\/journal/)
+  })
+
+  test('a short journal is pruned from its document, and other documents offer no prune', async () => {
+    const space = await spaceWith({ journal: journalOf(4), registry: REGISTRY })
+    const page = await space.open('/registry')
+    expect(await panel(page)()).not.toContain('Prune')
+    await follow(page, 'journal')
+    await follow(page, 'Prune entries')
+    await shows(panel(page), /nothing to move.*Lower “Entries to keep”/)
+    await page.getByLabel('Entries to keep').fill('1')
+    await press(page, 'Preview')
+    await press(page, 'Move 3 entries to the archive')
+    await shows(panel(page), /Moved the oldest 3 entries[\s\S]*entries\[1\]/)
+  })
+
+  test('on a phone, the audit breaks no name inside a word', async () => {
+    const documents = { journal: journalOf(4), rules: RULES, infrastructure: REGISTRY }
+    const page = await (await spaceWith(documents)).open('', PHONE)
+    const linesOfWords = await page.locator('#memory-content td a').evaluateAll((links) =>
+      links
+        .flatMap((link) => [...link.childNodes].filter((node) => node instanceof Text))
+        .map((word) => {
+          const range = new Range()
+          range.selectNodeContents(word)
+          return range.getClientRects().length
+        }),
+    )
+    expect(new Set(linesOfWords)).toEqual(new Set([1]))
+    await saveScreenshot(page, 'memory-audit-names')
   })
 
   test('"No findings." is said only once the whole space is audited', async () => {

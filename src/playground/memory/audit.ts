@@ -1,4 +1,4 @@
-import { element, table } from '../dom'
+import { breakable, element, table } from '../dom'
 import { action, callout, count, quiet, toolbar } from './parts'
 import { link, type Place, placeOfReference } from './place'
 import { getJson, type Listing } from './requests'
@@ -74,7 +74,7 @@ function findingRow(space: string, { code, ref, message, prune }: Finding): HTML
     'li',
     {},
     element('span', { className: 'tag' }, code),
-    link(placeOfReference(space, ref), ref),
+    referenceLink(space, ref),
     element('p', {}, reword(message)),
   )
   if (prune) {
@@ -84,13 +84,19 @@ function findingRow(space: string, { code, ref, message, prune }: Finding): HTML
   return row
 }
 
+function referenceLink(space: string, ref: string): HTMLElement {
+  const anchor = link(placeOfReference(space, ref), '', 'reference')
+  anchor.replaceChildren(...breakable(ref))
+  return anchor
+}
+
 function sectionTable(space: string, sections: Section[]): HTMLElement {
   const densestFirst = sections.toSorted((a, b) => b.density - a.density)
   const tableOf = (shown: Section[]): HTMLElement =>
     table(
       ['Section', 'Nature', 'Tokens', 'Density'],
       shown.map(({ ref, nature, inferred, tokens, density }) => [
-        link(placeOfReference(space, ref), ref),
+        referenceLink(space, ref),
         inferred ? `${nature} (inferred)` : nature,
         tokens,
         element(density >= DIARY_DENSITY ? 'strong' : 'span', {}, density.toFixed(1)),

@@ -5,6 +5,7 @@ import { type History, historySection, loadHistory } from './history'
 import { finishWrite } from './navigation'
 import { action, callout, count, diffBlock, quiet, textBlock, toolbar } from './parts'
 import { link, type Place } from './place'
+import { pruneOffers } from './prune'
 import { findDocument, getJson, type ListedDocument, onlyIfAt, postJson, request } from './requests'
 
 /** A document, a part or a revision of it, or its changes; and under any of those, its history. */
@@ -20,9 +21,10 @@ export async function documentView(place: Place): Promise<Node[]> {
   const answer = await request(`${space}/docs/${doc}`, { revision: wanted, lens, path })
   const revision = Number(answer.headers.get('x-revision'))
   const isNewest = revision === newest?.revision
+  const prunes = isNewest ? await pruneOffers(place, revision, answer.text) : []
   return [
     quiet(describe(place, answer, isNewest)),
-    ...(isNewest ? controlsFor(place, newest) : [restoreOffer(place, revision, newest)]),
+    ...(isNewest ? controlsFor(place, newest, prunes) : [restoreOffer(place, revision, newest)]),
     ...partNote(place, answer),
     textBlock(`Text of ${doc}`, answer.text),
     ...historySection(place, history, revision),
@@ -61,7 +63,11 @@ function partNote({ doc, lens, path }: Place, { headers }: Answer): HTMLElement[
   ]
 }
 
-function controlsFor(place: Place, { name: doc, lenses, version }: ListedDocument): HTMLElement[] {
+function controlsFor(
+  place: Place,
+  { name: doc, lenses, version }: ListedDocument,
+  prunes: HTMLElement[],
+): HTMLElement[] {
   const { space } = place
   const editing = { space, doc, view: 'edit' }
   const remove = action('Delete document', async (button) => {
@@ -74,6 +80,7 @@ function controlsFor(place: Place, { name: doc, lenses, version }: ListedDocumen
   const controls = [
     toolbar(
       link(editing, draftAt(editing) ? 'Continue editing' : 'Edit', 'button primary'),
+      ...prunes,
       remove,
     ),
   ]

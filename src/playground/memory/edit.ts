@@ -12,8 +12,9 @@ import { loadNewest, type Stored } from './stored'
 
 const TEXT_FILE_NAME = /\.(md|txt)$/i
 
-export async function editView(place: Place): Promise<Node[]> {
-  return [editForm(draftAt(place) ?? (await startDraft(place)))]
+export async function editView(place: Place, left: AbortSignal): Promise<Node[]> {
+  const draft = draftAt(place) ?? (await startDraft(place))
+  return left.aborted ? [] : [editForm(draft, left)]
 }
 
 async function startDraft({ space, doc = '', view }: Place): Promise<Draft> {
@@ -27,7 +28,7 @@ async function startDraft({ space, doc = '', view }: Place): Promise<Draft> {
   return { space, name: doc, isNew: false, format: base.format, text: base.text, base }
 }
 
-function editForm(draft: Draft): HTMLElement {
+function editForm(draft: Draft, left: AbortSignal): HTMLElement {
   const form = element('div')
   const origin = quiet(originOf(draft))
   const host = element('div', { className: 'editor' })
@@ -88,6 +89,7 @@ function editForm(draft: Draft): HTMLElement {
     }
   }
 
+  left.addEventListener('abort', editor.destroy)
   editor.reset(draft.text)
   check(draft)
   const head = draft.isNew ? nameFields(draft, noteEdit) : origin

@@ -1,4 +1,3 @@
-import { taskSequence } from '../api'
 import { button, byId, element } from '../dom'
 import { apiKey } from '../key'
 import { auditView } from './audit'
@@ -14,10 +13,11 @@ import { keyView, spacesView } from './welcome'
 
 interface View {
   title: string
-  load(place: Place): Promise<Node[]> | Node[]
+  /** `left` aborts when another view takes this one's place. */
+  load(place: Place, left: AbortSignal): Promise<Node[]> | Node[]
 }
 
-const nextView = taskSequence()
+let shownView: AbortController | undefined
 
 /**
  * Shows one place. The last one is cleared at once, and the new one appears only when all of it has
@@ -27,7 +27,9 @@ export async function showPanel(
   place: Place,
   { notice, takesFocus }: { notice?: string; takesFocus: boolean },
 ): Promise<void> {
-  const isCurrent = nextView()
+  shownView?.abort()
+  shownView = new AbortController()
+  const left = shownView.signal
   const { title, load } = viewOf(place)
   const content = byId('memory-content')
   byId('memory-trail').replaceChildren(...trailOf(place))
@@ -44,11 +46,11 @@ export async function showPanel(
 
   let nodes: Node[]
   try {
-    nodes = await load(place)
+    nodes = await load(place, left)
   } catch (error) {
     nodes = [failure(error), toolbar(button('Try again', () => go(place)))]
   }
-  if (isCurrent()) {
+  if (!left.aborted) {
     content.replaceChildren(...nodes)
     content.ariaBusy = null
     // The lists above the panel may have grown in the meantime.

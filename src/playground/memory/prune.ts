@@ -1,8 +1,8 @@
 import { element } from '../dom'
 import { finishWrite, go } from './navigation'
 import { action, count, diffBlock, quiet, toolbar } from './parts'
-import type { Place } from './place'
-import { postJson } from './requests'
+import { link, type Place } from './place'
+import { getJson, postJson } from './requests'
 
 interface PruneReport {
   archive: string
@@ -14,12 +14,41 @@ interface PruneReport {
 
 const entries = (amount: number): string => count(amount, 'entry', 'entries')
 
+/** A link for each journal that a document declares. `text` is what is shown of the document. */
+export async function pruneOffers(
+  { space, doc = '', lens, path }: Place,
+  revision: number,
+  text: string,
+): Promise<HTMLElement[]> {
+  const isPart = Boolean(lens || path)
+  if (doc.startsWith('archive/') || !(isPart || text.includes('_natures'))) {
+    return []
+  }
+  const query = {
+    revision: String(revision || ''),
+    path: '_natures',
+    format: 'json',
+    tokens: 'false',
+  }
+  // A document whose natures cannot be read is still shown.
+  const natures = await getJson<object | null>(`${space}/docs/${doc}`, query).catch(() => null)
+  return Object.entries(natures ?? {})
+    .filter(([, nature]) => nature === 'journal')
+    .map(([section]) =>
+      link({ space, doc, view: 'prune', path: section }, `Prune ${section}`, 'button'),
+    )
+}
+
 export async function pruneView(place: Place): Promise<Node[]> {
   const preview = await prune(place, { apply: false })
   if (preview.moved === 0) {
     return [
       keepForm(place, preview),
-      element('p', {}, `There is nothing to move: the journal has ${entries(preview.kept)}.`),
+      element(
+        'p',
+        {},
+        `There is nothing to move: the journal has ${entries(preview.kept)}. Lower “Entries to keep” to move some.`,
+      ),
     ]
   }
   const apply = action(
