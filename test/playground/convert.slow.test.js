@@ -112,6 +112,26 @@ test('a Windows-1252 file is named as one, and keeps its accents when it is edit
   await shows(outputOf(page), /José,€5\n {2}Zoë,none/)
 })
 
+test.each([
+  ['CRLF throughout', 'id,note\r\n1,"a\r\nb"\r\n', false],
+  ['CRLF, and LF in a cell', 'id,note\r\n1,"a\nb"\r\n', false],
+  ['LF, and CRLF in a cell', 'id,note\n1,"a\r\nb"\n', true],
+  ['CRLF, and CR in a cell', 'id,note\r\n1,"a\rb"\r\n', true],
+])('line endings are warned of only if an edit changes a value: %s', async (_, csv, changes) => {
+  const page = await visit('/')
+  await page.selectOption('#format', 'json')
+  await openFile(page, 'notes.csv', Buffer.from(csv))
+  await shows(outputOf(page), /^\[\{"id":1,"note"/)
+  const firstNote = async () => JSON.parse(await page.inputValue('#output'))[0].note
+  const unedited = await firstNote()
+  expect(await page.isVisible('#line-ends')).toBe(changes)
+  await editorOf(page).press('ControlOrMeta+End')
+  await page.keyboard.insertText('2,c')
+  await shows(outputOf(page), /"id":2/)
+  expect((await firstNote()) !== unedited).toBe(changes)
+  expect(await page.isVisible('#line-ends')).toBe(changes)
+})
+
 test('a file in an unknown encoding cannot be edited until its Encoding is chosen', async () => {
   const page = await visit('/')
   await openFile(page, 'towns.csv', Buffer.from('town,n\n\xcc\xee\xf1\xea\xe2\xe0,1\n', 'latin1'))
@@ -199,10 +219,15 @@ test('a jq program selects, and a schema checks', async () => {
     'JSON Schema',
   )
   await shows(textOf(page, '#diagnostics'), /Line 2 error \(schema\)/)
+  expect(await page.textContent('#schema-status')).toBe('')
   await paste(page, 'zip: 10115\nage: 7')
+  await shows(textOf(page, '#schema-status'), 'The input matches the schema.')
   await page.getByLabel('jq').fill('{code: .zip}')
   await shows(outputOf(page), /^code: "10115"$/)
   await expectCommandsToGiveOutput(page)
+  await paste(page, 'zip: 10115\nage: old')
+  await shows(textOf(page, '#diagnostics'), /error \(schema\)/)
+  expect(await page.textContent('#schema-status')).toBe('')
 })
 
 test('choosing a bar applies its format, and keeps the focus', async () => {

@@ -46,3 +46,13 @@ function isUtf8(bytes: Uint8Array, isCut: boolean): boolean {
     return false
   }
 }
+
+/**
+ * Whether the API would keep a CR that the editor turns into LF. The API turns only line ends like
+ * the first into LF, even inside quotes, so a file with one kind reads the same after an edit.
+ */
+export function hasCarriageReturnsAsData(text: string): boolean {
+  const firstLineEnd = /\r\n?|\n/.exec(text)?.[0]
+  const read = firstLineEnd === '\r\n' ? text.replaceAll('\r\n', '\n') : text
+  return read.includes('\r') && read.includes('\n')
+}

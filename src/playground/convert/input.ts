@@ -1,7 +1,7 @@
 import { type Answer, taskSequence } from '../api'
 import { byId, field, say } from '../dom'
 import { createEditor, type Editor } from '../editor'
-import { type FileText, readFileText } from './file-text'
+import { type FileText, hasCarriageReturnsAsData, readFileText } from './file-text'
 import { formatOfFile, labelOf } from './formats'
 import { SAMPLES } from './samples'
 
@@ -55,6 +55,7 @@ export class Input {
   replaceText(text: string): void {
     this.closeFile()
     this.editor.setText(text)
+    byId('line-ends').hidden = true
   }
 
   /** Says how the server read the input, and unlocks a file whose encoding it accepted. */
@@ -95,6 +96,7 @@ export class Input {
     }
     this.replaceText(read.text)
     this.opened = { ...read, file }
+    byId('line-ends').hidden = Boolean(read.limitation) || !hasCarriageReturnsAsData(read.text)
     this.editor.setReadOnly(read.isUncertain || read.limitation !== undefined)
     field('charset').value = encoding
     byId('charset-control').hidden = false
@@ -120,6 +122,9 @@ export class Input {
     // A file's name says nothing of other text that takes its place.
     if (replacedAll && this.isFormatFromName) {
       field('from').value = ''
+    }
+    if (replacedAll) {
+      byId('line-ends').hidden = true
     }
     // The editor accepts no change of its own while it is reporting one.
     queueMicrotask(() => this.closeFile())

@@ -1,5 +1,5 @@
 import { type Answer, taskSequence } from '../api'
-import { byId, element, field } from '../dom'
+import { byId, element, field, say } from '../dom'
 import { createEditor, type Editor } from '../editor'
 import { type Choice, hideChart, showChart } from './chart'
 import { showCommands } from './commands'
@@ -78,6 +78,7 @@ function rereadSoon(): void {
   nextConversion()
   reading = undefined
   field('use-repair').disabled = true
+  say('schema-status', '')
   clearTimeout(timer)
   timer = setTimeout(reread, DEBOUNCE_MS)
 }
@@ -90,6 +91,7 @@ function reread(): void {
 
 async function convert(): Promise<void> {
   const isCurrent = nextConversion()
+  say('schema-status', '')
   if (byId('convert-page').hidden) {
     return
   }
@@ -126,6 +128,9 @@ async function convert(): Promise<void> {
   }
   reading = read
   input.showHowRead(answer)
+  if (request.schema) {
+    say('schema-status', 'The input matches the schema.', 'good')
+  }
   showCommands(request)
   await Promise.all([
     showOutput(request, answer, isCurrent),
