@@ -1,6 +1,7 @@
 import { byId } from './dom'
 import { createExampleSpace } from './example-space'
 import { apiKey, rememberKey } from './key'
+import { helpKeyboard } from './reference-keyboard'
 
 interface ViewerRequest {
   url: string
@@ -11,7 +12,9 @@ interface ViewerRequest {
 
 interface ViewerResponse {
   url: string
+  headers: Record<string, unknown>
   text?: unknown
+  data?: unknown
 }
 
 declare function SwaggerUIBundle(options: object): {
@@ -23,6 +26,7 @@ declare function SwaggerUIBundle(options: object): {
 const STASH_HANDLE = /res_[\da-f]{24}/
 
 rememberKey()
+helpKeyboard(byId('reference'))
 byId('example-space').addEventListener('submit', (event) => {
   event.preventDefault()
   createExampleSpace()
@@ -36,7 +40,7 @@ const viewer = SwaggerUIBundle({
   deepLinking: true,
   tryItOutEnabled: true,
   requestInterceptor: completeRequest,
-  responseInterceptor: offerStashHandle,
+  responseInterceptor: async (response: ViewerResponse) => offerStashHandle(await asText(response)),
 })
 
 /** Adds the key, and what OpenAPI cannot say: two accepted types, and slashes in a parameter. */
@@ -56,6 +60,15 @@ function completeRequest(request: ViewerRequest): ViewerRequest {
     request.url = url.href
   }
   return request
+}
+
+/** The viewer takes TOON for binary data, and would call it an unrecognized type. */
+async function asText(response: ViewerResponse): Promise<ViewerResponse> {
+  if (response.text instanceof Blob && String(response.headers['content-type']).includes('toon')) {
+    response.text = await response.text.text()
+    response.data = response.text
+  }
+  return response
 }
 
 /** A handle depends on the key, so the stash's example can only get one from a real response. */

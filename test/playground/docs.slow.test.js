@@ -156,6 +156,25 @@ test('encode reads pasted JSON as JSON, and spells filters and fields as the API
   expect((await execute(encode)).text).toBe('[1]{is,id}:\n  open,1')
 })
 
+test('on a phone, Ctrl+Enter runs what was just typed, keeps the focus and shows all of it', async () => {
+  const page = await visit('/docs', { viewport: { width: 375, height: 700 } })
+  const encode = await toggle(page, 'encode')
+  await encode.locator('.body-param__text').fill('[{"id":1},{"id":2},{"id":3}]')
+  await parameter(encode, 'limit').locator('input').fill('2')
+  await page.keyboard.press('Control+Enter')
+  const body = encode.locator('.live-responses-table .highlight-code')
+  await shows(() => body.locator('pre').innerText(), /\[2\]\{id\}/)
+  await saveScreenshot(page, 'reference-phone-response')
+  expect(await encode.locator(':focus').count()).toBe(1)
+  expect(await encode.innerText()).not.toContain('Unrecognized')
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375)
+  const text = await body.locator('pre').boundingBox()
+  for (const control of ['.download-contents', '.copy-to-clipboard']) {
+    const { y } = await body.locator(control).boundingBox()
+    expect(y).toBeGreaterThanOrEqual(text.y + text.height)
+  }
+})
+
 test('the fields for If-Match and Idempotency-Key guard a write', async () => {
   const page = await visit('/docs')
   await createExampleSpace(page, server.key)
