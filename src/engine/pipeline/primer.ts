@@ -28,9 +28,9 @@ const SAMPLE = JSON.stringify({
   texts: ['', ' a', 'a ', '-', '#', '1', '+1', '1a', 'true', 'word', 'a,b', '"\\\n', 'é語😀', 'é"'],
   ...ARRAYS,
   table: [
-    { a: 1, b: { c: 'x' } },
-    { a: 2, b: { c: 'y' } },
-    { b: { c: 'z' }, a: 3 },
+    { a: 1, b: { c: 'x' }, d: { e: 1 } },
+    { a: 2, b: { c: 'y' }, d: { e: 2 } },
+    { b: { c: 'z' }, a: 3, d: { e: 3 } },
   ],
   entries: { 'a b': { x: 1 }, 1: { x: 2 }, é: { x: 3 } },
   list: [1, 'a', {}, [{ a: 1 }], { a: { b: [1] }, c: {} }, ...Object.values(ARRAYS)],

@@ -15,6 +15,7 @@ const MAX_BYTES_PER_UNIT = 3
 const SLACK_BYTES = 16
 
 // What an ASCII character means for the token that holds it.
+const NEVER = 0
 const NEEDS_QUOTES = 1
 const NEEDS_ESCAPE = 2
 const NOT_IN_BARE_KEY = 4
@@ -29,13 +30,9 @@ const SHORT_ESCAPES: Record<string, string> = {
   '\t': '\\t',
 }
 
-/** How each ASCII character is written between quotes, and how many bytes that adds to any byte. */
+/** How each ASCII character is written between quotes. */
 const ESCAPES = Array.from({ length: FIRST_NON_ASCII }, (_, code) =>
   escapeText(String.fromCharCode(code)),
-)
-const ESCAPE_GROWTH = Uint8Array.from(
-  { length: 256 },
-  (_, byte) => (ESCAPES[byte]?.length ?? 1) - 1,
 )
 
 const classesByDelimiter = new Map<string, Uint8Array>()
@@ -53,10 +50,16 @@ export class UnpairedSurrogate extends Error {}
 export class Output {
   private bytes = scratch
   private length = 0
-  private readonly classes: Uint8Array
+  private classes = classesFor(',')
 
-  constructor(delimiter: string) {
+  begin(delimiter: string): void {
     this.classes = classesByDelimiter.get(delimiter) ?? classesFor(delimiter)
+    this.length = 0
+  }
+
+  /** Lets go of the room that a long text needed. */
+  release(): void {
+    this.bytes = scratch
   }
 
   text(): string {
@@ -87,93 +90,69 @@ export class Output {
 
   /** Text that needs no quotes. */
   bare(text: string): void {
-    this.copy(text)
+    this.copyUntil(NEVER, text, 0)
   }
 
   key(name: string): void {
     const start = this.length
-    const found = this.copy(name)
-    const first = name.charCodeAt(0)
-    const startsWell = first > DIGIT_NINE
-    if (found & NOT_IN_BARE_KEY || !startsWell) {
-      this.quote(start, found)
+    const startsWell = name.length > 0 && name.charCodeAt(0) > DIGIT_NINE
+    if (!startsWell || this.copyUntil(NOT_IN_BARE_KEY, name, 0) < name.length) {
+      this.length = start
+      this.quoted(name)
     }
   }
 
   string(text: string): void {
     const start = this.length
-    const found = this.copy(text)
-    if (found & NEEDS_QUOTES || isMisreadBare(text)) {
-      this.quote(start, found)
+    if (this.copyUntil(NEEDS_QUOTES, text, 0) < text.length || isMisreadBare(text)) {
+      this.length = start
+      this.quoted(text)
     }
   }
 
   quoted(text: string): void {
-    const start = this.length
-    this.quote(start, this.copy(text))
-  }
-
-  /** Quotes and escapes the text that was just copied to `start`, moving it from its end back. */
-  private quote(start: number, found: number): void {
-    const growth = 1 + (found & NEEDS_ESCAPE ? this.escapeBytesFrom(start) : 0)
-    this.reserve(growth)
-    const { bytes } = this
-    let to = this.length + growth
-    for (let from = this.length - 1; from >= start; from--) {
-      const byte = bytes[from]!
-      const added = ESCAPE_GROWTH[byte]!
-      if (added === 0) {
-        bytes[--to] = byte
-        continue
-      }
-      for (let index = added; index >= 0; index--) {
-        bytes[--to] = ESCAPES[byte]!.charCodeAt(index)
-      }
+    this.sign(QUOTE)
+    let at = this.copyUntil(NEEDS_ESCAPE, text, 0)
+    while (at < text.length) {
+      this.bare(ESCAPES[text.charCodeAt(at)]!)
+      at = this.copyUntil(NEEDS_ESCAPE, text, at + 1)
     }
-    bytes[start] = QUOTE
-    this.length += growth
     this.sign(QUOTE)
   }
 
-  /** How many bytes escapes add to the text from `start` on. */
-  private escapeBytesFrom(start: number): number {
-    const { bytes, length } = this
-    let added = 0
-    for (let at = start; at < length; at++) {
-      added += ESCAPE_GROWTH[bytes[at]!]!
-    }
-    return added
-  }
-
-  /** Appends the text, and returns the classes of its characters together. */
-  private copy(text: string): number {
-    const count = text.length
-    this.reserve(count)
+  /** Appends the text from an index, up to a character of the class `stop`. Returns its index. */
+  private copyUntil(stop: number, text: string, from: number): number {
+    const end = text.length
+    this.reserve(end - from)
     const { bytes, classes } = this
-    const start = this.length
-    let found = 0
-    for (let index = 0; index < count; index++) {
+    let at = this.length
+    let index = from
+    for (; index < end; index++) {
       const code = text.charCodeAt(index)
       if (code >= FIRST_NON_ASCII) {
-        this.length = start + index
-        return found | this.copyUnicode(text, index)
+        this.length = at
+        return stop === NOT_IN_BARE_KEY ? index : this.copyUnicodeUntil(stop, text, index)
       }
-      found |= classes[code]!
-      bytes[start + index] = code
+      if (classes[code]! & stop) {
+        break
+      }
+      bytes[at++] = code
     }
-    this.length = start + count
-    return found
+    this.length = at
+    return index
   }
 
-  private copyUnicode(text: string, from: number): number {
+  private copyUnicodeUntil(stop: number, text: string, from: number): number {
     this.reserve(MAX_BYTES_PER_UNIT * (text.length - from))
     const { bytes, classes } = this
     let at = this.length
-    let found = NOT_IN_BARE_KEY
-    for (let index = from; index < text.length; index++) {
+    let index = from
+    for (; index < text.length; index++) {
       const point = text.codePointAt(index)!
       if (point < FIRST_NON_ASCII) {
-        found |= classes[point]!
+        if (classes[point]! & stop) {
+          break
+        }
         bytes[at++] = point
         continue
       }
@@ -195,7 +174,7 @@ export class Output {
       bytes[at++] = 0x80 | (point & 0x3f)
     }
     this.length = at
-    return found
+    return index
   }
 
   private reserve(count: number): void {

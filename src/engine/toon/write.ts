@@ -14,13 +14,16 @@ export interface ToonStyle {
   indent?: number
 }
 
+/** Kept, since V8 drops the code that it optimised for a class once no instance of it is left. */
+const writer = new Writer()
+
 /** Byte for byte what the reference encoder writes, except that numbers stay exact. */
 export function writeToon(
   value: Value,
   { delimiter = 'comma', indent = INDENT_WIDTH }: ToonStyle = {},
 ): string {
   try {
-    return new Writer(DELIMITERS[delimiter], indent).document(value)
+    return writer.document(value, DELIMITERS[delimiter], indent)
   } catch (error) {
     if (error instanceof UnpairedSurrogate) {
       assertWellFormed(value)

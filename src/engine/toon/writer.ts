@@ -17,23 +17,29 @@ const OPEN_BRACE = 0x7b
  * column of the lines that it adds below.
  */
 export class Writer {
-  private readonly output: Output
-  private readonly delimiter: number
+  private readonly output = new Output()
+  private delimiter = COMMA
+  private step = 0
 
-  constructor(
-    delimiter: string,
-    private readonly step: number,
-  ) {
-    this.output = new Output(delimiter)
+  document(root: Value, delimiter: string, step: number): string {
     this.delimiter = delimiter.charCodeAt(0)
+    this.step = step
+    this.output.begin(delimiter)
+    try {
+      this.root(root)
+      return this.output.text()
+    } finally {
+      this.output.release()
+    }
   }
 
-  document(root: Value): string {
+  private root(root: Value): void {
     if (Array.isArray(root)) {
       if (root.length === 0) {
-        return '[]'
+        this.output.bare('[]')
+      } else {
+        this.array(root, this.step, true)
       }
-      this.array(root, this.step, true)
     } else if (isContainer(root)) {
       if (!this.keyedTable(root, this.step)) {
         this.fields(root, 0)
@@ -44,13 +50,20 @@ export class Writer {
     } else {
       this.primitive(root)
     }
-    return this.output.text()
   }
 
-  private fields(object: ValueObject, indent: number): void {
-    for (const key in object) {
-      this.output.line(indent)
-      this.field(key, object[key] as Value, indent + this.step)
+  /** With `sharesLine`, the first field goes on the line that is begun. */
+  private fields(object: ValueObject, indent: number, sharesLine = false): void {
+    // Not for-in, which V8 deoptimises again and again on objects that JSON.parse has made.
+    const keys = Object.keys(object)
+    const values = Object.values(object)
+    for (let index = 0; index < keys.length; index++) {
+      if (sharesLine && index === 0) {
+        this.output.sign(SPACE)
+      } else {
+        this.output.line(indent)
+      }
+      this.field(keys[index]!, values[index] as Value, indent + this.step)
     }
   }
 
@@ -106,17 +119,7 @@ export class Writer {
       // A table needs a key, except at the root (spec §9.4).
       this.array(item, indent, false)
     } else {
-      // The first field shares the hyphen's line.
-      let isFirst = true
-      for (const key in item) {
-        if (isFirst) {
-          output.sign(SPACE)
-        } else {
-          output.line(indent)
-        }
-        isFirst = false
-        this.field(key, item[key] as Value, indent + this.step)
-      }
+      this.fields(item, indent, true)
     }
   }
 
