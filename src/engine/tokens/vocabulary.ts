@@ -6,8 +6,8 @@ import { CLASSED_CODE_POINTS } from './classes'
  */
 export interface Vocabulary {
   /**
-   * An open-addressed hash table. A slot holds rank + 1 in its low bits and part of the hash above;
-   * 0 is empty.
+   * An open-addressed hash table, in which a slot is two words: a token's key, and its length and
+   * rank. An empty slot is zero.
    */
   slots: Int32Array
   /** Where each rank's bytes begin. */
@@ -27,17 +27,23 @@ export const NO_RANK = 0x7fffffff
 const MAX_TOKEN_BYTES = 128
 const BYTE_PAIRS = 256 * 256
 const WORD_BYTES = 4
-/** The number of slots and the number of tokens. */
+/** The size of `slots` and the number of tokens. */
 const HEADER_WORDS = 2
-const RANK_MASK = (1 << 18) - 1
+const WORDS_PER_SLOT = 2
+/** Common tokens go in first, so they are found at once even in a table this full. */
+const MAX_LOAD = 0.8
+const RANK_BITS = 18
+const RANK_MASK = (1 << RANK_BITS) - 1
 const FNV_OFFSET_BASIS = 0x811c9dc5
 const FNV_PRIME = 0x01000193
+/** 2 ** 32 over the golden ratio, which spreads similar keys far apart. */
+const SPREAD_FACTOR = 0x9e3779b1
 
 /** Lays the tables over a buffer that `packVocabulary` wrote. */
 export function openVocabulary(buffer: ArrayBuffer): Vocabulary {
-  const [slotCount = 0, tokenCount = 0] = new Int32Array(buffer, 0, HEADER_WORDS)
+  const [slotWords = 0, tokenCount = 0] = new Int32Array(buffer, 0, HEADER_WORDS)
   const after = (view: ArrayBufferView): number => view.byteOffset + view.byteLength
-  const slots = new Int32Array(buffer, HEADER_WORDS * WORD_BYTES, slotCount)
+  const slots = new Int32Array(buffer, HEADER_WORDS * WORD_BYTES, slotWords)
   const offsets = new Int32Array(buffer, after(slots), tokenCount + 1)
   const pairs = new Int32Array(buffer, after(offsets), BYTE_PAIRS)
   const classes = new Uint8Array(buffer, after(pairs), CLASSED_CODE_POINTS)
@@ -55,22 +61,21 @@ export function rankOf(
   if (length > MAX_TOKEN_BYTES) {
     return NO_RANK
   }
-  const hash = hashOf(text, start, end)
-  const mask = slots.length - 1
-  for (let index = hash & mask; ; index = (index + 1) & mask) {
-    const slot = slots[index]!
-    if (slot === 0) {
+  const key = keyOf(text, start, end)
+  for (let at = firstSlot(slots, key); ; at = nextSlot(slots, at)) {
+    const entry = slots[at + 1]!
+    if (entry === 0) {
       return NO_RANK
     }
-    const hashDiffers = ((slot ^ hash) & ~RANK_MASK) !== 0
-    if (hashDiffers) {
+    if (slots[at] !== key || entry >> RANK_BITS !== length) {
       continue
     }
-    const rank = (slot & RANK_MASK) - 1
+    const rank = entry & RANK_MASK
+    // Most tokens that a merge asks for end here, with one read that misses the processor's cache.
+    if (length <= WORD_BYTES) {
+      return rank
+    }
     const from = offsets[rank]!
-    if (offsets[rank + 1]! - from !== length) {
-      continue
-    }
     let same = 0
     while (same < length && bytes[from + same] === text[start + same]) {
       same++
@@ -83,12 +88,12 @@ export function rankOf(
 
 /** Builds the buffer that `openVocabulary` reads. `tokens` is indexed by rank. */
 export function packVocabulary(tokens: Uint8Array[], classes: Uint8Array): ArrayBuffer {
-  const slotCount = 2 ** Math.ceil(Math.log2(tokens.length * 2))
+  const slotWords = WORDS_PER_SLOT * 2 ** Math.ceil(Math.log2(tokens.length / MAX_LOAD))
   const byteCount = tokens.reduce((sum, token) => sum + token.length, 0)
   const offsetCount = tokens.length + 1
-  const wordCount = HEADER_WORDS + slotCount + offsetCount + BYTE_PAIRS
+  const wordCount = HEADER_WORDS + slotWords + offsetCount + BYTE_PAIRS
   const buffer = new ArrayBuffer(wordCount * WORD_BYTES + classes.length + byteCount)
-  new Int32Array(buffer, 0, HEADER_WORDS).set([slotCount, tokens.length])
+  new Int32Array(buffer, 0, HEADER_WORDS).set([slotWords, tokens.length])
   const tables = openVocabulary(buffer)
   tables.classes.set(classes)
   tables.pairs.fill(NO_RANK)
@@ -101,21 +106,37 @@ export function packVocabulary(tokens: Uint8Array[], classes: Uint8Array): Array
     if (token.length === 2) {
       tables.pairs[(token[0]! << 8) | token[1]!] = rank
     }
-    const hash = hashOf(token, 0, token.length)
-    let index = hash & (slotCount - 1)
-    while (tables.slots[index] !== 0) {
-      index = (index + 1) & (slotCount - 1)
+    const key = keyOf(token, 0, token.length)
+    let at = firstSlot(tables.slots, key)
+    while (tables.slots[at + 1] !== 0) {
+      at = nextSlot(tables.slots, at)
     }
-    tables.slots[index] = (hash & ~RANK_MASK) | (rank + 1)
+    tables.slots.set([key, (token.length << RANK_BITS) | rank], at)
   })
   return buffer
 }
 
-/** FNV-1a, with the high bits folded down because the low ones choose the slot. */
-function hashOf(text: Uint8Array, start: number, end: number): number {
+/** The bytes themselves if they fit a word, and else their FNV-1a hash. */
+function keyOf(text: Uint8Array, start: number, end: number): number {
+  if (end - start <= WORD_BYTES) {
+    let word = 0
+    for (let at = start; at < end; at++) {
+      word = (word << 8) | text[at]!
+    }
+    return word
+  }
   let hash = FNV_OFFSET_BASIS | 0
   for (let at = start; at < end; at++) {
     hash = Math.imul(hash ^ text[at]!, FNV_PRIME)
   }
-  return hash ^ (hash >>> 15)
+  return hash
+}
+
+/** The high bits of the product are the well-mixed ones. The table's size is a power of two. */
+function firstSlot(slots: Int32Array, key: number): number {
+  return (Math.imul(key, SPREAD_FACTOR) >>> Math.clz32(slots.length - 1)) & -WORDS_PER_SLOT
+}
+
+function nextSlot(slots: Int32Array, at: number): number {
+  return (at + WORDS_PER_SLOT) & (slots.length - 1)
 }

@@ -13,7 +13,7 @@ declare function countPiece(start: i32, end: i32): i32
 //   window cache: 15 bytes of text; 4 bits of token count and 4 bits of bytes to advance
 //   piece cache:  14 bytes of text and 1 of length; the token count
 const ENTRY_BYTES = 16
-const CACHE_BITS = 15
+const CACHE_BITS = 14
 const WORD_BYTES = 8
 /** Where the value lies in an entry's second word. */
 const VALUE_SHIFT = 56
