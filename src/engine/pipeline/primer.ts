@@ -39,17 +39,20 @@ const SAMPLE = JSON.stringify({
   keyedRows: { ...ROWS },
 })
 
+/** Priming takes some milliseconds, which a host that sees only short texts would not win back. */
+const MIN_TEXT_LENGTH = 32_000
+
 let isPrimed = false
 
-/** Runs the common branches of reading JSON, packing and writing, once for each isolate. */
-export function primePipeline(): void {
-  if (isPrimed) {
+/** Runs the common branches of reading JSON, packing and writing, before the first long text. */
+export function primeFor(text: string): void {
+  if (isPrimed || text.length < MIN_TEXT_LENGTH) {
     return
   }
   isPrimed = true
   for (let round = 0; round < ROUNDS; round++) {
-    for (const text of [SAMPLE, '{"id":12345678901234567890,"at":[1.5e3]}']) {
-      const value = readJson(text)
+    for (const json of [SAMPLE, '{"id":12345678901234567890,"at":[1.5e3]}']) {
+      const value = readJson(json)
       for (const form of [value, packer(value, 'tables')('toon') ?? null]) {
         writeToon(form)
         writeJson(form)
