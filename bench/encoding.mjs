@@ -12,7 +12,7 @@ const PEERS = {
 }
 const PEER_SCRIPT = '.cache/peer-worker.mjs'
 const GATEWAY_QUERY = '?format=auto&pack=tables'
-const STARTS = 5
+const STARTS = 9
 
 export async function run({ timed, warm }) {
   await build({
