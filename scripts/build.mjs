@@ -35,11 +35,21 @@ const FOR_NODE = { platform: 'node', banner: { js: REQUIRE }, plugins: [filesFor
 const BUNDLES = {
   'the command': {
     ...FOR_NODE,
-    entryPoints: { cli: 'src/cli/main.ts' },
-    chunkNames: 'cli-[hash]',
-    banner: { js: `#!/usr/bin/env node\n${REQUIRE}` },
+    entryPoints: { command: 'src/cli/main.ts' },
+    // One function, as src/cli/bundled-command.ts calls it.
+    format: 'cjs',
+    splitting: false,
+    banner: { js: "(function (require, commandUrl) { 'use strict';" },
+    footer: { js: '})' },
+    define: { 'import.meta.url': 'commandUrl' },
+    supported: { 'dynamic-import': false },
     external: ['miniflare'],
     minify: true,
+  },
+  "the command's launcher": {
+    platform: 'node',
+    entryPoints: { cli: 'src/cli/launch.ts' },
+    banner: { js: '#!/usr/bin/env node' },
   },
   'the library for Node': {
     ...FOR_NODE,
@@ -67,6 +77,9 @@ await whenChanged(
     }
     // `npm link` sets this only once, and a rebuild would break the linked command.
     chmodSync(join(root, 'dist/cli.js'), 0o755)
+    await step('Compiling the command', () =>
+      run(process.execPath, ['scripts/compile-command.mjs']),
+    )
     await step('Building the types', () => writeDeclarations(Object.values(ENTRIES)))
     writeNotices(sources, 'dist/THIRD-PARTY-NOTICES.txt')
   },

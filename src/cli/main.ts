@@ -42,9 +42,9 @@ for (const addCommand of COMMANDS) {
 }
 
 exitQuietlyOnClosedPipe()
-try {
+main().catch(reportFailure)
+
+async function main(): Promise<void> {
   const args = withPlainBooleans(process.argv.slice(2), program)
   await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' })
-} catch (error) {
-  reportFailure(error)
 }

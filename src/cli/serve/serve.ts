@@ -59,7 +59,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   }
 
   const needsRelay = address !== RUNTIME_HOST
-  // This code runs as dist/cli.js.
+  // This code runs as dist/command.js.
   const packageDir = fileURLToPath(new URL('..', import.meta.url))
   const runtime = new Miniflare({
     ...workerOptions(packageDir, { ...bindings, USAGE_PAUSE_MS }),
@@ -99,7 +99,7 @@ async function importMiniflare(): Promise<typeof import('miniflare')> {
   try {
     return await import('miniflare')
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') {
+    if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') {
       throw error
     }
     throw new Error(

@@ -1,0 +1,3 @@
+import { bundledCommand } from './bundled-command'
+
+bundledCommand(new URL('.', import.meta.url)).run()
