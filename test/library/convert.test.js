@@ -88,7 +88,8 @@ test('bytes in place of text are a TypeError', () => {
 test('a vocabulary is read only when it is used', () => {
   const copy = mkdtempSync(join(tmpdir(), 'toon-edge-library-'))
   onTestFinished(() => rmSync(copy, { recursive: true }))
-  for (const path of ['package.json', 'dist', 'generated/cl100k_base.bin']) {
+  const needed = ['package.json', 'dist', 'generated/counter.wasm', 'generated/cl100k_base.bin']
+  for (const path of needed) {
     const filter = (file) => file !== join(root, 'dist/worker')
     cpSync(join(root, path), join(copy, path), { recursive: true, filter })
   }
