@@ -9,6 +9,7 @@ import { discard } from '../http/stream'
 import { assertOwnHost, identify, settingsOf } from './request/access'
 import type { App, AppContext, AppEnv } from './request/context'
 import { corsByRoute } from './request/cors'
+import { problemOr } from './request/unexpected'
 import { compareRoute } from './routes/compare'
 import { compressRoute } from './routes/compress'
 import { decodeRoute, encodeRoute } from './routes/convert'
@@ -92,12 +93,8 @@ function identifyCaller(c: AppContext, next: Next): Promise<void> {
 }
 
 function errorResponse(error: Error, c: AppContext): Response {
-  if (error instanceof Problem) {
-    return problemResponse(forCallerOf(c, error))
-  }
-  // The message may quote users' data, so only the frames are logged.
-  console.error(JSON.stringify({ error: error.name, stack: error.stack?.match(/^ +at .*/gm) }))
-  return errorResponse(new Problem('internal', 'The request could not be finished.'), c)
+  const internal = () => new Problem('internal', 'The request could not be finished.')
+  return problemResponse(forCallerOf(c, problemOr(error, internal)))
 }
 
 function noRoute(c: AppContext): Response {

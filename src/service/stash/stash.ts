@@ -6,6 +6,7 @@ import type { StashTarget } from '../../engine/tool-results/settings'
 import type { PendingStash } from '../../engine/tool-results/shrink'
 import { HANDLE_PATTERN, type StashedResult } from '../../engine/tool-results/stash/handle'
 import { answerQuery, noSuchResult } from '../../engine/tool-results/stash/query'
+import { problemOr } from '../request/unexpected'
 
 const HOUR_MS = 60 * 60 * 1000
 /** A result that is seen again is marked as seen at most this often. */
@@ -72,8 +73,8 @@ export async function respondToQuery(
     const texts = answerQuery(await loadStashed([store], options.handle), options)
     return { response: toolResponse(query.id, texts), texts }
   } catch (error) {
-    const problem =
-      error instanceof Problem ? error : new Problem('internal', 'The query could not be finished.')
+    const internal = () => new Problem('internal', 'The query could not be finished.')
+    const problem = problemOr(error, internal)
     const hint =
       problem.facts.hint ??
       (problem.code.endsWith('-option') ? "See this tool's schema." : problem.hint)

@@ -1,6 +1,7 @@
 import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
 import type { Diagnostic } from '../../../engine/lint/lint'
+import { problemOr } from '../../request/unexpected'
 import { applyChange, assertConditions, type CheckedText, type Write } from '../change'
 import { bytesOf, Content, decodeStored, formatInMetadata, revisionOf } from '../content'
 import { noSuchDocument } from '../documents'
@@ -199,7 +200,5 @@ export class Batch {
 
 /** Any error as a Problem, without an unexpected error's own text. */
 export function asProblem(error: unknown): Problem {
-  return error instanceof Problem
-    ? error
-    : new Problem('internal', 'The write could not be finished.')
+  return problemOr(error, () => new Problem('internal', 'The write could not be finished.'))
 }

@@ -1,6 +1,7 @@
 import { MAX_BODY_BYTES } from '../../../engine/core/limits'
 import { Problem } from '../../../engine/core/problem'
 import { Lease, WRITTEN } from '../../../http/capacity'
+import { problemOr } from '../../request/unexpected'
 import type { Write } from '../change'
 import { announceAndCommit, eraseFromIndex } from '../search/notifier'
 import { asProblem, Batch, type WriteResult } from './batch'
@@ -53,9 +54,10 @@ export class Writer {
     while (this.queue.length > 0) {
       const writes = this.nextWrites()
       const lease = new Lease()
-      const results = await this.commitWrites(writes, lease).catch((error) =>
-        writes.map(() => (error instanceof Problem ? error : storageFailed())),
-      )
+      const results = await this.commitWrites(writes, lease).catch((error) => {
+        const problem = problemOr(error, storageFailed)
+        return writes.map(() => problem)
+      })
       lease.end()
       for (const result of results) {
         const queued = this.queue.shift()

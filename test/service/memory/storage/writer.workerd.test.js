@@ -1,5 +1,5 @@
 import { env } from 'cloudflare:workers'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { loadDocument } from '../../../../src/service/memory/documents'
 import { Writer } from '../../../../src/service/memory/storage/writer'
 import { writeRequest } from '../../../../src/service/memory/write'
@@ -55,6 +55,23 @@ test('50 concurrent appends land once each in two commits, at one write a second
   const results = await Promise.all(numbers(50).map((value) => one.submit(append(value))))
   expect(results.map(({ revision }) => revision)).toEqual(numbers(51).slice(1))
   expect([await log(), commits]).toEqual([[0, ...numbers(50)], 2])
+})
+
+test('an unexpected error in a commit is logged once, without its message', async () => {
+  const { address, log } = await logged()
+  const errors = vi.spyOn(console, 'error').mockImplementation(() => {})
+  onTestFinished(() => errors.mockRestore())
+  const fail = () => Promise.reject(new TypeError('a secret'))
+  const unreadable = wrapped(async (method, _key, call) => {
+    const object = await call()
+    return method === 'get' && object ? { size: 1, text: fail, arrayBuffer: fail } : object
+  })
+  const write = new Writer(unreadable, address).submit(append(1))
+  await expect(write).rejects.toMatchObject({ code: 'storage-failed' })
+  const lines = errors.mock.calls.flat()
+  expect(lines.map((line) => JSON.parse(line).error)).toEqual(['TypeError'])
+  expect(lines[0]).not.toContain('secret')
+  expect(await log()).toEqual([0])
 })
 
 test('concurrent appends through the Durable Object all land', async () => {
