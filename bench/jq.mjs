@@ -88,21 +88,24 @@ async function atTheLimits({ jqMemoryBytes }) {
     'Copy 4 MB of rows': ['.', rows4Mb],
     'Fill the memory, beside 4 MB of rows': ['[., [range(1e9)]]', rows4Mb],
     'Write nearly 4 MiB of text': ['("語" + "x" * 1e3) as $text | range(4100) | $text', rows4Mb],
-    'Write nearly as many values as allowed': ['range(499000) | []', rows4Mb],
+    'Write nearly as many values as allowed': ['range(299000) | {}', rows4Mb],
+    'The same, as text, and take a page': ['range(299000) | tostring', rows4Mb, '&offset=1'],
+    'Write more values than allowed': ['range(499000) | []', rows4Mb],
     'Write 99,000 objects with keys of their own': ['range(99000) | {"k\\(.)": 1}', '0'],
-    'Write 249,000 such objects': ['range(249000) | {"k\\(.)": 1}', '0'],
+    'Write 149,000 such objects': ['range(149000) | {"k\\(.)": 1}', '0'],
     'Read 99,000 such objects': ['length', JSON.stringify(ownKeys)],
     'Read 499,000 empty objects': ['length', JSON.stringify(Array(499_000).fill({}))],
   }
   const rows = []
-  for (const [name, [program, body]] of Object.entries(cases)) {
+  for (const [name, [program, body, options = '']] of Object.entries(cases)) {
     const worker = await startInspected({}, Miniflare)
     const statusOf = (...request) =>
       worker.ask(...request, { expect: ANY_STATUS }).then(
         ({ status }) => status,
         () => 'OUT OF MEMORY',
       )
-    rows.push([name, await statusOf(pathFor(program), body), await statusOf(pathFor('.'), '[1]')])
+    const status = await statusOf(pathFor(program) + options, body)
+    rows.push([name, status, await statusOf(pathFor('.'), '[1]')])
     await worker.stop()
   }
   table(

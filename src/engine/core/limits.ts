@@ -20,6 +20,8 @@ const WORKER_LIMITS = {
   jqSteps: 120_000_000,
   jqMemoryBytes: 40 * MIB,
   jqOutputBytes: MAX_BODY_BYTES,
+  // Fewer than `values`, since the input is held beside the result.
+  jqValues: 300_000,
   // Input within the limits above can still be too much, unless it is also within these.
   shapes: 100_000,
   tomlTables: 100_000,
@@ -38,6 +40,7 @@ const PROCESS_LIMITS: typeof WORKER_LIMITS = {
   jqSteps: Number.POSITIVE_INFINITY,
   jqMemoryBytes: 2000 * MIB,
   jqOutputBytes: 480 * MIB,
+  jqValues: 50_000_000,
   shapes: Number.POSITIVE_INFINITY,
   tomlTables: 2_000_000,
   yamlPieces: 4_000_000,

@@ -122,10 +122,10 @@ function scan(text: string, tally: Tally): number[] {
       }
     }
   }
+  tally.values = values
   if (values > limits.values) {
     throw tooManyValues()
   }
-  tally.values = values
   return exact
 }
 

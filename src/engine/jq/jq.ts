@@ -1,3 +1,4 @@
+import { limits } from '../core/limits'
 import { findPath, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { assertFewShapes } from '../core/shapes'
@@ -5,6 +6,7 @@ import { quoted } from '../core/text'
 import type { Value } from '../core/value'
 import type { Notes } from '../formats/format'
 import { readJson, writeJson } from '../formats/json'
+import { resultTooLarge } from './problems'
 import { type Exit, JqProcess } from './process'
 import { findRounded } from './rounding'
 
@@ -91,11 +93,16 @@ function inputText(input: Value): string {
 
 /** The limits on data hold for a result too, but passing them is the program's doing. */
 function readResult(json: string): Value {
+  // The reader counts values before it builds any, so it is given only the room for a result.
+  const tally = { values: limits.values - limits.jqValues }
   try {
-    const value = readJson(json)
+    const value = readJson(json, tally)
     assertFewShapes(value, json)
     return value
   } catch (error) {
+    if (tally.values > limits.values) {
+      throw resultTooLarge()
+    }
     if (error instanceof Problem && (error.code === 'too-large' || error.code === 'too-deep')) {
       throw new Problem('jq-limit', error.message.replace('The data', "The jq program's result"))
     }

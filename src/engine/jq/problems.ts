@@ -23,6 +23,12 @@ export const tooMuchOutput = (): Problem =>
     `The jq program wrote more than the limit of ${describeSize(limits.jqOutputBytes)}.`,
   )
 
+export const resultTooLarge = (): Problem =>
+  new Problem(
+    'jq-limit',
+    `The jq program's result holds more than the limit of ${limits.jqValues.toLocaleString('en')} values.`,
+  )
+
 export const stackExhausted = (): Problem =>
   new Problem('jq-limit', 'The jq program, or a value that it made, nests too deeply.')
 

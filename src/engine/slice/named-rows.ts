@@ -4,7 +4,7 @@ import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
 import { isContainer } from '../core/value'
 import { cellsAt } from './cell'
-import type { KeyedRow } from './rows'
+import type { Rows } from './rows'
 
 /** Rows chosen one by one, by their values in an id column. */
 export interface NamedRows {
@@ -13,12 +13,8 @@ export interface NamedRows {
 }
 
 /** The index of the row that each id names, in the order named. An id must name exactly one row. */
-export function namedRowIndexes(
-  rows: KeyedRow[],
-  { column, ids }: NamedRows,
-  isKeyedTable: boolean,
-): number[] {
-  const byId = indexById(rows, column, isKeyedTable)
+export function namedRowIndexes(rows: Rows, { column, ids }: NamedRows): number[] {
+  const byId = indexById(rows, column)
   const named = new Set<string>()
   return ids.map((id) => {
     const found = byId.get(id) ?? []
@@ -39,11 +35,11 @@ export function namedRowIndexes(
   })
 }
 
-function indexById(rows: KeyedRow[], column: string, isKeyedTable: boolean): Map<string, number[]> {
+function indexById({ values, keys }: Rows, column: string): Map<string, number[]> {
   const path = parseDotted(column)
   const byId = new Map<string, number[]>()
-  for (const [index, row] of rows.entries()) {
-    for (const cell of cellsAt(row.value, path)) {
+  for (const [index, row] of values.entries()) {
+    for (const cell of cellsAt(row, path)) {
       if (!isContainer(cell)) {
         const indexes = byId.get(String(cell)) ?? []
         indexes.push(index)
@@ -52,8 +48,8 @@ function indexById(rows: KeyedRow[], column: string, isKeyedTable: boolean): Map
     }
   }
   // The entries of a keyed table need no id column: they have their keys.
-  if (byId.size === 0 && isKeyedTable) {
-    return new Map(rows.map(({ key }, index) => [key, [index]]))
+  if (byId.size === 0 && keys) {
+    return new Map(keys.map((key, index) => [key, [index]]))
   }
   return byId
 }

@@ -1,10 +1,10 @@
 import { type Path, spellPath } from '../core/path'
 import { isObject, type Value, type ValueObject } from '../core/value'
 
-/** A row with its index or key in the input. */
-export interface KeyedRow {
-  key: string
-  value: Value
+/** The rows of an array, or of a keyed table with their keys. */
+export interface Rows {
+  values: Value[]
+  keys?: string[]
 }
 
 /** Objects are alike if each field name occurs in this many of them, on average. */
@@ -14,15 +14,15 @@ const MAX_SEARCHED_VALUES = 1000
 const MAX_SUGGESTED_PATHS = 10
 
 /** An array's elements, or the entries of an object of objects. */
-export function rowsOf(value: Value): KeyedRow[] | undefined {
+export function rowsOf(value: Value): Rows | undefined {
   if (Array.isArray(value)) {
-    return value.map((item, index) => ({ key: String(index), value: item }))
+    return { values: value }
   }
   if (!isObject(value)) {
     return undefined
   }
-  const rows = Object.entries(value).map(([key, entry]) => ({ key, value: entry }))
-  return rows.every((row) => isObject(row.value)) ? rows : undefined
+  const values = Object.values(value)
+  return values.every(isObject) ? { values, keys: Object.keys(value) } : undefined
 }
 
 /**

@@ -11,7 +11,7 @@ import { fieldPicker, unknownFields } from './fields'
 import { locate, quotedPath } from './locate'
 import { type NamedRows, namedRowIndexes } from './named-rows'
 import { type ResumePoint, resume } from './resume'
-import { type KeyedRow, rowPaths, rowsOf } from './rows'
+import { rowPaths, rowsOf } from './rows'
 import { searcher } from './search'
 import { type SortColumn, sortIndexes } from './sort'
 import { type Condition, rowsPassing } from './where'
@@ -97,26 +97,28 @@ function select(root: Value, slice: Slice): Sliced {
   if (!rows) {
     throw noRows(value, path)
   }
-  const rowValues = rows.map((row) => row.value)
+  const { values, keys } = rows
+  const keyAt = (index: number): string => keys?.[index] ?? String(index)
   // Checked against all rows, so that a page on which no row has an optional field is no error.
-  const { pick, unknown } = pickerFor(rowValues, fields)
+  const { pick, unknown } = pickerFor(values, fields)
+  const pickedAt = (index: number): Value => pick(values[index] as Value)
   const indexes = slice.members
-    ? namedRowIndexes(rows, slice.members, !Array.isArray(value))
-    : rows.map((_row, index) => index)
+    ? namedRowIndexes(rows, slice.members)
+    : values.map((_row, index) => index)
   // An excluded entry is no row, so that offsets count the same rows as a cut of the whole table.
-  const included = isObject(value)
-    ? indexes.filter((index) => !excluder.dropsEverywhere((rows[index] as KeyedRow).key))
+  const included = keys
+    ? indexes.filter((index) => !excluder.dropsEverywhere(keyAt(index)))
     : indexes
-  const matched = filterAndSort(rowValues, included, slice)
+  const matched = filterAndSort(values, included, slice)
   const end = limit === undefined ? undefined : offset + limit
-  const page = matched.slice(offset, end).map((index) => rows[index] as KeyedRow)
+  const page = matched.slice(offset, end)
   const trimEntry = isObject(value) && excluder.forEntriesOf(value)
   return {
     value: trimEntry
-      ? Object.fromEntries(page.map((row) => [row.key, trimEntry(row.key, pick(row.value))]))
-      : page.map((row) => excluder.apply(pick(row.value))),
+      ? Object.fromEntries(page.map((at) => [keyAt(at), trimEntry(keyAt(at), pickedAt(at))]))
+      : page.map((at) => excluder.apply(pickedAt(at))),
     path,
-    page: { keys: page.map((row) => row.key), offset },
+    page: { keys: page.map(keyAt), offset },
     rowsTotal: matched.length,
     unknownFields: unknown,
   }

@@ -70,10 +70,14 @@ describe('refusals', () => {
     ['reduce range(1e5) as $n (0; [.]) | tojson', 'jq-limit', 'nests too deeply'],
     ['reduce range(200) as $n (0; [.])', 'jq-limit', '100 levels'],
     ['range(100001) | {"k\\(.)": 1}', 'jq-limit', 'different sets of keys'],
-    ['[range(500001) | null]', 'jq-limit', '500,000 values'],
+    ['[range(300000) | null]', 'jq-limit', '300,000 values'],
   ])('%j is %s, and the next run is sound', (program, code, words) => {
     expect(() => run(program)).toThrow(refusal(code, words))
     expect(textOf('add', '[1,2]')).toBe('3')
+  })
+
+  test('a result may hold as many values as the limit', () => {
+    expect(run('[range(299999) | null]').value).toHaveLength(299_999)
   })
 
   test('half of a surrogate pair is refused, where jq would replace it', () => {
