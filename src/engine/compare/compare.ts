@@ -3,12 +3,14 @@ import { Problem } from '../core/problem'
 import { isContainer, mapMembers, type Value } from '../core/value'
 import { FORMAT_NAMES, type FormatName } from '../formats/formats'
 import { cheapestDraft, type Draft } from '../pipeline/draft'
+import { Minified } from '../pipeline/minified'
 import { type ViewOptions, viewOf } from '../pipeline/options'
 import { offersNamed } from '../pipeline/view'
 import { locate } from '../slice/locate'
+import { chooseTokenizer } from '../tokens/tokenizer'
 import { columnar } from './columnar'
 import { chooseEdit, reviewChars, type SampleEdit } from './review'
-import { findMainRows, type MainRows, mostThatFit } from './rows'
+import { findMainRows, type MainRows, mostThatFit, runningTokens } from './rows'
 
 /** Ratios are given to three decimal places. */
 const RATIO_SCALE = 1000
@@ -55,10 +57,13 @@ interface Sample {
   value: Value
   edit: SampleEdit | undefined
   rows: MainRows | undefined
+  /** The rows' `runningTokens`, if there is a budget to fit them in. */
+  rowTokens: number[]
+  minified: Minified
 }
 
 /** Writes a value in one candidate's form, or gives the reason why that cannot hold it. */
-type DraftWriter = (value: Value) => Draft | Problem
+type DraftWriter = (value: Value, budget?: number) => Draft | Problem
 
 /** The sample in one candidate's form, and the means to write variants of it. */
 interface Written {
@@ -71,7 +76,11 @@ export function compare(value: Value, options: CompareOptions): Comparison {
   const rows = findMainRows(value)
   const middleRow = rows ? [...rows.path, String(Math.floor(rows.items.length / 2))] : []
   const edit = chooseEdit(value, middleRow, options.edit, options.to)
-  const formats = CANDIDATES.map((candidate) => measure(candidate, { value, edit, rows }, options))
+  const hasBudget = options.max_tokens !== undefined
+  const rowTokens =
+    rows && hasBudget ? runningTokens(rows.items, chooseTokenizer(options).name) : []
+  const sample = { value, edit, rows, rowTokens, minified: new Minified(value) }
+  const formats = CANDIDATES.map((candidate) => measure(candidate, sample, options))
   return {
     cheapest: cheapestName(formats),
     rows: rows ? { path: spellPath(rows.path), total: rows.items.length } : null,
@@ -89,7 +98,7 @@ function measure(candidate: Candidate, sample: Sample, options: CompareOptions):
     review_chars: null,
     note: null,
   }
-  const write = writerFor(candidate, options)
+  const write = writerFor(candidate, sample.minified, options)
   const draft = write(sample.value)
   if (draft instanceof Problem) {
     return { ...blank, note: draft.message }
@@ -104,11 +113,15 @@ function measure(candidate: Candidate, sample: Sample, options: CompareOptions):
   }
 }
 
-function writerFor({ format, pack, reshape }: Candidate, options: CompareOptions): DraftWriter {
-  const view = viewOf({ ...options, pack }, [offersNamed(format)])
-  return (value) => {
+function writerFor(
+  { format, pack, reshape }: Candidate,
+  minified: Minified,
+  options: CompareOptions,
+): DraftWriter {
+  const view = { ...viewOf({ ...options, pack }, [offersNamed(format)]), minified }
+  return (value, budget) => {
     try {
-      return cheapestDraft(reshape ? reshape(value) : value, view)
+      return cheapestDraft(reshape ? reshape(value) : value, view, budget)
     } catch (error) {
       if (error instanceof Problem) {
         return error
@@ -119,7 +132,7 @@ function writerFor({ format, pack, reshape }: Candidate, options: CompareOptions
 }
 
 function rowsInBudget(
-  { value, rows }: Sample,
+  { value, rows, rowTokens }: Sample,
   { draft, write }: Written,
   options: CompareOptions,
 ): number | null {
@@ -132,10 +145,10 @@ function rowsInBudget(
     return all.count
   }
   const tokensOf = (count: number): number => {
-    const part = write(withValueAt(value, rows.path, rows.items.slice(0, count)))
+    const part = write(withValueAt(value, rows.path, rows.items.slice(0, count)), budget)
     return part instanceof Problem ? Number.POSITIVE_INFINITY : part.tokens()
   }
-  return mostThatFit(tokensOf, budget, all)
+  return mostThatFit(tokensOf, budget, all, rowTokens)
 }
 
 function editSize({ value, edit }: Sample, { draft, write }: Written): number | null {

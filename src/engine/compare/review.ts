@@ -8,6 +8,9 @@ import { locate } from '../slice/locate'
 /** Past this, an exact diff is slow, and lines are compared as sets instead. */
 const MAX_CHANGED_LINES = 500
 
+/** Long texts are compared a block at a time, which is many times faster than by character. */
+const BLOCK_LENGTH = 1024
+
 /** What the default edit turns a number into. */
 const SAMPLE_NUMBER = 7
 
@@ -46,10 +49,19 @@ export function reviewChars(before: string, after: string): number {
 function sharedLines(a: string, b: string): { start: number; endsAlike: number } {
   const shorter = Math.min(a.length, b.length)
   let head = 0
+  while (head + BLOCK_LENGTH < shorter && hasSameBlock(a, head, b, head)) {
+    head += BLOCK_LENGTH
+  }
   while (head < shorter && a.charCodeAt(head) === b.charCodeAt(head)) {
     head++
   }
   let tail = 0
+  for (let next = BLOCK_LENGTH; next < shorter - head; next += BLOCK_LENGTH) {
+    if (!hasSameBlock(a, a.length - next, b, b.length - next)) {
+      break
+    }
+    tail = next
+  }
   while (
     tail < shorter - head &&
     a.charCodeAt(a.length - tail - 1) === b.charCodeAt(b.length - tail - 1)
@@ -58,6 +70,10 @@ function sharedLines(a: string, b: string): { start: number; endsAlike: number }
   }
   const lineEnd = a.indexOf('\n', a.length - tail)
   return { start: lineStartAt(a, head), endsAlike: lineEnd < 0 ? 0 : a.length - lineEnd }
+}
+
+function hasSameBlock(a: string, inA: number, b: string, inB: number): boolean {
+  return a.slice(inA, inA + BLOCK_LENGTH) === b.slice(inB, inB + BLOCK_LENGTH)
 }
 
 function firstPrimitiveIn(value: Value, row: Path): Path | undefined {

@@ -1,5 +1,5 @@
 import { escapeSegment, type Path } from '../core/path'
-import { isObject, type Value } from '../core/value'
+import { isObject, type Value, type ValueObject } from '../core/value'
 
 /** Spreads the nested fields that were asked for by name over columns such as `user.login`. */
 export class DottedColumns {
@@ -30,19 +30,17 @@ export class DottedColumns {
     return this.asked.find(({ name, isNested }) => isNested && flat.has(name))?.name
   }
 
-  /** A row's cells, each with its column. A null in place of an object has none. */
-  cellsOf(row: Record<string, Value>, prefix = ''): [column: string, cell: Value][] {
-    const entries = Object.entries(row)
-    if (this.branches.size === 0) {
-      return entries
-    }
-    return entries.flatMap(([key, cell]): [string, Value][] => {
-      const name = prefix + escapeSegment(key)
+  /** Visits a row's cells, each with its column. A null in place of an object has none. */
+  visitCells(row: ValueObject, visit: (column: string, cell: Value) => void, prefix = ''): void {
+    for (const key in row) {
+      const cell = row[key] as Value
+      const name = this.branches.size === 0 ? key : prefix + escapeSegment(key)
       if (this.branches.has(name) && (cell === null || isObject(cell))) {
-        return this.cellsOf(cell ?? {}, `${name}.`)
+        this.visitCells(cell ?? {}, visit, `${name}.`)
+      } else {
+        visit(prefix ? name : key, cell)
       }
-      return [[prefix ? name : key, cell]]
-    })
+    }
   }
 
   /** The header, given the columns that have cells. A nested field has its column even without. */

@@ -2,7 +2,7 @@ import { limits } from '../core/limits'
 import { type Path, parseDotted, spellPath } from '../core/path'
 import { outputTooLarge, Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import { isContainer, isObject, type Primitive, type Value } from '../core/value'
+import { isContainer, isObject, type Primitive, type Value, type ValueObject } from '../core/value'
 import { assertWellFormed } from '../toon/write'
 import { DottedColumns } from './dotted-columns'
 import type { Notes, WriteSettings } from './format'
@@ -50,10 +50,16 @@ export function gridOf(
   const filled = new Set<string>()
   let length = 0
   for (const [index, row] of rows.entries()) {
-    for (const [name, cell] of flatCells(row, index, columns, formatName)) {
+    if (!isObject(row)) {
+      throw cannotHold(formatName, `row ${index} is no object`)
+    }
+    columns.visitCells(row, (name, cell) => {
+      if (isContainer(cell)) {
+        throw nestedCell(formatName, row, index, name)
+      }
       filled.add(name)
       length += typeof cell === 'string' ? cell.length : 1
-    }
+    })
   }
   const header = columns.header(filled)
   if (rows.length > 0 && header.length === 0) {
@@ -63,10 +69,13 @@ export function gridOf(
   if (length > limits.outputBytes || rows.length * header.length > 2 * limits.values) {
     throw outputTooLarge()
   }
-  // Flattened a second time, so that a large table is not held in memory three times over.
-  const grid = rows.map((row, index) => {
-    const cells = flatCells(row, index, columns, formatName)
-    return header.map((name) => cells.get(name) ?? null)
+  const places = new Map(header.map((name, place) => [name, place]))
+  const grid = rows.map((row) => {
+    const cells: Primitive[] = header.map(() => null)
+    columns.visitCells(row as ValueObject, (name, cell) => {
+      cells[places.get(name) as number] = cell as Primitive
+    })
+    return cells
   })
   if (grid.some((row) => row.includes(null))) {
     notes.push('wrote null and absent values as empty cells')
@@ -87,28 +96,13 @@ function pathsFromRow(value: Value, fields: string[]): Path[] {
   return areRowsWhole ? [] : inRows
 }
 
-function flatCells(
-  row: Value,
-  index: number,
-  columns: DottedColumns,
-  formatName: string,
-): Map<string, Primitive> {
-  if (!isObject(row)) {
-    throw cannotHold(formatName, `row ${index} is no object`)
-  }
-  const cells = new Map<string, Primitive>()
-  for (const [name, cell] of columns.cellsOf(row)) {
-    if (isContainer(cell)) {
-      const place = Object.hasOwn(row, name) ? spellPath([String(index), name]) : `${index}.${name}`
-      throw cannotHold(
-        formatName,
-        `it cannot nest, as ${quoted(place)} does`,
-        'Name flat columns with fields=, such as id,user.login, or ask for TOON or JSON.',
-      )
-    }
-    cells.set(name, cell)
-  }
-  return cells
+function nestedCell(formatName: string, row: ValueObject, index: number, name: string): Problem {
+  const place = Object.hasOwn(row, name) ? spellPath([String(index), name]) : `${index}.${name}`
+  return cannotHold(
+    formatName,
+    `it cannot nest, as ${quoted(place)} does`,
+    'Name flat columns with fields=, such as id,user.login, or ask for TOON or JSON.',
+  )
 }
 
 /** The problem for a value that a format has no way to write. */

@@ -23,8 +23,9 @@ export interface Draft extends Offer {
 /**
  * The cheapest way to write a value, packed or not, in the first rank of offers that can hold it.
  * The earlier and the plainer win a tie. If nothing can hold it, the first refusal is thrown.
+ * To learn only whether the value fits a `budget`, give it: the first way that fits is then taken.
  */
-export function cheapestDraft(value: Value, view: View): Draft {
+export function cheapestDraft(value: Value, view: View, budget?: number): Draft {
   const pack = view.pack === 'off' ? undefined : packer(value, view.pack)
   let refusal: Problem | undefined
   for (const rank of view.offers) {
@@ -42,6 +43,9 @@ export function cheapestDraft(value: Value, view: View): Draft {
           }
           if (!best || draft.tokens(best.tokens()) <= best.tokens()) {
             best = draft
+          }
+          if (budget !== undefined && best.tokens() <= budget) {
+            return best
           }
         } catch (error) {
           if (!(error instanceof Problem)) {

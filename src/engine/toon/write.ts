@@ -1,7 +1,7 @@
 import { findPath, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import type { Value } from '../core/value'
+import { isContainer, type Value } from '../core/value'
 
 import { INDENT_WIDTH } from './lines'
 import { UnpairedSurrogate } from './output'
@@ -36,14 +36,28 @@ export function writeToon(
  * Refuses a value with an unpaired surrogate. UTF-8 cannot carry one, and only JSON can escape it.
  */
 export function assertWellFormed(value: Value): void {
-  const found = findPath(
-    value,
-    (item, key) => !key.isWellFormed() || (typeof item === 'string' && !item.isWellFormed()),
-  )
-  if (!found) {
+  if (isWellFormed(value)) {
     return
   }
-  const path = spellPath(found)
+  const isBroken = (item: Value, key: string): boolean =>
+    !key.isWellFormed() || (typeof item === 'string' && !item.isWellFormed())
+  const path = spellPath(findPath(value, isBroken) ?? [])
   const detail = `The text at ${path ? quoted(path, 200) : 'the root'} holds half of a surrogate pair, which only JSON can carry.`
   throw new Problem('unpaired-surrogate', detail, { path })
+}
+
+/** Several times faster than the search for a path, which makes a key for each array element. */
+function isWellFormed(value: Value): boolean {
+  if (!isContainer(value)) {
+    return typeof value !== 'string' || value.isWellFormed()
+  }
+  if (Array.isArray(value)) {
+    return value.every(isWellFormed)
+  }
+  for (const key in value) {
+    if (!key.isWellFormed() || !isWellFormed(value[key] as Value)) {
+      return false
+    }
+  }
+  return true
 }

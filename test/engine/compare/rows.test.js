@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest'
-import { findMainRows, mostThatFit } from '../../../src/engine/compare/rows'
+import { findMainRows, mostThatFit, runningTokens } from '../../../src/engine/compare/rows'
 
 test('the main rows are the largest array that is inside no other', () => {
   const value = { tags: [1], page: { users: [{ roles: ['a', 'b', 'c'] }] } }
@@ -18,6 +18,17 @@ test.each([
   ],
 ])('the most rows that fit are found in few tries, with %s', (_name, cost, budget, mostTries) => {
   const tokensOf = vi.fn(cost)
-  expect(mostThatFit(tokensOf, budget, { count: 1000, tokens: cost(1000) })).toBe(137)
+  const evenRows = Array.from({ length: 1001 }, (_, count) => 20 * count)
+  expect(mostThatFit(tokensOf, budget, { count: 1000, tokens: cost(1000) }, evenRows)).toBe(137)
   expect(tokensOf.mock.calls.length).toBeLessThanOrEqual(mostTries)
+})
+
+test('rows of uneven size take two tries, if a format saves the same on each', () => {
+  const rows = Array.from({ length: 1000 }, (_, id) => ({ id, text: 'word '.repeat(id % 300) }))
+  const asJson = runningTokens(rows, 'o200k_base')
+  const cost = (count) => asJson[count] - 3 * count
+  const tokensOf = vi.fn(cost)
+  const all = { count: 1000, tokens: cost(1000) }
+  expect(mostThatFit(tokensOf, cost(137) + 1, all, asJson)).toBe(137)
+  expect(tokensOf.mock.calls).toEqual([[137], [138]])
 })
