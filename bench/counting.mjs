@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { importSource } from '../scripts/bundle.mjs'
 import { median, sum, table, timeOnce, times } from './measure.mjs'
 
@@ -44,11 +44,8 @@ async function measureVocabularies() {
   const { countTokens } = await importSource('engine/tokens/count', 'engine/tokens/tokenizer')
   const rows = []
   for (const name of ['o200k_base', 'cl100k_base']) {
-    let size
-    const ms = await timeOnce(() => {
-      size = readFileSync(`generated/${name}.bin`).length
-      countTokens('The first text.', name)
-    })
+    const { size } = statSync(`generated/${name}.bin`)
+    const ms = await timeOnce(() => countTokens('The first text.', name))
     rows.push([name, `${ms.toFixed(1)} ms`, `${(size / 1e6).toFixed(1)} MB`])
   }
   table('Vocabularies', ['Vocabulary', 'File read and first count', 'Tables'], rows)

@@ -28,6 +28,7 @@ const SUITES = [
   'heap',
   'capacity',
   'soak',
+  'startup',
 ]
 
 const { values, positionals } = parseArgs({

@@ -1,5 +1,3 @@
-import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { encode } from '@toon-format/toon'
 import { startMock } from '../scripts/mock-server.mjs'
 import { customers, seededRandom, tickets } from './data.mjs'
@@ -106,7 +104,7 @@ export async function run() {
     await load(LOAD_MS)
     const after = await worker.heap()
     table(
-      'Load and start-up',
+      'Load',
       ['What', 'Result'],
       [
         [
@@ -119,20 +117,10 @@ export async function run() {
           `Heap after ${WARM_MS / 1000} s, and ${LOAD_MS / 1000} s later`,
           `${before.toFixed(1)} MB, ${after.toFixed(1)} MB`,
         ],
-        ['Start-up, by `wrangler check startup`', `${startUpMs()} ms of 1,000`],
       ],
     )
   } finally {
     await worker.stop()
     mock.stop()
   }
-}
-
-function startUpMs() {
-  const file = '.cache/startup.cpuprofile'
-  execFileSync(process.execPath, ['scripts/wrangler.mjs', 'check', 'startup', '--outfile', file], {
-    stdio: 'ignore',
-  })
-  const { startTime, endTime } = JSON.parse(readFileSync(file, 'utf8'))
-  return Math.round((endTime - startTime) / 1000)
 }
