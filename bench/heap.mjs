@@ -52,6 +52,15 @@ const BROKEN_TOON_SHAPES = {
   'a long table with one fault': () => TOON_SHAPES['a long table']().replace(/\d+/, 'N'),
 }
 
+/** A string that is nothing but what has to be escaped or unescaped. */
+const runOf = (unit, bytes = BODY) => unit.repeat(Math.floor(bytes / unit.length))
+const ESCAPED_TOON_SHAPES = {
+  'a string of escapes': () => `b[2]: 1\na: "${runOf('\\n')}"`,
+  'a string of bad escapes': () => `a: "${runOf('\\q')}"`,
+  'a bad escape and tabs': () => `a: "\\q${runOf('a\t')}"`,
+  'a block indented by tabs': () => `a: |\n${runOf('\t')}x\n`,
+}
+
 /** One case for each shape on each path. */
 const casesFor = (shapes, ...paths) =>
   paths.flatMap((path) => Object.entries(shapes).map(([name, make]) => ({ path, name, make })))
@@ -84,6 +93,14 @@ const CASES = [
     '/v1/decode',
   ),
   ...casesFor(BROKEN_TOON_SHAPES, '/v1/validate', '/v1/repair'),
+  ...casesFor(ESCAPED_TOON_SHAPES, '/v1/repair?level=assumed'),
+  ...casesFor({ 'a key of dots': () => `{"${runOf('.')}":[1]}` }, '/v1/encode?outline=true'),
+  ...casesFor({ 'a cell of pipes': () => `[{"a":"${runOf('|')}"}]` }, '/v1/encode?format=markdown'),
+  ...casesFor({ 'CR line ends': () => `a,b\r1,2${runOf('\r')}` }, '/v1/encode?from=csv'),
+  ...casesFor(
+    { 'escapes in Python': asToolResult(() => `[{'a': '${runOf('\\n', BODY * 0.66)}'}]`) },
+    '/v1/compress?transform=2',
+  ),
   ...casesFor({ 'one letter': () => 'x'.repeat(BODY) }, '/v1/tokens'),
   ...casesFor(
     { 'one column': () => `a\n${fill((n) => `k${id(n)}`, '\n', 249_000)}` },

@@ -1,5 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { limits } from '../engine/core/limits'
+import { replaceEvery } from '../engine/core/replace'
 import { concat } from './stream'
 
 const EVENT_END = /\r\n\r\n|\n\r?\n|\r\r/g
@@ -133,7 +134,7 @@ async function rewriteEvent(event: Uint8Array, { onEvent }: EventHandlers): Prom
   const otherLines = text.split(LINE_END).filter((line) => line !== '' && !DATA_LINE.test(line))
   return Buffer.concat([
     Buffer.from(otherLines.map((line) => `${line}\n`).join(''), 'latin1'),
-    Buffer.from(`data: ${data.replaceAll('\n', '\ndata: ')}\n\n`),
+    Buffer.from(`data: ${replaceEvery(data, /\n/g, '\ndata: ')}\n\n`),
   ])
 }
 

@@ -1,3 +1,4 @@
+import { replaceEvery } from './replace'
 import { isContainer, type Value, type ValueObject } from './value'
 
 /** The keys and array indexes that lead from the root to a value. */
@@ -5,6 +6,7 @@ export type Path = readonly string[]
 
 /** `~0` and `~1` are JSON Pointer's. The others let a key stand in a dotted name or a list. */
 const ESCAPES: Record<string, string> = { '~0': '~', '~1': '/', '~2': '.', '~3': ',' }
+const ESCAPE_OF = Object.fromEntries(Object.entries(ESCAPES).map(([code, sign]) => [sign, code]))
 
 /** A JSON Pointer if it starts with a slash, else a dotted name. */
 export function parsePath(text: string): Path {
@@ -17,7 +19,7 @@ export function parseDotted(text: string): Path {
 }
 
 function unescapeSegment(segment: string): string {
-  return segment.replace(/~[0-3]/g, (sequence) => ESCAPES[sequence] ?? sequence)
+  return replaceEvery(segment, /~[0-3]/g, (sequence) => ESCAPES[sequence] ?? sequence)
 }
 
 /** A path as a dotted name, or as a JSON Pointer if its first key is empty. */
@@ -28,12 +30,16 @@ export function spellPath(path: Path): string {
 
 /** A path as a JSON Pointer (RFC 6901). */
 export function spellPointer(path: Path): string {
-  return path.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('')
+  return path.map((key) => `/${replaceEvery(key, /[~/]/g, escapeSign)}`).join('')
 }
 
 /** A key as one segment of a dotted name. */
 export function escapeSegment(key: string): string {
-  return key.replaceAll('~', '~0').replaceAll('.', '~2').replaceAll(',', '~3').replace(/^\//, '~1')
+  return replaceEvery(key, /[~.,]|^\//g, escapeSign)
+}
+
+function escapeSign(sign: string): string {
+  return ESCAPE_OF[sign] ?? sign
 }
 
 /** The path of the first value, in document order, that passes the test together with its key. */

@@ -1,3 +1,5 @@
+import { replaceEvery } from './replace'
+
 /** The byte order mark that some editors put at the start of a file. */
 export const BOM = '\uFEFF'
 
@@ -22,7 +24,7 @@ export function withLineFeeds(source: string): string {
   const lineEnd = /\r{0,2}\n|\r/.exec(text)?.[0] ?? '\n'
   // In a file that has line feeds, a lone CR is data.
   const usesLineFeeds = lineEnd === '\n' || (lineEnd === '\r' && text.includes('\n'))
-  return usesLineFeeds ? text : text.replaceAll(lineEnd, '\n')
+  return usesLineFeeds ? text : replaceEvery(text, new RegExp(lineEnd, 'g'), '\n')
 }
 
 /** The line and column of an offset. */

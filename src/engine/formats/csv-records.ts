@@ -1,6 +1,7 @@
 import Papa from 'papaparse'
 import { limits } from '../core/limits'
 import { Problem, tooManyValues } from '../core/problem'
+import { replaceEvery } from '../core/replace'
 import { placeOf } from '../core/text'
 
 export interface CsvRecord {
@@ -81,7 +82,7 @@ function findQuotedSpaces(
       found ??= new Set()
       found.add(index)
     }
-    const length = isQuoted ? cell.replaceAll('"', '""').length + 2 : cell.length
+    const length = isQuoted ? replaceEvery(cell, /"/g, '""').length + 2 : cell.length
     if (index < cells.length - 1) {
       at = text.indexOf(delimiter, at + length) + 1
     }

@@ -1,3 +1,4 @@
+import { replaceEvery } from '../core/replace'
 import type { Primitive, Value } from '../core/value'
 import type { Notes } from './format'
 import { gridOf, type TableSettings } from './table'
@@ -25,8 +26,6 @@ function escapeCell(cell: Primitive): string {
   if (!MAY_NEED_ESCAPES.test(text)) {
     return text
   }
-  return text
-    .replace(MARKUP, '\\$&')
-    .replace(/[<>&]/g, (sign) => ENTITIES[sign] ?? sign)
-    .replace(/\r\n?|\n/g, '<br>')
+  const escaped = replaceEvery(text, MARKUP, (sign) => `\\${sign}`)
+  return replaceEvery(escaped, /[<>&]|\r\n?|\n/g, (sign) => ENTITIES[sign] ?? '<br>')
 }

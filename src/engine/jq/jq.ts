@@ -1,6 +1,7 @@
 import { limits } from '../core/limits'
 import { findPath, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
+import { replaceEvery } from '../core/replace'
 import { assertFewShapes } from '../core/shapes'
 import { quoted } from '../core/text'
 import type { Value } from '../core/value'
@@ -40,7 +41,7 @@ export function runJq(
   const { stdout, steps } = execute(program, inputText(input), hasClock)
   const lines = stdout.trimEnd()
   const isSingle = lines !== '' && !lines.includes('\n')
-  const value = readResult(isSingle ? lines : `[${lines.replaceAll('\n', ',')}]`)
+  const value = readResult(isSingle ? lines : `[${replaceEvery(lines, /\n/g, ',')}]`)
 
   const notes: Notes = []
   if (!isSingle && Array.isArray(value)) {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { replaceEvery } from '../core/replace'
 import { COUNT_PLACEHOLDER } from './shapes'
 
 const ESCAPE = /\\+(?:u([\da-f]{4})|([nrt])|([bf]))?/gi
@@ -15,11 +16,10 @@ const SYNTAX = /^(?:>?[-+]?|---|(?:`{3,}|~{3,})[\w-]*)$/
  * delimiters, escapes, counts, hyphens and fences.
  */
 export function fingerprint(text: string): string {
-  const plain = text
-    .replace(ESCAPE, decodeEscape)
-    .replace(/\s{2,}|[^\S ]/g, ' ')
-    .replace(/(```|~~~) (?=toon\b)/g, '$1')
-    .replace(COUNT, ' ')
+  let plain = replaceEvery(text, ESCAPE, decodeEscape)
+  plain = replaceEvery(plain, /\s{2,}|[^\S ]/g, ' ')
+  plain = replaceEvery(plain, /(```|~~~) (?=toon\b)/g, (_opening, fence) => fence)
+  plain = replaceEvery(plain, COUNT, ' ')
   const hash = createHash('sha256')
   let batch = ''
   for (const [word] of plain.matchAll(WORD)) {

@@ -1,3 +1,5 @@
+import { replaceEvery } from '../core/replace'
+
 /** What a message says about the call that a tool result answers. */
 export interface ToolCall {
   /** Empty if the message does not say. */
@@ -54,8 +56,6 @@ export function parseOrUndefined(json: string): unknown {
 /** `mcp__files__readText` gives `read text`: clients put an MCP server's name before the tool's. */
 export function wordsOf(name: string): string {
   const ownName = name.split('__').at(-1) ?? name
-  return ownName
-    .replace(/([a-z\d])([A-Z])/g, '$1 $2')
-    .toLowerCase()
-    .replace(/[^a-z\d]+/g, ' ')
+  const spaced = replaceEvery(ownName, /(?<=[a-z\d])(?=[A-Z])/g, ' ')
+  return replaceEvery(spaced.toLowerCase(), /[^a-z\d]+/g, ' ')
 }

@@ -1,5 +1,6 @@
 import { limits } from '../core/limits'
 import { outputTooLarge } from '../core/problem'
+import { replaceEvery } from '../core/replace'
 
 const QUOTE = 0x22
 const SPACE = 0x20
@@ -194,7 +195,7 @@ export class Output {
 
 /** The text as it stands between quotes (spec §7.1). */
 export function escapeText(text: string): string {
-  return text.replace(ESCAPED, (sign) => {
+  return replaceEvery(text, ESCAPED, (sign) => {
     const code = sign.charCodeAt(0)
     return SHORT_ESCAPES[sign] ?? (code < SPACE ? `\\u${code.toString(16).padStart(4, '0')}` : sign)
   })

@@ -1,4 +1,5 @@
 import { NUMBER_PATTERN, readNumber } from '../core/number'
+import { replaceEvery } from '../core/replace'
 import type { Primitive } from '../core/value'
 import type { Report } from './fault'
 
@@ -16,6 +17,7 @@ const UNICODE_ESCAPE_LENGTH = '\\uXXXX'.length
 const FIRST_SURROGATE = 0xd800
 const LAST_SURROGATE = 0xdfff
 
+const ESCAPE = /\\(?:u[0-9a-f]{4}|.)/gis
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', '"': '"', '\\': '\\' }
 
 /** A trimmed value token (spec §4). */
@@ -134,7 +136,7 @@ function readQuoted(text: string, start: number, end: number, report: Report): s
     return typeof meant === 'string' ? meant : text.slice(start, end)
   }
   let badEscape = -1
-  const unescaped = inner.replace(/\\(?:u[0-9a-f]{4}|.)/gis, (sequence: string, offset: number) => {
+  const unescaped = replaceEvery(inner, ESCAPE, (sequence: string, offset: number) => {
     const character = readEscape(sequence)
     if (character !== undefined) {
       return character

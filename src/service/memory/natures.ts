@@ -1,6 +1,7 @@
 import { didYouMean } from '../../engine/core/nearest'
 import { parsePath, spellPath } from '../../engine/core/path'
 import { Problem } from '../../engine/core/problem'
+import { replaceEvery } from '../../engine/core/replace'
 import { quoted } from '../../engine/core/text'
 import { getOwn, isContainer, isObject, isSameValue, type Value } from '../../engine/core/value'
 import { tryLocate } from '../../engine/slice/try-locate'
@@ -14,7 +15,7 @@ const JOURNAL_NAME =
 
 /** Whether a section's name, or its document's, says that it is a journal. */
 export function isNamedAsJournal(doc: string, path: string): boolean {
-  return JOURNAL_NAME.test(`${doc} ${path}`.replaceAll('_', ' '))
+  return JOURNAL_NAME.test(replaceEvery(`${doc} ${path}`, /_/g, ' '))
 }
 
 /** The nature that a document declares for each section, by its path as it is written there. */

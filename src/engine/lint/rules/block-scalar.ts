@@ -1,4 +1,5 @@
 import { insert, nextLineAt } from '../../core/edit'
+import { replaceEvery } from '../../core/replace'
 import { assumed, type LintRule, safe } from '../rule'
 import { quoteEdit } from '../shapes'
 
@@ -79,7 +80,7 @@ function readBlock(text: string, offset: number, parent: number): ScalarBlock {
     const indent = line.slice(0, line.search(/[^ \t]|$/))
     if (indent !== line) {
       margin ??= indent
-      if (margin.replaceAll('\t', '  ').length <= parent || !line.startsWith(margin)) {
+      if (replaceEvery(margin, /\t/g, '  ').length <= parent || !line.startsWith(margin)) {
         break
       }
       end = at + line.length

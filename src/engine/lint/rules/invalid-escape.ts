@@ -1,3 +1,4 @@
+import { replaceEvery } from '../../core/replace'
 import { explainFault } from '../../toon/explain'
 import { assumed, type LintRule, safe } from '../rule'
 import { quoteEdit } from '../shapes'
@@ -28,9 +29,8 @@ export const invalidEscape: LintRule = {
         /^"[A-Za-z]:\\[^\\]/.test(token) || /\\[bf]/.test(token.replaceAll('\\\\', ''))
       const respelt = isLiteral
         ? undefined
-        : parseJsonString(token.replace(/\\./g, (pair) => (pair === "\\'" ? "'" : pair)))
-      // The two backslashes that begin a UNC path are both meant.
-      const value = respelt ?? token.slice(1, -1).replace(/^(\\\\(?=\w))|\\(["'\\])/g, '$1$2')
+        : parseJsonString(replaceEvery(token, /\\./g, (pair) => (pair === "\\'" ? "'" : pair)))
+      const value = respelt ?? withLiteralBackslashes(token.slice(1, -1))
       const edit = quoteEdit(fault.start, fault.end, value)
       let fix = safe('Respells the escapes.', edit)
       if (respelt === undefined) {
@@ -47,9 +47,15 @@ export const invalidEscape: LintRule = {
   }),
 }
 
+/** The two backslashes that begin a UNC path are both meant. */
+function withLiteralBackslashes(text: string): string {
+  const meant = (_escape: string, uncStart?: string, sign = ''): string => uncStart ?? sign
+  return replaceEvery(text, /^(\\\\(?=\w))|\\(["'\\])/g, meant)
+}
+
 function parseJsonString(token: string): string | undefined {
   try {
-    return JSON.parse(token.replaceAll('\t', '\\t'))
+    return JSON.parse(replaceEvery(token, /\t/g, '\\t'))
   } catch {
     return undefined
   }

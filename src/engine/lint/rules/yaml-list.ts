@@ -1,4 +1,5 @@
 import { type Edit, insert } from '../../core/edit'
+import { replaceEvery } from '../../core/replace'
 import { plural } from '../../core/text'
 import type { Value } from '../../core/value'
 import type { Key } from '../../toon/header'
@@ -110,7 +111,7 @@ export const yamlList: LintRule = {
           return undefined
         }
         if (/^'(?:[^']|'')*'$/.test(line) && line.includes(':')) {
-          const value = line.slice(1, -1).replaceAll("''", "'")
+          const value = replaceEvery(line.slice(1, -1), /''/g, "'")
           fix.level = 'assumed'
           fix.does = 'Declares the count. Assumes that single quotes are quotes, as in YAML.'
           fix.edits.push(quoteEdit(from, to, value))

@@ -2,6 +2,7 @@
 
 import { MAX_DEPTH } from '../../core/limits'
 import { Problem } from '../../core/problem'
+import { replaceEvery } from '../../core/replace'
 import { isContainer, type Value } from '../../core/value'
 import { readJson } from '../../formats/json'
 
@@ -59,15 +60,17 @@ function jsonToken(token: string): string {
   if (!/^['"]/.test(token)) {
     return PYTHON_WORDS[token] ?? token
   }
-  const unescaped = token
-    .slice(1, -1)
-    .replace(PYTHON_ESCAPE, (_escape, byte, unit, point, sign) => {
+  const unescaped = replaceEvery(
+    token.slice(1, -1),
+    PYTHON_ESCAPE,
+    (_escape, byte, unit, point, sign) => {
       const hex = byte ?? unit ?? point
       if (!hex && !sign) {
         throw new SyntaxError('Python prints no such escape.')
       }
       return hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (ESCAPED[sign] ?? sign)
-    })
+    },
+  )
   return JSON.stringify(unescaped)
 }
 

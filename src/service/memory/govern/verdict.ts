@@ -1,3 +1,5 @@
+import { replaceEvery } from '../../../engine/core/replace'
+
 export type Verdict = 'agreed' | 'outlier' | 'ambiguous' | 'inconclusive'
 
 const FENCE = /^```[\w-]*\n(.*)\n```$/s
@@ -23,15 +25,10 @@ const REASON_START = /[.,;:!] | [-–—] | \(/
  * "db1".
  */
 export function normalise(answer: string): string {
-  let text = answer
-    .normalize('NFKC')
-    .toLowerCase()
-    .trim()
-    .replace(FENCE, '$1')
-    .replace(/\*\*([^*]+)\*\*/g, '$1')
-    .replace(/`([^`]+)`/g, '$1')
-    .replace(/\s+/g, ' ')
-    .trim()
+  let text = answer.normalize('NFKC').toLowerCase().trim().replace(FENCE, '$1')
+  text = replaceEvery(text, /\*\*([^*]+)\*\*/g, (_bold, inner) => inner)
+  text = replaceEvery(text, /`([^`]+)`/g, (_code, inner) => inner)
+  text = replaceEvery(text, /\s+/g, ' ').trim()
   for (let layer = 0; layer < MAX_WRAPPINGS; layer++) {
     const inner = WRAPPINGS.map((wrapping) => wrapping.exec(text)?.[1]).find(Boolean)
     if (!inner) {
@@ -58,7 +55,7 @@ export function choiceIn(answer: string, choices: string[]): string | undefined 
     return exact
   }
   const opening = chosenBy(said.slice(0, end))
-  const words = (text: string): string => ` ${text.replace(/[^\p{L}\p{N}]+/gu, ' ').trim()} `
+  const words = (text: string): string => ` ${replaceEvery(text, /[^\p{L}\p{N}]+/gu, ' ').trim()} `
   const reason = words(said.slice(end))
   const namesAnother = options.some(
     ({ choice, spelling }) => choice !== opening && reason.includes(words(spelling)),

@@ -1,3 +1,5 @@
+import { replaceEvery } from '../../../engine/core/replace'
+
 // Text and questions are split into terms here, since SQLite's tokenizer takes a whole sentence of
 // Chinese or Thai for one word. SQLite then stems English and drops Latin accents.
 
@@ -49,7 +51,7 @@ export function termsOf(text: string): string[] {
 /** A text as the index holds it. `maxRetries` is found by that name, and by `retries`. */
 export function indexedText(text: string): string {
   const compounds = text.match(/\p{L}+/gu)?.filter((word) => /\p{Ll}\p{Lu}/u.test(word)) ?? []
-  const parts = compounds.join(' ').replace(CAMEL_CASE_JOINT, ' ')
+  const parts = replaceEvery(compounds.join(' '), CAMEL_CASE_JOINT, ' ')
   return termsOf(`${text} ${parts}`).join(' ')
 }
 

@@ -1,3 +1,4 @@
+import { replaceEvery } from '../../../engine/core/replace'
 import { withoutBom } from '../../../engine/core/text'
 
 /** A Markdown heading. `start` and `end` are offsets, and take in its line break. */
@@ -54,7 +55,7 @@ export function headingsIn(text: string, most: number): Heading[] {
       const title = content.slice(hashes[0].length).trim().replace(CLOSING_HASHES, '').trim()
       headings.push({ title, level: hashes[1]?.length ?? 1, line, start, end })
     } else if (paragraph && underline) {
-      const title = text.slice(paragraph.start, start).trim().replace(/\s+/g, ' ')
+      const title = replaceEvery(text.slice(paragraph.start, start).trim(), /\s+/g, ' ')
       headings.push({ title, level: underline[1] ? 1 : 2, ...paragraph, end })
     }
 
