@@ -7,6 +7,7 @@ import { Minified } from '../pipeline/minified'
 import { type ViewOptions, viewOf } from '../pipeline/options'
 import { offersNamed } from '../pipeline/view'
 import { locate } from '../slice/locate'
+import { SimilarTexts } from '../tokens/similar-texts'
 import { chooseTokenizer } from '../tokens/tokenizer'
 import { columnar } from './columnar'
 import { chooseEdit, reviewChars, type SampleEdit } from './review'
@@ -118,7 +119,8 @@ function writerFor(
   minified: Minified,
   options: CompareOptions,
 ): DraftWriter {
-  const view = { ...viewOf({ ...options, pack }, [offersNamed(format)]), minified }
+  const asked = viewOf({ ...options, pack }, [offersNamed(format)])
+  const view = { ...asked, minified, similarTexts: new SimilarTexts(asked.tokenizer.name) }
   return (value, budget) => {
     try {
       return cheapestDraft(reshape ? reshape(value) : value, view, budget)

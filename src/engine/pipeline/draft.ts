@@ -88,7 +88,11 @@ function writeDraft(
   let tokens: number | undefined
   const count = (enough = Number.POSITIVE_INFINITY): number => {
     const { name } = view.tokenizer
-    const counted = tokens ?? minified?.tokens(name) ?? countTokens(text, name, enough)
+    const counted =
+      tokens ??
+      minified?.tokens(name) ??
+      view.similarTexts?.count(text, enough) ??
+      countTokens(text, name, enough)
     if (counted <= enough) {
       tokens = counted
     }

@@ -2,6 +2,7 @@ import type { WriteSettings } from '../formats/format'
 import { type FormatName, formatNamed } from '../formats/formats'
 import type { PackLevel } from '../pack/pack'
 import type { Slice } from '../slice/slice'
+import type { SimilarTexts } from '../tokens/similar-texts'
 import type { Tokenizer } from '../tokens/tokenizer'
 import type { Minified } from './minified'
 
@@ -30,6 +31,8 @@ export interface View {
   counts: boolean
   /** The source's own JSON, to use if that very value is to be written so. */
   minified?: Minified
+  /** To count with, if the view will write many variants of one value. */
+  similarTexts?: SimilarTexts
 }
 
 /** A format under its usual media type. */
