@@ -6,6 +6,9 @@ import type { Vocabulary } from './vocabulary'
 const PAGE_BYTES = 64 * 1024
 /** Room after the text for the end byte and for reading whole words. */
 const PADDING_BYTES = 16
+const SPACE = 0x20
+/** Longer than the deepest indentation that can be written. */
+const MAX_INDENT_BYTES = 1024
 
 /** What `wasm/counter.ts` exports. */
 interface CounterExports {
@@ -22,15 +25,17 @@ export class Counter {
   private readonly wasm: CounterExports
   private readonly memory: Uint8Array
   private readonly room: Uint8Array
+  /**
+   * By length; 0 until it is known. A deep document is mostly such runs, which are slow to merge.
+   */
+  private readonly indentTokens = new Uint16Array(MAX_INDENT_BYTES)
 
   constructor(
     private readonly name: TokenizerName,
     private readonly vocabulary: Vocabulary,
     roomBytes: number,
   ) {
-    const host = {
-      countPiece: (start: number, end: number) => countPiece(vocabulary, this.memory, start, end),
-    }
+    const host = { countPiece: (start: number, end: number) => this.countPiece(start, end) }
     const instance = new WebAssembly.Instance(counterModule(), { counter: host })
     this.wasm = instance.exports as unknown as CounterExports
     this.wasm.memory.grow(Math.ceil((roomBytes + PADDING_BYTES) / PAGE_BYTES))
@@ -48,4 +53,22 @@ export class Counter {
     }
     return this.wasm.countText(written, limit, this.name === 'o200k_base')
   }
+
+  private countPiece(start: number, end: number): number {
+    const { memory, indentTokens, vocabulary } = this
+    const length = end - start
+    if (length >= MAX_INDENT_BYTES || !isAllSpaces(memory, start, end)) {
+      return countPiece(vocabulary, memory, start, end)
+    }
+    indentTokens[length] ||= countPiece(vocabulary, memory, start, end)
+    return indentTokens[length]
+  }
+}
+
+function isAllSpaces(text: Uint8Array, start: number, end: number): boolean {
+  let at = start
+  while (at < end && text[at] === SPACE) {
+    at++
+  }
+  return at === end
 }
