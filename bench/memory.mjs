@@ -80,11 +80,14 @@ async function appendUnderLimit() {
     const real = await local.getR2Bucket('MEMORY')
     const writtenAt = new Map()
     const bucket = Object.fromEntries(
-      ['get', 'head', 'delete', 'list'].map((method) => [
-        method,
-        (...args) => real[method](...args),
-      ]),
+      ['head', 'delete', 'list'].map((method) => [method, (...args) => real[method](...args)]),
     )
+    bucket.get = async (...args) => {
+      const object = await real.get(...args)
+      // Miniflare's object for Node uses its body up when it is only asked whether it has one.
+      const has = (target, name) => (name === 'body' ? 'text' : name) in target
+      return object && new Proxy(object, { has })
+    }
     bucket.put = async (key, ...rest) => {
       if (Date.now() - (writtenAt.get(key) ?? 0) < R2_WRITE_INTERVAL_MS) {
         throw new Error(`(${R2_RATE_LIMITED})`)

@@ -22,8 +22,7 @@ export function openBucket(binding: Bucket, lease: Lease | undefined, pool: Pool
   let loadedBytes = 0
   const get = async (key: string, options?: R2GetOptions): Promise<R2Object | null> => {
     const object = await bucket.get(key, options)
-    // Not `body`: Miniflare's bucket for Node uses the stream up when it is only asked about.
-    if (object && 'arrayBuffer' in object) {
+    if (object && 'body' in object) {
       // No request keeps more than this in hand, however much it reads in turn.
       loadedBytes = Math.min(loadedBytes + object.size, MAX_BODY_BYTES)
       await lease?.require(pool, loadedBytes)
