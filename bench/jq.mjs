@@ -90,7 +90,7 @@ async function atTheLimits({ jqMemoryBytes }) {
     'Write nearly 4 MiB of text': ['("語" + "x" * 1e3) as $text | range(4100) | $text', rows4Mb],
     'Write nearly as many values as allowed': ['range(299000) | {}', rows4Mb],
     'The same, as text, and take a page': ['range(299000) | tostring', rows4Mb, '&offset=1'],
-    'Write more values than allowed': ['range(1500000) | 0', rows4Mb],
+    'Write more values than allowed': ['range(499000) | []', rows4Mb],
     'Write 99,000 objects with keys of their own': ['range(99000) | {"k\\(.)": 1}', '0'],
     'Write 149,000 such objects': ['range(149000) | {"k\\(.)": 1}', '0'],
     'Read 99,000 such objects': ['length', JSON.stringify(ownKeys)],
