@@ -1,6 +1,7 @@
 import { createParser } from 'eventsource-parser'
 import { limits } from '../engine/core/limits'
 import { replaceEvery } from '../engine/core/replace'
+import { latin1 } from '../engine/formats/encoding'
 import { concat } from './stream'
 
 const EVENT_END = /\r\n\r\n|\n\r?\n|\r\r/g
@@ -136,8 +137,4 @@ async function rewriteEvent(event: Uint8Array, { onEvent }: EventHandlers): Prom
     Buffer.from(otherLines.map((line) => `${line}\n`).join(''), 'latin1'),
     Buffer.from(`data: ${replaceEvery(data, /\n/g, '\ndata: ')}\n\n`),
   ])
-}
-
-function latin1(bytes: Uint8Array): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1')
 }

@@ -1,4 +1,4 @@
-import { ExactNumber, type Numeric } from './number'
+import { ExactNumber, isNumeric, type Numeric } from './number'
 
 export type Primitive = string | Numeric | boolean | null
 /** JSON's data model with exact numbers. Every format is read to this and written from it. */
@@ -15,6 +15,24 @@ export function isContainer(value: Value | undefined): value is Value[] | ValueO
 /** Whether a value is an object with keys, and not an array or an exact number. */
 export function isObject(value: Value | undefined): value is ValueObject {
   return isContainer(value) && !Array.isArray(value)
+}
+
+/** A value's type, as JSON names it. */
+export function typeOf(
+  value: Value,
+): 'null' | 'number' | 'array' | 'string' | 'boolean' | 'object' {
+  if (value === null) {
+    return 'null'
+  }
+  if (isNumeric(value)) {
+    return 'number'
+  }
+  return Array.isArray(value) ? 'array' : (typeof value as 'string' | 'boolean' | 'object')
+}
+
+/** An array's length, or the number of an object's keys. */
+export function memberCount(container: Value[] | ValueObject): number {
+  return Array.isArray(container) ? container.length : Object.keys(container).length
 }
 
 /** Keys such as `constructor` are data, so nothing inherited may answer for them. */

@@ -2,6 +2,7 @@ import {
   getOwn,
   isContainer,
   isSameValue,
+  memberCount,
   type Primitive,
   type Value,
   type ValueObject,
@@ -72,7 +73,7 @@ export class Reconciler {
     } else {
       fits = this.editRows(header, this.rowChanges(node, before, after), indent)
     }
-    const count = Object.keys(after).length
+    const count = memberCount(after)
     if (fits && count !== header.count) {
       this.editor.replaceText(header.countSpan, String(count))
     }

@@ -1,8 +1,13 @@
-import { NUMBER_PATTERN, readNumber } from '../core/number'
 import type { Path } from '../core/path'
 import { getOwn, isContainer, type Value } from '../core/value'
 import { cellsAt } from '../slice/cell'
-import { type RowFinder, type Rows, type Selector, scanRows } from '../slice/selector'
+import {
+  type RowFinder,
+  type Rows,
+  type Selector,
+  scanRows,
+  textsMatching,
+} from '../slice/selector'
 
 /**
  * An object's row is known by its key. An array's is known as itself, since its index can shift.
@@ -100,12 +105,6 @@ export class RowIndex {
     indexes.set(columnName, index)
     return index
   }
-}
-
-/** What a matching cell can print as: `id=1.0` matches the string `1.0` and the number 1. */
-function textsMatching(wanted: string): string[] {
-  const asNumber = NUMBER_PATTERN.test(wanted) ? String(readNumber(wanted)) : wanted
-  return asNumber === wanted ? [wanted] : [wanted, asNumber]
 }
 
 function rowAt(rows: Rows, key: string): { row: Value | undefined; handle: RowHandle } {

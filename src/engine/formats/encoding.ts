@@ -35,7 +35,7 @@ export function decodeText(bytes: Uint8Array, charset?: string): string {
 
 /** The bytes as Windows-1252, unless they look like damaged UTF-8 or like another encoding. */
 export function decodeWindows1252(bytes: Uint8Array): string | undefined {
-  const raw = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1')
+  const raw = latin1(bytes)
   const signs = [UTF8_CHARACTER, NOT_IN_WINDOWS_1252, WORD_OF_ANOTHER_SCRIPT]
   if (encodingMarked(bytes) || signs.some((sign) => sign.test(raw))) {
     return undefined
@@ -96,4 +96,9 @@ function undecodable(bytes: Uint8Array, encoding: string): Problem {
   }
   const detail = `The body is not valid ${encoding.toUpperCase()}: the bytes at offset ${offset} do not decode.`
   return new Problem('bad-encoding', detail, { offset, ...placeOf(text, text.length) })
+}
+
+/** One character for each byte, so that a pattern can search bytes. */
+export function latin1(bytes: Uint8Array): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1')
 }

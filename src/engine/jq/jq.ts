@@ -1,8 +1,9 @@
 import { limits } from '../core/limits'
-import { findPath, spellPath } from '../core/path'
+import { spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { replaceEvery } from '../core/replace'
 import { assertFewShapes } from '../core/shapes'
+import { findUnpairedSurrogate } from '../core/surrogates'
 import { quoted } from '../core/text'
 import type { Value } from '../core/value'
 import type { Notes } from '../formats/format'
@@ -78,9 +79,7 @@ function execute(program: string, stdin: string, hasClock: boolean): Exit {
 
 function inputText(input: Value): string {
   const text = writeJson(input)
-  const isBroken = (value: Value, key: string): boolean =>
-    !key.isWellFormed() || (typeof value === 'string' && !value.isWellFormed())
-  if (SURROGATE_ESCAPE.test(text) && findPath(input, isBroken)) {
+  if (SURROGATE_ESCAPE.test(text) && findUnpairedSurrogate(input)) {
     throw new Problem(
       'jq-failed',
       'The data holds half of a surrogate pair, which jq would change.',

@@ -9,7 +9,7 @@ import type { Diagnostic } from './diagnostic'
 import type { Finding, Fix, LintRule, Watchers } from './rule'
 import { RULES } from './rules'
 import { TolerantReader } from './tolerant-reader'
-import { listenerFor } from './watch'
+import { endWatching, listenerFor } from './watch'
 
 export type { Diagnostic }
 
@@ -124,12 +124,6 @@ function readTolerantly(
   const value = reader.document()
   endWatching(watchers)
   return { value, canReindent: reader.canReindent }
-}
-
-function endWatching(watchers: Watchers[]): void {
-  for (const watcher of watchers) {
-    watcher.end?.()
-  }
 }
 
 /** Counts the findings of one reading, and keeps those to be listed or fixed. */

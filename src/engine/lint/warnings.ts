@@ -5,7 +5,7 @@ import { type Diagnostic, diagnosticsOf, type RuleFinding } from './lint'
 import { RULES } from './rules'
 import { otherFormat } from './rules/other-format'
 import { trailingSpace } from './rules/trailing-space'
-import { listenerFor } from './watch'
+import { endWatching, listenerFor } from './watch'
 
 const MAX_FIRST_WARNINGS = 3
 
@@ -27,9 +27,7 @@ export function readWithWarnings(
       }) ?? [],
   )
   const value = readToon(text, { ...options, listener: listenerFor(text, watchers) })
-  for (const watcher of watchers) {
-    watcher.end?.()
-  }
+  endWatching(watchers)
   return { value, warnings: firstWarnings(diagnosticsOf(text, [...findings.values()])) }
 }
 

@@ -75,3 +75,10 @@ function byInitial<Hook>(
 function leafNames(fields: Field[]): string[] {
   return fields.flatMap(({ name, group }) => (group ? leafNames(group) : name))
 }
+
+/** Tells the watchers that the document has ended. */
+export function endWatching(watchers: Watchers[]): void {
+  for (const watcher of watchers) {
+    watcher.end?.()
+  }
+}

@@ -1,6 +1,6 @@
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import { isObject, type Value, type ValueObject } from '../core/value'
+import { isContainer, isObject, type Value, type ValueObject } from '../core/value'
 import { explainAlternatives } from './alternatives'
 import { checkAssertions, checkCount, wrongKind } from './assertions'
 import { Outcome, type Site, valueAt } from './outcome'
@@ -126,7 +126,7 @@ class Evaluation {
       outcome.addAll(explained)
       // No branch passed, so every member would otherwise be reported again as unexpected.
       const value = valueAt(site)
-      if (judged && (Array.isArray(value) || isObject(value))) {
+      if (judged && isContainer(value)) {
         this.addJudged(Array.isArray(value) ? value.keys() : Object.keys(value), judged)
       }
     } else if (isExclusive && fits > 1) {

@@ -2,10 +2,10 @@ import { compareNumbers, isNumeric, type Numeric } from '../core/number'
 import { spellPointer } from '../core/path'
 import { Problem } from '../core/problem'
 import { quoted } from '../core/text'
-import { isObject, type Value, type ValueObject } from '../core/value'
+import { isObject, typeOf, type Value, type ValueObject } from '../core/value'
 import type { Pattern, Patterns } from './pattern'
 import { type Choices, type Subschema, TYPE_NAMES, type TypeName } from './subschema'
-import { identityOf, isInteger, show, typeOf } from './values'
+import { identityOf, isInteger, show } from './values'
 
 /** A schema that names no draft may use the keywords of both. */
 export type Draft = '7' | '2020-12' | 'either'

@@ -2,7 +2,7 @@
 
 import { decimalOf, isNumeric, type Numeric } from '../core/number'
 import { quoted } from '../core/text'
-import { isObject, type Value } from '../core/value'
+import { isContainer, isObject, typeOf, type Value } from '../core/value'
 import type { Steps } from './steps'
 import type { TypeName } from './subschema'
 
@@ -12,16 +12,6 @@ const FACTORS_PER_DIGIT = 4
 /** Arithmetic on big integers is quadratic in their digits. */
 const SQUARED_DIGITS_PER_STEP = 1000
 const STEPS_PER_DIVISION = 4
-
-export function typeOf(value: Value): Exclude<TypeName, 'integer'> {
-  if (value === null) {
-    return 'null'
-  }
-  if (isNumeric(value)) {
-    return 'number'
-  }
-  return Array.isArray(value) ? 'array' : (typeof value as 'string' | 'boolean' | 'object')
-}
 
 export function hasType(value: Value, type: TypeName): boolean {
   return type === 'integer' ? isInteger(value) : typeOf(value) === type
@@ -67,7 +57,7 @@ export function show(value: Value): string {
   if (typeof value === 'string') {
     return quoted(value)
   }
-  if (Array.isArray(value) || isObject(value)) {
+  if (isContainer(value)) {
     return withArticle(typeOf(value))
   }
   return shortened(String(value))

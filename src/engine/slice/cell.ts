@@ -1,6 +1,6 @@
 import { compareNumbers, isNumeric, NUMBER_PATTERN, readNumber } from '../core/number'
 import { escapeSegment, type Path } from '../core/path'
-import { getOwn, isObject, type Value } from '../core/value'
+import { getOwn, isContainer, isObject, type Value, type ValueObject } from '../core/value'
 
 // Limits on the search for names, which only feeds a hint.
 const MAX_VISITED_VALUES = 20_000
@@ -79,4 +79,12 @@ export function namesIn(value: Value): Set<string> {
     }
   }
   return names
+}
+
+/** The member that an index or a key names. */
+export function memberOf(value: Value | undefined, key: string): Value | undefined {
+  if (Array.isArray(value)) {
+    return isIndex(key) ? value[Number(key)] : undefined
+  }
+  return isContainer(value) ? getOwn(value as ValueObject, key) : undefined
 }

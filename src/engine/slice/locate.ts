@@ -2,8 +2,8 @@ import { didYouMean } from '../core/nearest'
 import { type Path, spellPath } from '../core/path'
 import { Problem } from '../core/problem'
 import { plural, quoted } from '../core/text'
-import { getOwn, isContainer, type Value, type ValueObject } from '../core/value'
-import { cellsAt, isIndex } from './cell'
+import { isContainer, type Value, type ValueObject } from '../core/value'
+import { cellsAt, memberOf } from './cell'
 import { type RowFinder, readSelector, scanRows } from './selector'
 
 const MAX_QUOTED_PATH_LENGTH = 200
@@ -54,10 +54,7 @@ export function existingKey(
   if (!isContainer(value)) {
     return undefined
   }
-  const isThere = Array.isArray(value)
-    ? isIndex(segment) && Number(segment) < value.length
-    : getOwn(value, segment) !== undefined
-  if (isThere) {
+  if (memberOf(value, segment) !== undefined) {
     return segment
   }
   const selector = readSelector(segment)

@@ -1,6 +1,5 @@
-import { isNumeric } from '../core/number'
 import { escapeSegment } from '../core/path'
-import { isContainer, isObject, type Value, type ValueObject } from '../core/value'
+import { isContainer, isObject, typeOf, type Value, type ValueObject } from '../core/value'
 import { isKeyedTable } from './rows'
 
 const MAX_OUTLINE_PATHS = 40
@@ -102,16 +101,6 @@ function mergeRows(values: Value[]): { rows: number | null; columns: Map<string,
     rows,
     columns: new Map(Array.from(columns, ([key, cells]) => [escapeSegment(key), cells])),
   }
-}
-
-function typeOf(value: Value): string {
-  if (value === null) {
-    return 'null'
-  }
-  if (Array.isArray(value)) {
-    return 'array'
-  }
-  return isNumeric(value) ? 'number' : typeof value
 }
 
 function listFields(names: string[]): string {

@@ -1,7 +1,7 @@
 import { type Path, parsePath } from '../core/path'
 import { Problem } from '../core/problem'
-import { getOwn, isContainer, type Value, type ValueObject } from '../core/value'
-import { isIndex } from './cell'
+import { isContainer, type Value } from '../core/value'
+import { memberOf } from './cell'
 import type { Keep } from './cut'
 import { quotedPath } from './locate'
 import type { Sliced } from './slice'
@@ -50,13 +50,6 @@ export function resume(sliced: Sliced, point: ResumePoint, keep: Keep = 'first')
 /** A path counts rows as the input does, but a page of an array has renumbered them. */
 function keyInSlice({ value, page }: Sliced, key: string): string {
   return page && Array.isArray(value) ? String(page.keys.indexOf(key)) : key
-}
-
-function memberOf(value: Value | undefined, key: string): Value | undefined {
-  if (Array.isArray(value)) {
-    return isIndex(key) ? value[Number(key)] : undefined
-  }
-  return isContainer(value) ? getOwn(value as ValueObject, key) : undefined
 }
 
 function rowsGone(path: Path): Problem {

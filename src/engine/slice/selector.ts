@@ -1,3 +1,4 @@
+import { NUMBER_PATTERN, readNumber } from '../core/number'
 import { type Path, parseDotted } from '../core/path'
 import type { Value, ValueObject } from '../core/value'
 import { cellsAt, comparerTo } from './cell'
@@ -43,4 +44,10 @@ export function scanRows(rows: Rows, { matches }: Selector): string[] {
     }
   })
   return indexes
+}
+
+/** What a matching cell can print as: `id=1.0` matches the string `1.0` and the number 1. */
+export function textsMatching(wanted: string): string[] {
+  const asNumber = NUMBER_PATTERN.test(wanted) ? String(readNumber(wanted)) : wanted
+  return asNumber === wanted ? [wanted] : [wanted, asNumber]
 }

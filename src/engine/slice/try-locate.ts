@@ -1,9 +1,7 @@
-import { NUMBER_PATTERN, readNumber } from '../core/number'
 import { type Path, parseDotted } from '../core/path'
-import { getOwn, isContainer, type Value, type ValueObject } from '../core/value'
-import { cellsAt, comparerTo, isIndex } from './cell'
-
-type Rows = Value[] | ValueObject
+import { isContainer, type Value, type ValueObject } from '../core/value'
+import { cellsAt, memberOf } from './cell'
+import { type Rows, readSelector, textsMatching } from './selector'
 
 /** For each column that was asked for, the keys of the rows by the text of their cells. */
 const indexes = new WeakMap<Rows, Map<string, Map<string, string[]>>>()
@@ -27,26 +25,16 @@ export function tryLocate(root: Value, segments: Path): { value: Value; path: Pa
 }
 
 function keyIn(rows: Rows, segment: string): string | undefined {
-  const isThere = Array.isArray(rows)
-    ? isIndex(segment) && Number(segment) < rows.length
-    : getOwn(rows, segment) !== undefined
-  if (isThere) {
+  if (memberOf(rows, segment) !== undefined) {
     return segment
   }
-  const equals = segment.indexOf('=')
-  if (equals <= 0) {
+  const selector = readSelector(segment)
+  if (!selector) {
     return undefined
   }
-  const column = segment.slice(0, equals)
-  const wanted = segment.slice(equals + 1)
-  const index = indexOf(rows, column)
-  // A number cell also matches other spellings of its value, such as 1.0 for 1.
-  const spellings = NUMBER_PATTERN.test(wanted) ? [wanted, String(readNumber(wanted))] : [wanted]
-  const compare = comparerTo(wanted)
-  const columnPath = parseDotted(column)
-  const matches = [...new Set(spellings.flatMap((text) => index.get(text) ?? []))].filter((key) =>
-    cellsAt((rows as ValueObject)[key], columnPath).some((cell) => compare(cell) === 0),
-  )
+  const index = indexOf(rows, selector.columnName)
+  const candidates = textsMatching(selector.wanted).flatMap((text) => index.get(text) ?? [])
+  const matches = [...new Set(candidates)].filter((key) => selector.matches(memberOf(rows, key)))
   return matches.length === 1 ? matches[0] : undefined
 }
 

@@ -1,3 +1,4 @@
+import { latin1 } from '../formats/encoding'
 import { JsonBytes } from './json-bytes'
 import { objectIn, parseOrUndefined } from './tool-call'
 
@@ -14,7 +15,7 @@ export class ProviderUsage {
   /** Takes one event's data, or a whole response. */
   read(json: Uint8Array): void {
     const end = json.subarray(-TAIL_BYTES)
-    const text = Buffer.from(end.buffer, end.byteOffset, end.length).toString('latin1')
+    const text = latin1(end)
     const last = [...text.matchAll(USAGE_KEY)].at(-1)
     if (!last) {
       return

@@ -1,4 +1,4 @@
-import { type Primitive, setOwn, type Value, type ValueObject } from '../core/value'
+import { memberCount, type Primitive, setOwn, type Value, type ValueObject } from '../core/value'
 import { type Field, type Header, type Key, readHeader } from './header'
 import type { Form } from './listener'
 import { Scopes } from './scopes'
@@ -39,9 +39,7 @@ export class Reader extends Scopes {
     const column = this.open(-this.indentSize)
     this.take()
     const value = hasColon ? this.array(from, from, to, column) : this.inlineValue(from, to)
-    if (!lines.done) {
-      this.report({ kind: 'trailing-content', start: lines.from, end: lines.to })
-    }
+    this.checkEnd()
     return value
   }
 
@@ -144,7 +142,7 @@ export class Reader extends Scopes {
     this.enter(form, from, key, header)
     const value =
       form === 'inline' ? this.cells(header, header.end, to) : this.members(header, column)
-    this.checkCount(header, Array.isArray(value) ? value.length : Object.keys(value).length)
+    this.checkCount(header, memberCount(value))
     this.leave()
     return value
   }

@@ -119,6 +119,14 @@ export class Scopes {
     }
   }
 
+  /** Reports any line that follows the root value. */
+  checkEnd(): void {
+    const { done, from, to } = this.lines
+    if (!done) {
+      this.report({ kind: 'trailing-content', start: from, end: to })
+    }
+  }
+
   /** Reports a header whose declared count is not the number of members found. */
   checkCount(header: Header, found: number): void {
     if (this.strict && found !== header.count) {

@@ -1,7 +1,8 @@
-import { findPath, spellPath } from '../core/path'
+import { spellPath } from '../core/path'
 import { Problem } from '../core/problem'
+import { findUnpairedSurrogate } from '../core/surrogates'
 import { quoted } from '../core/text'
-import { isContainer, type Value } from '../core/value'
+import type { Value } from '../core/value'
 
 import { INDENT_WIDTH } from './lines'
 import { UnpairedSurrogate } from './output'
@@ -36,28 +37,11 @@ export function writeToon(
  * Refuses a value with an unpaired surrogate. UTF-8 cannot carry one, and only JSON can escape it.
  */
 export function assertWellFormed(value: Value): void {
-  if (isWellFormed(value)) {
+  const found = findUnpairedSurrogate(value)
+  if (!found) {
     return
   }
-  const isBroken = (item: Value, key: string): boolean =>
-    !key.isWellFormed() || (typeof item === 'string' && !item.isWellFormed())
-  const path = spellPath(findPath(value, isBroken) ?? [])
+  const path = spellPath(found)
   const detail = `The text at ${path ? quoted(path, 200) : 'the root'} holds half of a surrogate pair, which only JSON can carry.`
   throw new Problem('unpaired-surrogate', detail, { path })
-}
-
-/** Several times faster than the search for a path, which makes a key for each array element. */
-function isWellFormed(value: Value): boolean {
-  if (!isContainer(value)) {
-    return typeof value !== 'string' || value.isWellFormed()
-  }
-  if (Array.isArray(value)) {
-    return value.every(isWellFormed)
-  }
-  for (const key in value) {
-    if (!key.isWellFormed() || !isWellFormed(value[key] as Value)) {
-      return false
-    }
-  }
-  return true
 }

@@ -42,9 +42,7 @@ export const headerSyntax: LintRule = {
       reader.open(-INDENT_WIDTH)
       reader.take()
       const value = reader.array(from, from, to, column)
-      if (!reader.lines.done) {
-        reader.report({ kind: 'trailing-content', start: reader.lines.from, end: reader.lines.to })
-      }
+      reader.checkEnd()
       return value
     },
     field(object, from, to, column) {

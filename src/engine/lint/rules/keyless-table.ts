@@ -1,6 +1,7 @@
 import { type Edit, remove } from '../../core/edit'
 import { limits } from '../../core/limits'
 import type { Value } from '../../core/value'
+import { memberCount } from '../../core/value'
 import { type Header, readHeader } from '../../toon/header'
 import { escapeText } from '../../toon/output'
 import { findUnquoted, skipSpaces, trimmedEnd } from '../../toon/token'
@@ -43,7 +44,7 @@ export const keylessTable: LintRule = {
         const fieldList = remove(text.indexOf('{', from), header.end - ':'.length)
         table = { header, labels: labelsOf(reader, header), edits: [fieldList] }
         const rows = reader.members(header, column)
-        reader.checkCount(header, Object.keys(rows).length)
+        reader.checkCount(header, memberCount(rows))
         const edits = reader.frame?.isCountUnreliable ? undefined : table.edits
         reader.leave()
         const fix = assumed('Assumes that it is a list of objects, and writes each row as an item.')

@@ -59,13 +59,7 @@ export const yamlList: LintRule = {
         const list = readList(from, column - INDENT_WIDTH, undefined, (count) =>
           insert(start, `[${count}]:${reader.lineEnd}`),
         )
-        if (!reader.lines.done) {
-          reader.report({
-            kind: 'trailing-content',
-            start: reader.lines.from,
-            end: reader.lines.to,
-          })
-        }
+        reader.checkEnd()
         return list
       },
       below(key, to, column) {
