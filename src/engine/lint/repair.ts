@@ -33,13 +33,16 @@ export function repair(
   rules = RULES,
 ): Repair {
   const source = lint(text, { keepFixes: true, rules })
-  const before = fingerprint(text)
   const unchanged = {
     text,
     edits: [],
     fixes: [],
     fixCount: 0,
-    values: { before, after: before },
+    // Hashed on demand: a conversion or a write with nothing to fix never reads it.
+    get values() {
+      const hash = fingerprint(text)
+      return { before: hash, after: hash }
+    },
     result: source,
   }
   const allowed: Record<FixLevel, boolean> = { safe: true, assumed: level === 'assumed', recount }
@@ -50,6 +53,7 @@ export function repair(
 
   const edits = editsOf(chosen, source.reindents)
   const repaired = applyEdits(text, edits)
+  const before = fingerprint(text)
   const after = fingerprint(repaired)
 
   const sure = chosen.filter(({ fix }) => fix.level !== 'assumed')

@@ -17,6 +17,8 @@ const BOM_BYTES = 3
 const LONG_STRING_BYTES = 512
 const MAX_NAME_BYTES = 1024
 
+const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+
 /** Bytes to put in the place of a span. */
 export interface Splice extends Span {
   bytes: Uint8Array
@@ -116,9 +118,7 @@ export class JsonBytes {
 
   /** The value's own JSON text. */
   source({ start, end }: Span): string {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(
-      this.bytes.subarray(start, end),
-    )
+    return decoder.decode(this.bytes.subarray(start, end))
   }
 
   /** The span up to the end of its value. The root's runs on over any white space after that. */

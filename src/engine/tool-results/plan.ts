@@ -31,7 +31,7 @@ export function planFor(
   const rule = ruleForTool(settings.rules, tool)
   const mayBeFile = tool.name === '' && settings.unnamed !== 'shrink'
   const protectedAs = protectionOf(result)
-  const skippedAs = skipOf(tool, mayBeFile, settings.rules)
+  const skippedAs = skipOf(tool, rule, mayBeFile, settings.rules)
   const context: TransformContext = {
     tool: tool.name,
     wrapper: tool.wrapper,
@@ -78,11 +78,16 @@ function protectionOf({ call, isError }: Omit<ToolResult, 'span'>): SkipReason |
   return isError ? 'error' : undefined
 }
 
-function skipOf(tool: CalledTool, mayBeFile: boolean, rules: ToolRule[]): SkipReason | undefined {
+function skipOf(
+  tool: CalledTool,
+  rule: ToolRule | undefined,
+  mayBeFile: boolean,
+  rules: ToolRule[],
+): SkipReason | undefined {
   if (isQueryTool(tool.name)) {
     return 'query'
   }
-  if (ruleForTool(rules, tool)?.skip || ruleForTool(rules, { ...tool, wrapper: undefined })?.skip) {
+  if (rule?.skip || ruleForTool(rules, { ...tool, wrapper: undefined })?.skip) {
     return 'rule'
   }
   // Without a name, it may be the result of a tool that a rule skips.

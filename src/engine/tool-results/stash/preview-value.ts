@@ -30,8 +30,9 @@ export function previewValue(value: Value, root: string, budget: LineBudget): st
   tables.sort((a, b) => sizeOf(b) - sizeOf(a))
 
   const outline = fitting(tables, budget, TOP_OUTLINE_SHARE)
-  const scalars = budget.take(scalarLines(places), tables.length > 0 ? SCALARS_SHARE : 1)
-  const unlisted = tables.length - outline.length + [...scalarLines(places)].length - scalars.length
+  const allScalars = [...scalarLines(places)]
+  const scalars = budget.take(allScalars, tables.length > 0 ? SCALARS_SHARE : 1)
+  const unlisted = tables.length - outline.length + allScalars.length - scalars.length
   const more = unlisted > 0 ? budget.take([`(${unlisted} more values or lists are not shown)`]) : []
   const samples = sampleLines(tables, budget)
   const inner = fitting(nested, budget, 1)
