@@ -14,16 +14,7 @@ export const memorySearch = tool({
     prefix: searchOptions.prefix,
     limit: searchOptions.limit,
   },
-  listedInput: {
-    type: 'object',
-    properties: {
-      space: { type: 'string' },
-      query: { type: 'string' },
-      prefix: { type: 'string', description: 'Of document names.' },
-      limit: { type: 'integer' },
-    },
-    required: ['space', 'query'],
-  },
+  argumentHelp: { prefix: 'Of document names.' },
   async run({ space, query, ...options }, caller) {
     authorize(caller, space, 'read')
     const report = await searchSpace(caller.indexes, space, { q: query, ...options })

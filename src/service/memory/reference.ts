@@ -10,6 +10,7 @@ import type { Content } from './content'
 import { loadDocument } from './documents'
 import { lensOf } from './lenses'
 import type { Bucket } from './storage/bucket'
+import { CONCURRENT_READS } from './storage/bucket'
 import { type Address, addressOf } from './storage/layout'
 import { sectionNamed } from './text/sections'
 import { noLenses } from './text/view'
@@ -18,8 +19,6 @@ import type { Expanded } from './wildcards'
 
 /** What one request may hold parsed at once. */
 const MAX_LOADED_BYTES = MAX_BODY_BYTES
-/** A Worker may have six connections open at once. */
-const CONCURRENT_READS = 6
 const MAX_QUOTED_LENGTH = 200
 
 /** `doc`, `doc#path` or `doc@lens`. */

@@ -3,8 +3,8 @@ import { Problem } from '../../engine/core/problem'
 import type { ApiKey } from '../settings/settings'
 import type { Change, Write } from './change'
 import type { WriteResult } from './storage/batch'
-import { logStorageFault, storageFailed } from './storage/bucket'
 import { type Address, documentKey } from './storage/layout'
+import { isRetryable, type RetryPolicy, retried, storageFailed } from './storage/retry'
 
 /** A writer's response. A Problem cannot cross RPC, so its constructor's arguments do. */
 export type WriterResponse =
@@ -50,27 +50,22 @@ export async function writeDocument(
   return response.written
 }
 
-async function submitWithRetries(
+function submitWithRetries(
   writers: DurableObjectNamespace,
   address: Address,
   write: Write,
 ): Promise<WriterResponse> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      // A stub that has failed stays broken, so each try takes a new one.
-      const writer = writers.getByName(documentKey(address)) as unknown as WriterStub
-      return await writer.submit(address, write)
-    } catch (error) {
-      const { retryable, overloaded } = error as { retryable?: boolean; overloaded?: boolean }
-      const mayRetry = retryable && !overloaded && isSafeToRepeat(write)
-      const waitMs = mayRetry ? RETRY_DELAYS_MS[attempt] : undefined
-      logStorageFault('durable-object', error, waitMs !== undefined)
-      if (waitMs === undefined) {
-        throw storageFailed()
-      }
-      await new Promise((resume) => setTimeout(resume, waitMs))
-    }
+  const policy: RetryPolicy = {
+    store: 'durable-object',
+    delaysMs: RETRY_DELAYS_MS,
+    mayRetry: (error) => isRetryable(error) && isSafeToRepeat(write),
+    failure: storageFailed,
   }
+  return retried(policy, () => {
+    // A stub that has failed stays broken, so each try takes a new one.
+    const writer = writers.getByName(documentKey(address)) as unknown as WriterStub
+    return writer.submit(address, write)
+  })
 }
 
 /** The first try may have been committed. A patch would then apply twice, or a condition fail. */

@@ -4,7 +4,13 @@ import { MIB } from '../../engine/core/limits'
 import type { PendingStash } from '../../engine/tool-results/shrink'
 import type { StashedResult } from '../../engine/tool-results/stash/handle'
 import { leaseOf } from '../../http/capacity'
-import { type Bucket, listAll, MAX_KEYS_PER_CALL, openBucket } from '../memory/storage/bucket'
+import {
+  type Bucket,
+  deleteAll,
+  listAll,
+  MAX_KEYS_PER_CALL,
+  openBucket,
+} from '../memory/storage/bucket'
 import type { AppContext } from '../request/context'
 import type { ApiKey } from '../settings/settings'
 import { entriesToRemove, isExpired, REFRESH_MS, type StashEntry, type StashStore } from './stash'
@@ -127,8 +133,6 @@ export class BucketStash implements StashStore {
     for (const key of keys) {
       recentlySeen.delete(key)
     }
-    for (let from = 0; from < keys.length; from += MAX_KEYS_PER_CALL) {
-      await this.bucket.delete(keys.slice(from, from + MAX_KEYS_PER_CALL))
-    }
+    await deleteAll(this.bucket, keys)
   }
 }

@@ -2,7 +2,6 @@ import { MAX_PRUNED_ENTRIES } from '../../../engine/core/limits'
 import { type Path, parsePath, spellPath } from '../../../engine/core/path'
 import { Problem } from '../../../engine/core/problem'
 import { quoted } from '../../../engine/core/text'
-import type { Value } from '../../../engine/core/value'
 import { unifiedDiff } from '../../../engine/edit/text-diff'
 import { writeJson } from '../../../engine/formats/json'
 import { locate } from '../../../engine/slice/locate'
@@ -12,6 +11,7 @@ import { naturesByPath } from '../natures'
 import type { Bucket } from '../storage/bucket'
 import type { Address } from '../storage/layout'
 import { CANNOT_CUT, explainRefusal } from './prune-refusal'
+import { isReachedByKeys } from './sections'
 
 /** The entries that a prune would move, and the report for its caller. */
 export interface PrunePlan {
@@ -44,7 +44,7 @@ export async function planPrune(
       `${quoted(ref)} is ${nature ? `a ${nature}` : 'not declared to be a journal'}, and only a journal is pruned.`,
     )
   }
-  if (!Array.isArray(entries) || locatesThroughArray(content.value, path)) {
+  if (!Array.isArray(entries) || !isReachedByKeys(content.value, path)) {
     throw new Problem('not-a-journal', `${quoted(ref)} is not a list that only keys lead to.`, {
       hint: 'Keep a journal as a list or table, oldest first.',
     })
@@ -71,9 +71,4 @@ export async function planPrune(
     diff: unifiedDiff(content.text, after.text, journal.doc, journal.doc),
   }
   return { path, json, report }
-}
-
-/** Such a path cannot be pruned: its index would name a different row in the archive. */
-function locatesThroughArray(document: Value, path: Path): boolean {
-  return path.some((_key, depth) => Array.isArray(locate(document, path.slice(0, depth)).value))
 }

@@ -124,7 +124,11 @@ function isStoryLike({ date, narrates, prescribes }: EntryTraits): boolean {
   return !prescribes && (narrates || date?.leads === true)
 }
 
-function isReachedByKeys(value: Value | undefined, [key, ...rest]: readonly string[]): boolean {
+/** No other path can be pruned: an index in it would name a different row in the archive. */
+export function isReachedByKeys(
+  value: Value | undefined,
+  [key, ...rest]: readonly string[],
+): boolean {
   return key === undefined || (isObject(value) && isReachedByKeys(getOwn(value, key), rest))
 }
 

@@ -2,6 +2,7 @@ import { MIB } from '../../../engine/core/limits'
 import { isRefusal } from '../../../engine/core/problem'
 import { bytesOf, Content, decodeStored, formatOf, revisionOf } from '../content'
 import type { Bucket } from '../storage/bucket'
+import { CONCURRENT_READS, settleAll } from '../storage/bucket'
 import { versionOf } from '../storage/etag'
 import { docNameOf, documentKey } from '../storage/layout'
 import { missedKey } from './notifier'
@@ -13,8 +14,6 @@ const MAX_LISTS_PER_STEP = 20
 /** A file that was copied in takes two calls to read. */
 const MAX_READS_PER_STEP = 240
 const MAX_BYTES_PER_STEP = 4 * MIB
-/** A Worker may have six connections open at once. */
-const CONCURRENT_READS = 6
 
 /** Only a listing finds a file that was copied in. A space this small is listed for each search. */
 const MAX_ALWAYS_LISTED = 100
@@ -46,12 +45,8 @@ export class Indexer {
     while (reads < marks.length && reads < MAX_READS_PER_STEP && bytes < MAX_BYTES_PER_STEP) {
       const group = marks.slice(reads, reads + CONCURRENT_READS)
       // A read that outlived a failed step could store old text over a later step's.
-      for (const read of await Promise.allSettled(group.map((mark) => this.read(bucket, mark)))) {
-        if (read.status === 'rejected') {
-          throw read.reason
-        }
-        bytes += read.value
-      }
+      const sizes = await settleAll(group.map((mark) => this.read(bucket, mark)))
+      bytes += sizes.reduce((sum, size) => sum + size, 0)
       reads += group.length
     }
     return isListed && reads === marks.length

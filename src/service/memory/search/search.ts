@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { Problem } from '../../../engine/core/problem'
 import { whole } from '../../../engine/pipeline/options'
 import { pageOptions } from '../documents'
-import { logStorageFault } from '../storage/bucket'
+import { isRetryable, type RetryPolicy, retried } from '../storage/retry'
 import type { Hit } from './store'
 
 const MAX_QUESTION_LENGTH = 500
@@ -12,7 +12,14 @@ const MAX_HITS = 50
 /** Each step is a request of its own to the index, with its own allowance of calls to R2. */
 const MAX_STEPS = 20
 const MAX_INDEXING_MS = 15_000
-const RETRY_DELAYS_MS = [50, 200]
+
+const INDEX_RETRIES: RetryPolicy = {
+  store: 'search-index',
+  delaysMs: [50, 200],
+  mayRetry: isRetryable,
+  failure: () =>
+    new Problem('storage-failed', 'The search index did not answer.', { hint: 'Try again.' }),
+}
 
 /** The options of a search, for the route and the MCP tool. */
 export const searchOptions = {
@@ -71,25 +78,11 @@ export async function searchSpace(
 }
 
 /** Calls a space's index, and retries the faults that Cloudflare calls retryable. */
-export async function callIndex<Result>(
+export function callIndex<Result>(
   indexes: DurableObjectNamespace,
   space: string,
   call: (index: IndexStub) => Promise<Result>,
 ): Promise<Result> {
-  for (let attempt = 0; ; attempt++) {
-    try {
-      // A stub that has failed stays broken, so each try takes a new one.
-      return await call(indexes.getByName(space) as unknown as IndexStub)
-    } catch (error) {
-      const { retryable, overloaded } = error as { retryable?: boolean; overloaded?: boolean }
-      const waitMs = retryable && !overloaded ? RETRY_DELAYS_MS[attempt] : undefined
-      logStorageFault('search-index', error, waitMs !== undefined)
-      if (waitMs === undefined) {
-        throw new Problem('storage-failed', 'The search index did not answer.', {
-          hint: 'Try again.',
-        })
-      }
-      await new Promise((resume) => setTimeout(resume, waitMs))
-    }
-  }
+  // A stub that has failed stays broken, so each try takes a new one.
+  return retried(INDEX_RETRIES, () => call(indexes.getByName(space) as unknown as IndexStub))
 }

@@ -1,20 +1,15 @@
 import { createHash } from 'node:crypto'
 import { MAX_BODY_BYTES } from '../../../engine/core/limits'
-import { Problem } from '../../../engine/core/problem'
 import { type Lease, PARSED, type Pool } from '../../../http/capacity'
+import { R2_RETRIES, retried } from './retry'
 
 /** The part of R2 that memory uses. */
 export type Bucket = Pick<R2Bucket, 'get' | 'head' | 'put' | 'delete' | 'list'>
 
 /** R2's limit for one list or delete. */
 export const MAX_KEYS_PER_CALL = 1000
-
-/**
- * R2's codes for an internal error, a service that is unavailable, and its rate limit of one
- * write a second to a key; and the two faults that any binding can have.
- */
-const TRANSIENT_ERROR = /\b(10001|10043|10058)\b|Network connection lost|Unspecified error \(0\)/
-const RETRY_DELAYS_MS = [50, 150, 300, 550, 1100, 1100, 1100, 2200]
+/** A Worker may have six connections open at once. */
+export const CONCURRENT_READS = 6
 
 /** The bucket as a request uses it: with retries, and waiting for room before a large read. */
 export function openBucket(binding: Bucket, lease: Lease | undefined, pool: Pool = PARSED): Bucket {
@@ -32,29 +27,10 @@ export function openBucket(binding: Bucket, lease: Lease | undefined, pool: Pool
   return { ...bucket, get: get as Bucket['get'] }
 }
 
-/** Logs a fault of R2 or a Durable Object. The error's own text may hold a document's name. */
-export function logStorageFault(store: string, error: unknown, willRetry: boolean): void {
-  const cause = TRANSIENT_ERROR.exec(String(error))?.[0] ?? /\((\d+)\)$/.exec(String(error))?.[1]
-  console.warn(JSON.stringify({ fault: store, cause: cause ?? 'unknown', retry: willRetry }))
-}
-
 /** The bucket, with R2's transient errors retried and any other turned into a problem. */
 export function withRetries(bucket: Bucket): Bucket {
   const retrying = <Call extends (...args: never[]) => Promise<unknown>>(call: Call): Call =>
-    (async (...args: never[]) => {
-      for (let attempt = 0; ; attempt++) {
-        try {
-          return await call(...args)
-        } catch (error) {
-          const waitMs = TRANSIENT_ERROR.test(String(error)) ? RETRY_DELAYS_MS[attempt] : undefined
-          logStorageFault('r2', error, waitMs !== undefined)
-          if (waitMs === undefined) {
-            throw storageFailed()
-          }
-          await new Promise((resume) => setTimeout(resume, waitMs))
-        }
-      }
-    }) as Call
+    ((...args: never[]) => retried(R2_RETRIES, () => call(...args))) as Call
   return {
     get: retrying(bucket.get.bind(bucket)),
     head: retrying(bucket.head.bind(bucket)),
@@ -63,13 +39,6 @@ export function withRetries(bucket: Bucket): Bucket {
     list: retrying(bucket.list.bind(bucket)),
   }
 }
-
-/** The error for an R2 call whose outcome is unknown. */
-export const storageFailed = (): Problem =>
-  new Problem(
-    'storage-failed',
-    'Storage did not answer. If this was a write, it may or may not have landed.',
-  )
 
 /** R2's etag for this body. */
 export function md5(body: string | Uint8Array): string {
@@ -133,4 +102,21 @@ export async function* listFolders(
     }
     from = { cursor: page.cursor }
   }
+}
+
+/** Deletes any number of objects. */
+export async function deleteAll(bucket: Bucket, keys: string[]): Promise<void> {
+  for (let from = 0; from < keys.length; from += MAX_KEYS_PER_CALL) {
+    await bucket.delete(keys.slice(from, from + MAX_KEYS_PER_CALL))
+  }
+}
+
+/** As `Promise.all`, but a failure is thrown only once no call is left running. */
+export async function settleAll<Result>(calls: Promise<Result>[]): Promise<Result[]> {
+  return (await Promise.allSettled(calls)).map((settled) => {
+    if (settled.status === 'rejected') {
+      throw settled.reason
+    }
+    return settled.value
+  })
 }

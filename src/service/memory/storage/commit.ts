@@ -2,9 +2,10 @@ import type { Batch } from './batch'
 import {
   type Bucket,
   compareAndSwap,
+  deleteAll,
   listAll,
-  MAX_KEYS_PER_CALL,
   md5,
+  settleAll,
   unchangedSince,
 } from './bucket'
 import {
@@ -61,6 +62,7 @@ export async function commit(bucket: Bucket, batch: Batch): Promise<boolean> {
     return false
   }
 
+  // A put that outlived a failed commit could overtake the next batch's.
   await settleAll([...putRevisions(bucket, batch), ...putReceipts(bucket, batch)])
 
   const isCommitted = await changeDocument(bucket, batch, attempt)
@@ -166,16 +168,5 @@ export async function eraseHistory(
       keys.push(key)
     }
   }
-  for (let from = 0; from < keys.length; from += MAX_KEYS_PER_CALL) {
-    await bucket.delete(keys.slice(from, from + MAX_KEYS_PER_CALL))
-  }
-}
-
-/** Unlike Promise.all, this leaves no put running that could overtake the next batch's. */
-async function settleAll(puts: Promise<unknown>[]): Promise<void> {
-  for (const settled of await Promise.allSettled(puts)) {
-    if (settled.status === 'rejected') {
-      throw settled.reason
-    }
-  }
+  await deleteAll(bucket, keys)
 }

@@ -5,9 +5,10 @@ import { problemOr } from '../../request/unexpected'
 import type { Write } from '../change'
 import { announceAndCommit, eraseFromIndex } from '../search/notifier'
 import { asProblem, Batch, type WriteResult } from './batch'
-import { type Bucket, openBucket, storageFailed } from './bucket'
+import { type Bucket, openBucket } from './bucket'
 import { eraseHistory } from './commit'
 import type { Address } from './layout'
+import { storageFailed } from './retry'
 
 const MAX_BATCH_WRITES = 100
 const MAX_QUEUED_LENGTH = 6 * MAX_BODY_BYTES
