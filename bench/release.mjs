@@ -3,7 +3,6 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { importSourceFrom } from '../scripts/bundle.mjs'
 import { root } from '../scripts/project.mjs'
 import { startServer } from '../scripts/server.mjs'
 
@@ -16,7 +15,6 @@ export const RELEASED_COMMIT = 'a1e5f01'
  * @example
  * const release = buildRelease()
  * const server = await release.startServer()
- * const { countTokens } = await release.importSource('tokens/count') // a path in that commit's src/
  */
 export function buildRelease(commit = RELEASED_COMMIT) {
   const dir = prebuiltDir(commit) ?? cachedBuild(commit)
@@ -24,7 +22,6 @@ export function buildRelease(commit = RELEASED_COMMIT) {
     commit,
     dir,
     startServer: (options) => startServer({ ...options, cli: join(dir, 'dist/cli.js') }),
-    importSource: (...modules) => importSourceFrom(dir, modules),
   }
 }
 

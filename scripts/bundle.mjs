@@ -24,10 +24,6 @@ export function filesForNode(outdir) {
         const file = urlOf(join(dirname(path), `../../../generated/${name}.wasm`))
         return { contents: wasmReader(name, `new URL(${file}, import.meta.url)`) }
       })
-      // The released source, which the benchmark compares with, imports its tables directly.
-      bundler.onLoad({ filter: /\.bin$/ }, ({ path }) => ({
-        contents: tableModule(`new URL(${urlOf(path)}, import.meta.url)`),
-      }))
     },
   }
 }
@@ -63,15 +59,10 @@ export const readVocabularyFile = (name) =>
   readBuffer(new URL(${folderExpression} + '/' + name + '.bin', import.meta.url))`
 
 /** Imports source modules into a script, as one module with all their exports. */
-export function importSource(...modules) {
-  return importSourceFrom(root, modules)
-}
-
-/** As `importSource`, from the `src/` of any built checkout. */
-export async function importSourceFrom(checkout, modules) {
+export async function importSource(...modules) {
   const contents = modules.map((module) => `export * from './src/${module}'`).join('\n')
-  const name = createHash('sha256').update(checkout).update(contents).digest('hex')
+  const name = createHash('sha256').update(contents).digest('hex')
   const outfile = `.cache/source-${name}.mjs`
-  await bundleForNode({ stdin: { contents, resolveDir: checkout } }, outfile)
+  await bundleForNode({ stdin: { contents, resolveDir: root } }, outfile)
   return import(pathToFileURL(join(root, outfile)))
 }

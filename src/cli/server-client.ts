@@ -1,11 +1,11 @@
-import { URL } from 'node:url'
 import { quoted } from '../engine/core/text'
+import { parseUrl } from '../engine/core/url'
 import { UsageError } from './failure'
 
 const TIMEOUT_MS = 60_000
 
 /** Calls a toon-edge server. A path begins with a slash. */
-export type ServerClient = (path: string, init?: RequestInit) => Promise<Response>
+export type ServerClient = (path: string) => Promise<Response>
 
 /** The server that `--url` names, or else TOON_EDGE_URL. */
 export function serverUrl(flag: string | undefined): string | undefined {
@@ -14,7 +14,7 @@ export function serverUrl(flag: string | undefined): string | undefined {
 
 /** A client that sends TOON_EDGE_KEY, and throws the server's own words for a refusal. */
 export function serverClient(url: string): ServerClient {
-  const base = URL.canParse(url) ? new URL(url) : undefined
+  const base = parseUrl(url)
   if (!base || !/^https?:$/.test(base.protocol)) {
     throw new UsageError(
       `The server's URL must begin with http:// or https://, not ${quoted(url)}.`,
@@ -25,15 +25,12 @@ export function serverClient(url: string): ServerClient {
     throw new UsageError(`Set TOON_EDGE_KEY to a key for ${base.origin}.`)
   }
   const root = base.origin + base.pathname.replace(/\/$/, '')
-  return async (path, init) => {
-    const headers = new Headers(init?.headers)
-    headers.set('X-Toon-Key', key)
+  return async (path) => {
     const signal = AbortSignal.timeout(TIMEOUT_MS)
     // A redirect that was followed would take the key to another host.
     const response = await fetch(root + path, {
       signal,
-      ...init,
-      headers,
+      headers: { 'X-Toon-Key': key },
       redirect: 'manual',
     }).catch((error: Error) => {
       const { message } = error.cause instanceof Error ? error.cause : error
@@ -46,19 +43,9 @@ export function serverClient(url: string): ServerClient {
   }
 }
 
-/** A server's answer that is not a success. */
-export class ServerRefusal extends Error {
-  constructor(
-    message: string,
-    readonly status: number,
-  ) {
-    super(message)
-  }
-}
-
-async function refusalIn(response: Response, origin: string): Promise<ServerRefusal> {
+async function refusalIn(response: Response, origin: string): Promise<Error> {
   const { status } = response
   const problem = (await response.json().catch(() => null)) as Record<string, unknown> | null
   const words = [problem?.detail, problem?.hint].filter((text) => typeof text === 'string')
-  return new ServerRefusal([`${origin} answered ${status}.`, ...words].join(' '), status)
+  return new Error([`${origin} answered ${status}.`, ...words].join(' '))
 }

@@ -47,7 +47,7 @@ export async function relayStdio(
   server.stop()
   await Promise.race([relayed, sleep(WORKING_GRACE_MS)])
   await relay.ownAnswer
-  await usage.flush()
+  usage.flush()
   process.exit(status)
 }
 

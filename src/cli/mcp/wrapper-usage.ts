@@ -36,8 +36,8 @@ export class WrapperUsage {
     this.record([queryAnswerOutcome(countTokens(answer.join('\n')))], 0)
   }
 
-  async flush(): Promise<void> {
-    await this.ledger.flush()
+  flush(): void {
+    this.ledger.flush()
   }
 
   private record(outcomes: ResultOutcome[], definitionTokens: number): void {
