@@ -24,6 +24,15 @@ export function button(label: string, onclick: () => void): HTMLButtonElement {
   return element('button', { type: 'button', onclick }, label)
 }
 
+export const quiet = (...children: Child[]): HTMLElement =>
+  element('p', { className: 'quiet' }, ...children)
+
+export const code = (text: string): HTMLElement => element('code', {}, text)
+
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`
+}
+
 export function table(header: string[], rows: Child[][]): HTMLTableElement {
   const row = (tag: 'th' | 'td', cells: Child[]): HTMLElement =>
     element('tr', {}, ...cells.map((cell) => element(tag, {}, cell)))

@@ -56,8 +56,11 @@ export async function showOutput(
 export function showError(answer: Answer): void {
   clearOutput()
   say('saving', errorOf(answer), 'bad')
-  const isFaultOfRequest = answer.problem && answer.status < 500 && answer.status !== 429
-  byId('retry').hidden = Boolean(isFaultOfRequest)
+  byId('retry').hidden = isFaultOfRequest(answer)
+}
+
+function isFaultOfRequest({ problem, status }: Answer): boolean {
+  return Boolean(problem) && status < 500 && status !== 429
 }
 
 export function clearOutput(): void {
@@ -80,8 +83,8 @@ async function describeCuts(output: string, format: string): Promise<string> {
   const query = { from: format, path: '_omitted', format: 'json', tokens: 'false' }
   const answer = await call('/v1/decode', query, output)
   if (!answer.ok || !answer.isJson) {
-    const hasNoList = answer.problem && answer.status < 500 && answer.status !== 429
-    return hasNoList ? '' : 'rows may have been left out; see _omitted'
+    // The request is at fault if the output has no list.
+    return isFaultOfRequest(answer) ? '' : 'rows may have been left out; see _omitted'
   }
   const cuts = [JSON.parse(answer.text)].flat().filter(isOmission)
   const listed = cuts.slice(0, LISTED_CUTS).map(({ path, shown, total }) => {

@@ -1,5 +1,5 @@
-import { breakable, element, table } from '../dom'
-import { action, callout, count, quiet, toolbar } from './parts'
+import { breakable, count, element, quiet, table } from '../dom'
+import { action, callout, toolbar } from './parts'
 import { link, type Place, placeOfReference } from './place'
 import { getJson, type Listing } from './requests'
 import { emptySpaceView } from './welcome'

@@ -1,8 +1,8 @@
 import { call, taskSequence } from '../api'
-import { button, element } from '../dom'
+import { button, count, element, quiet } from '../dom'
 import type { Editor, Fault } from '../editor'
 import type { Draft } from './drafts'
-import { count, quiet } from './parts'
+
 import { errorMessage, reword } from './wording'
 
 interface Diagnostic extends Fault {

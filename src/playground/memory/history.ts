@@ -1,5 +1,5 @@
-import { element } from '../dom'
-import { count, type Page, pagedList, quiet, timeOf } from './parts'
+import { count, element, quiet } from '../dom'
+import { type Page, pagedList, timeOf } from './parts'
 import { link, type Place } from './place'
 import { getJson } from './requests'
 

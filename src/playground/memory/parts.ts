@@ -1,9 +1,6 @@
-import { diffLines, element } from '../dom'
+import { diffLines, element, quiet } from '../dom'
 
 type Child = Node | string
-
-export const quiet = (...children: Child[]): HTMLElement =>
-  element('p', { className: 'quiet' }, ...children)
 
 export const toolbar = (...children: Child[]): HTMLElement =>
   element('div', { className: 'toolbar' }, ...children)
@@ -23,10 +20,6 @@ export function textBlock(label: string, ...children: Child[]): HTMLElement {
 
 export function diffBlock(label: string, diff: string): HTMLElement {
   return diff ? textBlock(label, ...diffLines(diff)) : quiet('The text is the same.')
-}
-
-export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString('en')} ${amount === 1 ? one : many}`
 }
 
 export function timeOf(timestamp: string): string {

@@ -1,6 +1,6 @@
-import { element } from '../dom'
+import { count, element, quiet } from '../dom'
 import { finishWrite, go } from './navigation'
-import { action, count, diffBlock, quiet, toolbar } from './parts'
+import { action, diffBlock, toolbar } from './parts'
 import { link, type Place } from './place'
 import { getJson, postJson } from './requests'
 

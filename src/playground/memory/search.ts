@@ -1,6 +1,6 @@
-import { button, element } from '../dom'
+import { button, count, element, quiet } from '../dom'
 import { go } from './navigation'
-import { callout, count, quiet, toolbar } from './parts'
+import { callout, toolbar } from './parts'
 import { link, type Place, placeOfReference } from './place'
 import { getJson } from './requests'
 

@@ -1,5 +1,5 @@
-import { button, element, field } from '../dom'
-import { quiet, toolbar } from './parts'
+import { button, code, element, field, quiet } from '../dom'
+import { toolbar } from './parts'
 import { link } from './place'
 import { getJson } from './requests'
 
@@ -7,7 +7,6 @@ const INTRODUCTION =
   'A space is a folder of documents that agents load and write, with every revision kept.'
 
 export function keyView(): Node[] {
-  const code = (text: string): HTMLElement => element('code', {}, text)
   const enterKey = button('Enter a key', () => field('key').focus())
   enterKey.className = 'primary'
   return [

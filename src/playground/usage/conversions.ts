@@ -1,5 +1,5 @@
-import { element } from '../dom'
-import { card, note, ranking, saving } from './parts'
+import { element, quiet } from '../dom'
+import { card, ranking, saving } from './parts'
 import { type Row, sumOf } from './report'
 import { routeName } from './routes'
 
@@ -14,7 +14,7 @@ export function conversionsCard(rows: Row[]): HTMLElement {
   return card(
     'usage-conversions',
     TITLE,
-    note(
+    quiet(
       'The ',
       element('a', { href: '#convert' }, 'Convert page'),
       ' makes such requests as you type, and the server cannot tell whether a model read the output. No other figure on this page includes them.',

@@ -1,6 +1,6 @@
-import { element } from '../dom'
+import { code, count, element, quiet } from '../dom'
 import { wrapperNote } from './notices'
-import { type Cell, card, code, counted, note, saving } from './parts'
+import { type Cell, card, saving } from './parts'
 import type { Mode, Row } from './report'
 
 const WORDS = {
@@ -25,17 +25,17 @@ const DEFINITIONS = 'Tokens spent on describing tools to the model'
 export function modeCard(mode: Mode, row: Row | undefined): HTMLElement {
   const { title, saved, lost, meaning } = WORDS[mode]
   if (!row) {
-    const absence = note(`No ${mode} traffic on this server in this period.`)
+    const absence = quiet(`No ${mode} traffic on this server in this period.`)
     return card(`usage-${mode}`, title, absence, advice(mode), wrapperNote(mode))
   }
   const isLoss = row.saved < 0
   const amount = element('strong', { className: isLoss ? 'bad' : mode }, Math.abs(row.saved))
-  const traffic = `${counted(row.requests ?? 0, 'request')}, ${counted(row.results, 'tool result')}.`
+  const traffic = `${count(row.requests ?? 0, 'request')}, ${count(row.results, 'tool result')}.`
   return card(
     `usage-${mode}`,
     title,
     element('p', { className: 'headline' }, amount, ' ', isLoss ? lost : saved),
-    note(`${traffic} ${meaning}`),
+    quiet(`${traffic} ${meaning}`),
     element(
       'dl',
       {},
@@ -49,7 +49,7 @@ export function modeCard(mode: Mode, row: Row | undefined): HTMLElement {
 
 function advice(mode: Mode): HTMLElement {
   const purpose = mode === 'live' ? 'To start saving' : 'To measure without changing anything'
-  return note(`${purpose}, give an upstream `, code(`"mode": "${mode}"`), '.')
+  return quiet(`${purpose}, give an upstream `, code(`"mode": "${mode}"`), '.')
 }
 
 function shareFact(row: Row): HTMLElement {
@@ -59,7 +59,7 @@ function shareFact(row: Row): HTMLElement {
     return fact(name, 'No provider reported its input tokens', 'Unknown')
   }
   const cached = row.cached_tokens ? ` (${row.cached_tokens.toLocaleString('en')} cached)` : ''
-  const input = counted(row.input_tokens, 'token')
+  const input = count(row.input_tokens, 'token')
   // The API has rounded it down already, so all of its digits are shown.
   const percent = share.toLocaleString('en', { style: 'percent', maximumFractionDigits: 2 })
   return fact(

@@ -1,6 +1,6 @@
 // What the page shows when it has no figures. Each notice says what to do next.
-import { button, element, field } from '../dom'
-import { card, code, note } from './parts'
+import { button, code, element, field, quiet } from '../dom'
+import { card } from './parts'
 import type { Failure, Mode } from './report'
 
 const paragraph = (...children: (Node | string)[]): HTMLElement => element('p', {}, ...children)
@@ -47,6 +47,6 @@ export function emptyNotice(): HTMLElement {
       ' as its base URL:',
     ),
     element('pre', {}, command),
-    note('A key sees only the requests made under its name, unless it is an admin.'),
+    quiet('A key sees only the requests made under its name, unless it is an admin.'),
   )
 }

@@ -9,14 +9,6 @@ export function card(id: string, title: string, ...children: Node[]): HTMLElemen
   return element('section', { id }, element('h2', {}, title), ...children)
 }
 
-export const note = (...children: Cell[]): HTMLElement =>
-  element('p', { className: 'quiet' }, ...children)
-
-export const code = (text: string): HTMLElement => element('code', {}, text)
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
-
 export const signed = (count: number): string => count.toLocaleString('en').replace('-', '−')
 
 /** A saving, or a loss in red. A dash stands where there was nothing to measure. */

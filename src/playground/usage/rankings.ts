@@ -1,4 +1,5 @@
-import { card, note, ranking, saving } from './parts'
+import { quiet } from '../dom'
+import { card, ranking, saving } from './parts'
 import { type Row, savedIn, sumOf, tokensSent } from './report'
 import { routeName } from './routes'
 
@@ -12,13 +13,13 @@ export function costliestToolsCard(rows: Row[]): HTMLElement {
     }))
     .sort((a, b) => b.tokens - a.tokens)
   if (tools.length === 0) {
-    return card('usage-costs', title, note('No tool results in this period.'))
+    return card('usage-costs', title, quiet('No tool results in this period.'))
   }
   const cells = tools.map(({ name, results, tokens }) => [name, results, tokens])
   return card(
     'usage-costs',
     title,
-    note('What their results still cost as they went on, replays included.'),
+    quiet('What their results still cost as they went on, replays included.'),
     ...ranking(title, ['Tool', 'Results', 'Tokens sent'], cells),
   )
 }
@@ -29,12 +30,12 @@ export function savingToolsCard(rows: Row[]): HTMLElement {
     .filter(([, own]) => own.some(({ saved }) => saved !== 0))
     .map(([name, own]) => ({ name, rows: own }))
   if (tools.length === 0) {
-    return card('usage-savers', title, note('No tool saved or lost any tokens in this period.'))
+    return card('usage-savers', title, quiet('No tool saved or lost any tokens in this period.'))
   }
   return card(
     'usage-savers',
     title,
-    note('In tokens. A loss is negative. Tools with neither are left out.'),
+    quiet('In tokens. A loss is negative. Tools with neither are left out.'),
     ...savingsRanking(title, 'Tool', tools),
   )
 }
@@ -44,7 +45,7 @@ export function sourcesCard(rows: Row[]): HTMLElement {
   const measured = rows.filter((row) => row.tokens_before > 0 || row.tokens_after > 0)
   const sources = [...Map.groupBy(measured, sourceOf)].map(([name, own]) => ({ name, rows: own }))
   if (sources.length === 0) {
-    return card('usage-sources', title, note('No request in this period had tokens to count.'))
+    return card('usage-sources', title, quiet('No request in this period had tokens to count.'))
   }
   return card(
     'usage-sources',

@@ -1,5 +1,5 @@
-import { element } from '../dom'
-import { card, code, counted, note } from './parts'
+import { code, count, element, quiet } from '../dom'
+import { card } from './parts'
 import { explain } from './reasons'
 import { type Row, sumOf, tokensSent } from './report'
 
@@ -11,7 +11,7 @@ export function skippedCard(rows: Row[]): HTMLElement {
   const skipped = rows.filter(({ reason }) => reason)
   const reasons = [...Map.groupBy(skipped, ({ reason }) => reason ?? '')]
   if (reasons.length === 0) {
-    return card('usage-skipped', TITLE, note('Nothing was skipped in this period.'))
+    return card('usage-skipped', TITLE, quiet('Nothing was skipped in this period.'))
   }
   reasons.sort(([, a], [, b]) => sumOf(b, tokensSent) - sumOf(a, tokensSent))
   const entries = reasons.map(([reason, own]) =>
@@ -36,7 +36,7 @@ function amountOf(rows: Row[]): string {
   }
   return Object.entries(amounts)
     .filter(([, count]) => count > 0)
-    .map(([noun, count]) => counted(count, noun))
+    .map(([noun, amount]) => count(amount, noun))
     .join(', ')
 }
 
@@ -47,5 +47,5 @@ function toolsOf(rows: Row[]): HTMLElement[] {
     return []
   }
   const more = tools.length > NAMED_TOOLS ? ` and ${tools.length - NAMED_TOOLS} more` : ''
-  return [note(`From ${tools.slice(0, NAMED_TOOLS).join(', ')}${more}`)]
+  return [quiet(`From ${tools.slice(0, NAMED_TOOLS).join(', ')}${more}`)]
 }
