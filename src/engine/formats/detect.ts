@@ -26,10 +26,11 @@ const YAML_START = /^(?:---\r?\n|%YAML)/i
 const LITERAL_IN_BRACKETS = /^\[(true|false|null)\]/
 const TOON_HEADER_LINE = /^[^\s,;"]*\[.*[\]}]:/
 /**
- * Headers that lack a colon or a count: `a[2]{x,y}`, `a{x,y}:`, and `a[2]` over an indented line.
+ * Headers that lack a colon or a count: `a[2]{x,y}`, `[2]{x,y}`, `a{x,y}:`, and `a[2]` over an
+ * indented line.
  */
 const BROKEN_HEADERS = [
-  /^ *(?:- )?(?:[\w.-]+|"[^"\n]*")(?:\[\w*[\t|]?\])?\{[^{}\n]+\}:? *\r?\n\s*\S/m,
+  /^ *(?:- )?(?:[\w.-]+|"[^"\n]*"|(?=\[))(?:\[#?\w*:?[\t|]?\])?\{[^{}\n]+\}:? *\r?\n\s*\S/m,
   /^ *(?:- )?[\w.-]+\[\d+[\t|]?\] *\r?\n +\S/m,
 ]
 const SENTENCE_END = /[.!?]$/

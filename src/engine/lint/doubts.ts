@@ -20,7 +20,12 @@ export function mayBeLabel(text: string, header: Header): boolean {
   }
   const isApartFromKey = text[header.start - 1] === ' ' && text[header.start - 2] !== '-'
   const hasLead = header.countSpan.start > header.start + 1
-  return isApartFromKey || (hasLead && header.count < 2)
+  return isApartFromKey || (hasLead && header.count < 2) || mayBeCheckbox(text, header)
+}
+
+/** Whether the brackets may be Markdown's empty checkbox, as in "- [ ]: call Bob". */
+export function mayBeCheckbox(text: string, header: Header): boolean {
+  return !header.fields && text.startsWith('[ ]', header.start)
 }
 
 /** Whether what stands in place of the count may be a unit or an index, as in "force[N]: 12.5". */

@@ -95,7 +95,18 @@ test('Markdown', () => {
 
 test('prose and notes', () => {
   const unit = fc.constantFrom('[N]', '[K]', '[m]', ' [N]', ' [s]', '[kg]')
-  const label = fc.constantFrom(' [1]', ' [2]', '[#1]', '[01]', '[a]', '[*]', ' [x]', ' [ ]', '[?]')
+  const label = fc.constantFrom(
+    ' [1]',
+    ' [2]',
+    '[#1]',
+    '[01]',
+    '[a]',
+    '[*]',
+    ' [x]',
+    ' [ ]',
+    '[ ]',
+    '[?]',
+  )
   const line = fc.oneof(
     fc.tuple(word, fc.oneof(number, phrase, sentence)),
     fc.tuple(fc.tuple(word, unit), fc.oneof(number, fc.constantFrom('12,5', '1,200', '3 to 4'))),
@@ -135,4 +146,15 @@ test.each([
 
 test('a blank line among rows that the count includes is removed safely', () => {
   expect(mended('t[2]{n}:\n  4\n\n  9', 'safe')).toEqual({ t: [{ n: 4 }, { n: 9 }] })
+})
+
+test.each([
+  ['- [ ]: call Bob', [['call Bob']]],
+  ['done[ ]: call Bob', { done: ['call Bob'] }],
+])('the checkbox in %j is taken for a count only as an assumption', (text, assumedValue) => {
+  const safely = repair(text, { level: 'safe' })
+  expect(safely.result.valid).toBe(false)
+  expect(safely.text).toContain('[ ]')
+  const { result } = repair(text, { level: 'assumed' })
+  expect([result.valid, result.value]).toEqual([true, assumedValue])
 })

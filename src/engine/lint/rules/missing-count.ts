@@ -1,5 +1,5 @@
 import type { Header } from '../../toon/header'
-import { mayBeOneValue, mayBeUnit } from '../doubts'
+import { mayBeCheckbox, mayBeOneValue, mayBeUnit } from '../doubts'
 import { assumed, type Fix, type LintRule } from '../rule'
 import { countFix } from '../shapes'
 import type { TolerantReader } from '../tolerant-reader'
@@ -38,6 +38,9 @@ function fixFor(reader: TolerantReader, header: Header, found: number): Fix {
   const fix = countFix(reader, header, found)
   if (Array.isArray(frame?.members) && mayBeUnit(text, header, frame.members)) {
     return assumed(`Declares ${found}. Assumes that the letter is no unit or index.`, ...fix.edits)
+  }
+  if (mayBeCheckbox(text, header)) {
+    return assumed(`Declares ${found}. Assumes that the brackets are no checkbox.`, ...fix.edits)
   }
   if (frame?.form === 'inline' && mayBeOneValue(text, header, taken.to)) {
     return assumed(`Declares ${found}. Assumes that this is a list, not one value.`, ...fix.edits)
